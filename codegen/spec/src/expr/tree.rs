@@ -1,0 +1,174 @@
+use crate::{FieldId, LetId, LinkId, Literal, RecordId, SectionId};
+
+/// An expression, with the text that it was written as.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Formula {
+    /// The typed tree.
+    pub expr: Expr,
+    /// The text, for messages and documentation.
+    pub text: String,
+}
+
+/// A typed expression. Constants, enum values and bit fields are already replaced by what they mean.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    /// What it does.
+    pub kind: ExprKind,
+    /// The type of its value.
+    pub ty: Type,
+}
+
+/// The type of a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// A signed 64-bit integer. A `u64` field keeps its bits.
+    Int,
+    /// A 64-bit float.
+    Float,
+    /// `true` or `false`.
+    Bool,
+    /// Raw bytes. Those of a compressed link are the stored ones.
+    Bytes,
+    /// A string.
+    Text,
+    /// A record.
+    Record(RecordId),
+    /// A list, a vector or an array.
+    List(Box<Type>),
+    /// The union that a link holds.
+    Union(LinkId),
+}
+
+/// The forms of expression. Whatever is absent reads as zero, as empty, or as a record of zeros.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    /// A value written out.
+    Literal(Literal),
+    /// The record in whose scope the expression is. In the root's scope, that is always [`ExprKind::File`].
+    This,
+    /// The root.
+    File,
+    /// A bound value, numbered from the outermost.
+    Bound(usize),
+    /// A field of a record.
+    Field(Box<Expr>, FieldId),
+    /// What a link of a record holds. An owning link gives the owned records, without dangling indices.
+    Link(Box<Expr>, LinkId),
+    /// A named expression of a record.
+    Let(Box<Expr>, LetId),
+    /// A union's case, by position.
+    Case(Box<Expr>, usize),
+    /// An element of a list, or one of some bytes. An index out of range is an error.
+    Element(Box<Expr>, Box<Expr>),
+    /// An operator on two values of one type. `&&` and `||` stop early.
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    /// `if`, `then`, `else`.
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// Whether a value equals one of these.
+    In(Box<Expr>, Vec<Literal>),
+    /// A function of its arguments.
+    Call(Function, Vec<Expr>),
+    /// A function over a list, whose body binds one more value: the element.
+    Fold(Fold, Box<Expr>, Box<Expr>),
+    /// Where a link of a record is stored.
+    Measure(Measure, Box<Expr>, LinkId),
+    /// Where the things in a section start, in the file as it is.
+    SectionStart(SectionId),
+}
+
+/// The binary operators. Integer overflow, division by zero and a shift outside 0 to 63 are errors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names are those of Rust's operators")]
+pub enum Operator {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Shl,
+    Shr,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    And,
+    Or,
+}
+
+/// The functions of plain arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    /// `!x`.
+    Not,
+    /// `-x`.
+    Neg,
+    /// An integer as a float; implied where the two meet.
+    ToFloat,
+    /// The elements of a list, the number of bytes, or the UTF-16 units of a string.
+    Len,
+    /// The smaller of two numbers.
+    Min,
+    /// The larger of two numbers.
+    Max,
+    /// A number without its sign.
+    Abs,
+    /// The first number, rounded up to a multiple of the second.
+    Align,
+    /// The low byte, with its bits in reverse order.
+    ReverseBits,
+    /// Whether bytes or text start with others.
+    StartsWith,
+    /// Whether a field, a link or a case is there.
+    Present,
+    /// A record's index in its table or list.
+    Position,
+    /// The size of the file.
+    FileSize,
+    /// A record's index in the link that led to it.
+    Nth,
+    /// A list without its first elements.
+    Skip,
+    /// The elements of a list of lists.
+    Flat,
+    /// A list without repeats.
+    Distinct,
+    /// The indices that an owning link stores.
+    Indices,
+    /// Whether the file is placed as the layout says.
+    Placed,
+    /// How many non-zero bytes nothing points to.
+    Uncovered,
+}
+
+/// The functions that take a list and an expression of its element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    /// Whether it holds for every element.
+    All,
+    /// Whether it holds for some element.
+    Any,
+    /// For how many elements it holds.
+    Count,
+    /// The sum of its integer values.
+    Sum,
+    /// The elements for which it holds.
+    Filter,
+    /// Its value for each element.
+    Map,
+}
+
+/// What can be asked about the bytes of a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// Their offset in the file.
+    Start,
+    /// The offset after the last.
+    End,
+    /// Their number.
+    Size,
+}

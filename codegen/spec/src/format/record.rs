@@ -1,0 +1,85 @@
+use indexmap::IndexMap;
+
+use crate::{Field, Format, Formula, Link, LinkId, Origin, Position, Rating, RecordId};
+
+/// A table of fields, and the links that lead on from it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    /// Its name, in snake case.
+    pub name: String,
+    /// What it is, in Markdown.
+    pub doc: String,
+    /// The size of the fields, without inline links. Without it they end where the last present one does.
+    pub size: Option<Formula>,
+    /// Whether the schema leaves holes, which are then [`Field::filler`]s.
+    pub partial: bool,
+    /// Its fields, in the order written.
+    pub fields: Vec<Field>,
+    /// Its links, in the order that they are walked and placed.
+    pub links: Vec<Link>,
+    /// Another order for the links.
+    pub reorder: Option<Reorder>,
+    /// Its named expressions.
+    pub lets: Vec<Let>,
+    /// What makes it unreadable, tested after the magic and before any other required value.
+    pub refusals: Vec<Refusal>,
+    /// How many of it each game has, as published. For the root, the number of files.
+    pub population: IndexMap<String, u64>,
+    /// Where it is written.
+    pub origin: Origin,
+}
+
+/// A variant of the order of a record's links.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reorder {
+    /// When it applies.
+    pub when: Formula,
+    /// All the record's links. Inline ones keep their order.
+    pub links: Vec<LinkId>,
+}
+
+/// A named expression, which becomes a method of the generated types.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Let {
+    /// Its name, in snake case.
+    pub name: String,
+    /// What it means, in Markdown.
+    pub doc: String,
+    /// Its value: an integer, a float or a boolean.
+    pub value: Formula,
+    /// How well the rule is known, if the schema says.
+    pub rating: Option<Rating>,
+    /// Where it is written.
+    pub origin: Origin,
+}
+
+/// A condition under which a file is refused by name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refusal {
+    /// The condition.
+    pub when: Formula,
+    /// The error's text.
+    pub says: String,
+    /// The file is of another format, so that a census skips it.
+    pub other_format: bool,
+    /// Where it is written.
+    pub origin: Origin,
+}
+
+impl RecordId {
+    /// The links that are stored right after the fields, in order.
+    pub fn inline_links(self, format: &Format) -> impl DoubleEndedIterator<Item = (LinkId, &Link)> {
+        self.links(format).filter(|(_, link)| link.position == Position::Inline)
+    }
+
+    /// Whether all its instances in one file have the same size, so that a list of them is an array.
+    pub fn is_uniform(self, format: &Format) -> bool {
+        let record = &format[self];
+        let same = |formula: &Formula| !formula.expr.uses_this();
+        self.inline_links(format).next().is_none()
+            && match &record.size {
+                Some(size) => same(size),
+                None => record.fields.iter().all(|field| field.when.iter().chain(&field.width).all(same)),
+            }
+    }
+}

@@ -1,0 +1,1 @@
+//! Turns schemas and census reports into a documentation site.

@@ -1,0 +1,3 @@
+//! The `layoutc` command.
+
+fn main() {}
