@@ -1,6 +1,7 @@
 //! A schema after its names are resolved and its expressions typed.
 
 mod claim;
+mod encodings;
 mod field;
 mod layout;
 mod link;
@@ -13,6 +14,7 @@ use std::ops::Index;
 use indexmap::IndexMap;
 
 pub use claim::*;
+pub use encodings::*;
 pub use field::*;
 pub use layout::*;
 pub use link::*;
@@ -55,6 +57,8 @@ pub struct Format {
     pub constants: Vec<Constant>,
     /// Facts in rows.
     pub tables: Vec<Table>,
+    /// The ways in which vectors are stored.
+    pub encodings: Vec<EncodingSet>,
     /// The order and alignment of a file.
     pub layout: Layout,
     /// The statements under `claims`. A field's own constraints are its [`Rule`]s.
