@@ -4,6 +4,7 @@
 mod expr;
 mod format;
 pub mod names;
+pub mod prose;
 
 pub use expr::*;
 pub use format::*;
