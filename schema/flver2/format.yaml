@@ -25,5 +25,5 @@ sources:
   rundevelopment: { name: RunDevelopment }
 published_by: wiki
 
-files: [header.yaml, meshes.yaml, vertices.yaml, materials.yaml, gx.yaml, gx-items.yaml, nodes.yaml, layout.yaml]
+files: [header.yaml, meshes.yaml, vertices.yaml, materials.yaml, gx.yaml, gx-items.yaml, nodes.yaml, layout.yaml, constants.yaml]
 pages: []

@@ -1,0 +1,72 @@
+constants:
+  header_bounds_tolerance:
+    { value: 0.001, confidence: observed, doc: "How far header bounds may be from the vertices' box, as a share of its largest bound plus the margin." }
+  header_bounds_margin:
+    { value: 1.0, confidence: observed, doc: The metres added to the largest bound before that share is taken. }
+  mesh_bounds_tolerance:
+    { value: 0.01, confidence: observed, games: [elden-ring], doc: "How far a mesh's bounds may be from its vertices, as a share of the mesh's size." }
+  normal_node_version:
+    { value: 0x20010, confidence: observed, games: [dark-souls, dark-souls-2],
+      doc: "From this version a static vertex names its node in its normal's W. Before it, in its first bone index." }
+  bgra_dummy_version:
+    { value: 0x20010, confidence: sourced, source: sfn, games: [dark-souls-2], doc: The one version whose dummy colours are BGRA and not ARGB. }
+  strip_restart:
+    { value: 0xFFFF, confidence: proven, doc: The index that restarts a 16-bit strip. In a 32-bit set it names a vertex. }
+  wide_strip_restart:
+    { value: 0xFFFFFFFF, confidence: proven, doc: The index that restarts a 32-bit strip. }
+
+tables:
+  gpu_buffers:
+    doc: The size of the GPU buffer that takes a model's data block is the block's length, rounded up to this multiple.
+    columns: { game: text, multiple: int }
+    rows:
+      - { game: sekiro,     multiple: 1,   confidence: observed, games: [sekiro] }
+      - { game: elden-ring, multiple: 256, confidence: observed, games: [elden-ring] }
+
+  system_textures:
+    doc: >-
+      The textures that stand in for missing ones. Those that are files come from `/other/systex.tpf.dcx` in Sekiro. The
+      engine makes the others when it starts, with one texel each: `B8G8R8A8_UNORM` in Sekiro, `R8G8B8A8_UNORM` in Elden Ring.
+    columns: { name: text, is file: bool, contents: text }
+    rows:
+      - { name: SYSTEX_Dummy_a,    is file: true,  confidence: observed, contents: "BC1, sRGB, 16×16: grey 128, about 0.216 when linear" }
+      - { name: SYSTEX_Dummy,      is file: true,  confidence: observed, games: [sekiro], contents: the bytes of SYSTEX_Dummy_a }
+      - { name: SYSTEX_Dummy_em,   is file: true,  confidence: observed, games: [sekiro], contents: the bytes of SYSTEX_Dummy_a }
+      - { name: SYSTEX_Dummy_g,    is file: true,  confidence: observed, games: [sekiro], contents: the bytes of SYSTEX_Dummy_a }
+      - { name: SYSTEX_Dummy_m,    is file: true,  confidence: observed, contents: "BC4 (ATI1), 16×16: zero" }
+      - { name: SYSTEX_Dummy_1m,   is file: true,  confidence: observed, contents: the bytes of SYSTEX_Dummy_m }
+      - { name: SYSTEX_Dummy_r,    is file: true,  confidence: observed, games: [sekiro], contents: "sRGB: grey 49" }
+      - { name: SYSTEX_Dummy_n,    is file: true,  confidence: observed, contents: "BC7: a normal map" }
+      - { name: SYSTEX_BLACK,      is file: true,  confidence: observed, games: [sekiro], contents: "BC1, 16×16: zero" }
+      - { name: SYSTEX_Dummy_3m,   is file: true,  confidence: observed, contents: the bytes of SYSTEX_BLACK }
+      - { name: SYSTEX_Dummy_d,    is file: true,  confidence: observed, games: [sekiro], contents: not described }
+      - { name: SYSTEX_Dummy_v,    is file: true,  confidence: observed, games: [sekiro], contents: not described }
+      - { name: SYSTEX_WHITE,      is file: true,  confidence: observed, games: [sekiro], contents: not described }
+      - { name: white,             is file: false, confidence: observed, contents: "(255, 255, 255, 255)" }
+      - { name: opaque black,      is file: false, confidence: observed, contents: "(0, 0, 0, 255)" }
+      - { name: transparent black, is file: false, confidence: observed, contents: "(0, 0, 0, 0)" }
+      - { name: flat normal,       is file: false, confidence: observed, games: [elden-ring], contents: "(128, 128, 255, 255)" }
+
+  empty_slots:
+    doc: >-
+      The system texture that a slot gets when neither the model nor the definition names one. A `*` in a family stands
+      for any characters. For a family and role that no row lists, the answer is not established.
+    columns: { game: text, families: texts, role: text, texture: text }
+    rows:
+      - { game: sekiro, role: albedo, texture: SYSTEX_Dummy_a, confidence: observed, games: [sekiro],
+          families: &characters [Character_AMSN, "Character_AMSN*[DetailBlend]", Character_AMSN_SSS, "Character_AMSN*[Cat_Eye]", "*AN_Blend_AMSN_[Fresnel]", Fur_NTC] }
+      - { game: sekiro, role: normal,      texture: SYSTEX_Dummy_n, confidence: observed, games: [sekiro], families: *characters }
+      - { game: sekiro, role: metallic,    texture: SYSTEX_Dummy_m, confidence: observed, games: [sekiro], families: *characters }
+      - { game: sekiro, role: reflectance, texture: SYSTEX_BLACK,   confidence: observed, games: [sekiro], families: [Character_AMSN_SSS] }
+      - { game: sekiro, role: albedo, texture: white, confidence: observed, games: [sekiro],
+          families: &layered ["M[Multiple]", "M[MultipleGround]", WallTest_dobei] }
+      - { game: sekiro, role: normal,   texture: white,        confidence: observed, games: [sekiro], families: *layered }
+      - { game: sekiro, role: mask,     texture: white,        confidence: observed, games: [sekiro], families: *layered }
+      - { game: sekiro, role: metallic, texture: opaque black, confidence: observed, games: [sekiro], families: [MetallicTex] }
+      - { game: elden-ring, role: mask1, texture: white, confidence: observed, games: [elden-ring],
+          families: ["M[AMSN_V]_Grass2", "P[ChrCustomize][FaceHair]"],
+          doc: "Seen at `Mask1Map`. The frames do not show whether the engine put it there or the material named it." }
+      - { game: elden-ring, role: mask1, texture: SYSTEX_Dummy_1m, confidence: observed, games: [elden-ring],
+          families: ["M[AMSN]", "M[AMSN_V][Mb3][Ov_N2_T]"] }
+      - { game: elden-ring, role: normal, texture: SYSTEX_Dummy_n, confidence: observed, games: [elden-ring],
+          families: ["M[AMSN_V][Mb2]*", "M[AMSN_V][Mb3]*", "M[AMSN_V][Mb4]*", "M[AMSN_V][Ov_*"] }
