@@ -1,0 +1,202 @@
+//! The conversion of one vector, and the loops around it. A vector is one register, so the loops
+//! need no more than the instructions that every processor of the target has.
+
+use std::array::from_fn;
+
+use bytemuck::cast;
+use half::f16;
+use wide::{f32x4, i16x8, i32x4, u8x16};
+
+/// An integer type that a lane can be stored as.
+pub trait Whole: Copy {
+    /// Its smallest value.
+    const LEAST: i32;
+}
+
+impl Whole for u8 {
+    const LEAST: i32 = 0;
+}
+
+impl Whole for i8 {
+    const LEAST: i32 = i8::MIN as i32;
+}
+
+impl Whole for u16 {
+    const LEAST: i32 = 0;
+}
+
+impl Whole for i16 {
+    const LEAST: i32 = i16::MIN as i32;
+}
+
+/// The numbers of a row, lane by lane: a lane is `(stored - bias) * scale / divisor`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scaling {
+    pub bias: [f32; 4],
+    pub scale: [f32; 4],
+    pub divisor: [f32; 4],
+    /// The smallest stored value. The largest follows from the size.
+    pub least: [i32; 4],
+}
+
+/// Where the vectors of a slot are.
+#[derive(Clone, Copy)]
+pub(super) struct Stride {
+    pub step: usize,
+    pub offset: usize,
+}
+
+/// The loops of a row. Encoding says whether every number fitted.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Loops {
+    Floats(Decode<f32>, Encode<f32>),
+    Integers(Decode<u16>, Encode<u16>),
+}
+
+type Decode<T> = fn(&[u8], Stride, &Scaling, &mut Vec<T>);
+type Encode<T> = fn(&mut [u8], Stride, &Scaling, &[T]) -> bool;
+
+#[inline(always)]
+fn read<T: Copy + Default, const SIZE: usize, const N: usize>(
+    bytes: &[u8],
+    at: Stride,
+    numbers: &mut Vec<T>,
+    convert: impl Fn(&[[u8; SIZE]; N]) -> [T; N],
+) {
+    let (elements, start) = (bytes.chunks_exact(at.step), numbers.len());
+    numbers.resize(start + elements.len() * N, T::default());
+    for (vector, element) in numbers[start..].as_chunks_mut().0.iter_mut().zip(elements) {
+        *vector = convert(element[at.offset..].as_chunks().0.first_chunk().expect("the slot is within the stride"));
+    }
+}
+
+#[inline(always)]
+fn write<T, const SIZE: usize, const N: usize>(
+    bytes: &mut [u8],
+    at: Stride,
+    numbers: &[T],
+    mut convert: impl FnMut(&[T; N]) -> [[u8; SIZE]; N],
+) {
+    for (vector, element) in numbers.as_chunks().0.iter().zip(bytes.chunks_exact_mut(at.step)) {
+        *element[at.offset..].as_chunks_mut().0.first_chunk_mut().expect("the slot is within the stride") =
+            convert(vector);
+    }
+}
+
+/// Unsigned lanes as 16-bit numbers, in the low half of a register.
+#[inline(always)]
+fn widen<const SIZE: usize, const N: usize>(lanes: &[[u8; SIZE]; N]) -> i16x8 {
+    let mut bytes = [0; 8];
+    bytes[..SIZE * N].copy_from_slice(lanes.as_flattened());
+    let bytes: u8x16 = cast([u64::from_ne_bytes(bytes), 0]);
+    if SIZE == 1 {
+        i16x8::from_u8x16_low(bytes)
+    } else {
+        i16x8::from_array(cast::<_, [i16; 8]>(bytes).map(i16::from_le))
+    }
+}
+
+/// The inverse of [`widen`], for numbers that fit.
+#[inline(always)]
+fn narrow<const SIZE: usize, const N: usize>(numbers: i16x8) -> [[u8; SIZE]; N] {
+    let bytes: [u8; 16] =
+        if SIZE == 1 { cast(u8x16::narrow_i16x8(numbers, numbers)) } else { cast(numbers.to_array().map(i16::to_le)) };
+    *bytes.as_chunks().0.first_chunk().expect("a register holds a vector")
+}
+
+/// The first `M` of some lanes, with zeros where there are too few.
+#[inline(always)]
+fn resized<T: Copy + Default, const M: usize>(lanes: &[T]) -> [T; M] {
+    from_fn(|lane| lanes.get(lane).copied().unwrap_or_default())
+}
+
+pub(super) const fn floats<const N: usize>() -> Loops {
+    Loops::Floats(
+        |bytes, at, _, numbers| read::<_, 4, N>(bytes, at, numbers, |lanes| lanes.map(f32::from_le_bytes)),
+        |bytes, at, _, numbers| {
+            write::<_, 4, N>(bytes, at, numbers, |vector| vector.map(f32::to_le_bytes));
+            true
+        },
+    )
+}
+
+pub(super) const fn halves<const N: usize>() -> Loops {
+    Loops::Floats(
+        |bytes, at, _, numbers| read::<_, 2, N>(bytes, at, numbers, |lanes| lanes.map(from_half)),
+        |bytes, at, _, numbers| {
+            write::<_, 2, N>(bytes, at, numbers, |vector| vector.map(to_half));
+            numbers.iter().all(|&number| !number.is_finite() || f16::from_f32_const(number).is_finite())
+        },
+    )
+}
+
+/// The bit that tells a quiet NaN from a signalling one. Conversions set it, and would lose the difference.
+const QUIET: (u16, u32) = (1 << (f16::MANTISSA_DIGITS - 2), 1 << (f32::MANTISSA_DIGITS - 2));
+
+fn from_half(lane: [u8; 2]) -> f32 {
+    let half = f16::from_le_bytes(lane);
+    let signals = half.is_nan() && half.to_bits() & QUIET.0 == 0;
+    f32::from_bits(half.to_f32_const().to_bits() & !if signals { QUIET.1 } else { 0 })
+}
+
+fn to_half(number: f32) -> [u8; 2] {
+    let half = f16::from_f32_const(number);
+    let signalling = f16::from_bits(half.to_bits() & !QUIET.0);
+    if signalling.is_nan() && number.to_bits() & QUIET.1 == 0 { signalling } else { half }.to_le_bytes()
+}
+
+pub(super) const fn integers<const SIZE: usize, const N: usize>() -> Loops {
+    Loops::Integers(
+        |bytes, at, _, numbers| {
+            read::<_, SIZE, N>(bytes, at, numbers, |lanes| resized(&cast::<_, [u16; 8]>(widen(lanes))))
+        },
+        |bytes, at, _, numbers| {
+            write::<_, SIZE, N>(bytes, at, numbers, |vector| narrow(cast::<[u16; 8], _>(resized(vector))));
+            u32::from(numbers.iter().fold(0, |bits, number| bits | number)) >> (8 * SIZE) == 0
+        },
+    )
+}
+
+/// Adding this to a small float rounds it to the nearest integer, and leaves that in the low bits.
+const ROUNDER: f32 = (3 << (f32::MANTISSA_DIGITS - 2)) as f32;
+
+pub(super) const fn scaled<const SIZE: usize, const N: usize, const DIVIDES: bool>() -> Loops {
+    Loops::Floats(dequantise::<SIZE, N, DIVIDES>, quantise::<SIZE, N>)
+}
+
+// Both directions work on a lane's distance from the smallest value: a signed lane with its top bit flipped.
+
+fn dequantise<const SIZE: usize, const N: usize, const DIVIDES: bool>(
+    bytes: &[u8],
+    at: Stride,
+    scaling: &Scaling,
+    numbers: &mut Vec<f32>,
+) {
+    let [bias, scale, divisor] = [scaling.bias, scaling.scale, scaling.divisor].map(f32x4::from_array);
+    let flip = -i32x4::from_array(scaling.least);
+    let (bias, scale) = (bias + f32x4::from_i32x4(flip), scale / divisor);
+    read::<_, SIZE, N>(bytes, at, numbers, |lanes| {
+        let stored = i32x4::from_array(from_fn(|i| lanes.get(i).map_or(0, |lane| i32::from_le_bytes(resized(lane)))));
+        let centred = f32x4::from_i32x4(stored ^ flip) - bias;
+        resized(&if DIVIDES { centred / divisor } else { centred * scale }.to_array())
+    });
+}
+
+fn quantise<const SIZE: usize, const N: usize>(
+    bytes: &mut [u8],
+    at: Stride,
+    scaling: &Scaling,
+    numbers: &[f32],
+) -> bool {
+    let [bias, scale, divisor] = [scaling.bias, scaling.scale, scaling.divisor].map(f32x4::from_array);
+    let flip = -i32x4::from_array(scaling.least);
+    let (factor, shift) = (divisor / scale, bias + f32x4::from_i32x4(flip) + ROUNDER);
+    let mut seen = i32x4::ZERO;
+    write::<_, SIZE, N>(bytes, at, numbers, |vector| {
+        let rounded: i32x4 = cast((f32x4::from_array(resized(vector)) * factor + shift) ^ f32x4::splat(ROUNDER));
+        seen |= rounded;
+        let signed: i32x4 = if SIZE == 1 { rounded ^ flip } else { (rounded ^ flip) << 16 >> 16 };
+        narrow(i16x8::from_i32x8_saturate(cast([signed; 2])))
+    });
+    seen.to_array()[..N].iter().all(|bits| bits >> (8 * SIZE) == 0)
+}
