@@ -1,0 +1,163 @@
+//! Everything that a census tests: a schema's claims, and the constraints on its fields, links and layout.
+
+use layoutc_spec::{
+    Claim, FieldId, Figure, Format, Level, LinkId, Origin as Written, Position, Rating, RecordId, Role, Rule,
+    TableIndex, Test,
+};
+
+use crate::{Digest, fingerprint, show_literal};
+
+/// One thing that files can bear out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Check {
+    /// Its key in a report: a claim's name, `record.field:rule`, `record.link:index` or `layout:placement`.
+    pub name: String,
+    /// What it is about.
+    pub subject: Subject,
+    /// The statement, in Markdown.
+    pub says: String,
+    /// Stands for its test and for how everything that the test reads is found. Levels and prose are no part of it.
+    pub fingerprint: Digest,
+}
+
+/// What a [`Check`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// One of [`Format::claims`].
+    Claim(usize),
+    /// One of a field's [`rules`](layoutc_spec::Field::rules).
+    Rule(FieldId, usize),
+    /// The indices that a link holds, each of which names a record.
+    Indices(LinkId),
+    /// The order and alignment of the file.
+    Layout,
+}
+
+/// A field's key in a report: `record.field`.
+pub fn field_name(format: &Format, field: FieldId) -> String {
+    format!("{}.{}", format[field.record].name, format[field].name)
+}
+
+/// A format's checks: its claims, and then its constraints. The magic is none, since it decides what is counted.
+pub fn checks(format: &Format) -> Vec<Check> {
+    let mut checks = Vec::new();
+    let mut push = |name, subject, says| {
+        checks.push(Check { name, subject, says, fingerprint: fingerprint::of_check(format, subject) });
+    };
+    for (index, claim) in format.claims.iter().enumerate() {
+        push(claim.name.clone(), Subject::Claim(index), claim.says.clone());
+    }
+    for record in format.record_ids() {
+        for (id, field) in record.fields(format).filter(|(id, _)| !is_magic(format, *id)) {
+            for (index, rule) in field.rules.iter().enumerate() {
+                let (kind, says) = describe(format, id, rule);
+                let when = field.checked_when.iter().map(|when| format!(", when `{}`", when.text)).collect::<String>();
+                let says = format!("`{}` {says}{when}.", field.name);
+                push(format!("{}:{kind}", field_name(format, id)), Subject::Rule(id, index), says);
+            }
+        }
+        for (id, link) in record.links(format).filter(|(_, link)| !matches!(link.position, Position::Range(_))) {
+            if let Some(index) = link.index.or(link.owns.map(|table| TableIndex { table, none: None })) {
+                let says = format!("Each of `{}` {}.", link.name, names(format, index));
+                push(format!("{}.{}:index", format[record].name, link.name), Subject::Indices(id), says);
+            }
+        }
+    }
+    push("layout:placement".into(), Subject::Layout, "The file is in the order and alignment of the layout.".into());
+    checks
+}
+
+pub(crate) fn is_magic(format: &Format, id: FieldId) -> bool {
+    let field = &format[id];
+    id.record == format.root && field.required && format.magic().is_some_and(|(at, _)| field.offset == Some(at))
+}
+
+fn describe(format: &Format, field: FieldId, rule: &Rule) -> (&'static str, String) {
+    match (rule, &format[field].role) {
+        (Rule::Constant, Role::Constant(value)) => ("constant", format!("is `{}`", show_literal(value))),
+        (Rule::Computed, Role::Computed(formula)) => ("computed", format!("equals `{}`", formula.text)),
+        (Rule::Constant | Rule::Computed, _) => unreachable!("these rules come from the field's role"),
+        (Rule::Boolean, _) => ("boolean", "is 0 or 1".into()),
+        (Rule::Allowed(values), _) => {
+            ("allowed", format!("is one of `{}`", values.iter().map(show_literal).collect::<Vec<_>>().join(", ")))
+        }
+        (Rule::Index(index), _) => ("index", names(format, *index)),
+        (Rule::Holds(formula), _) => ("holds", format!("meets `{}`", formula.text)),
+    }
+}
+
+fn names(format: &Format, index: TableIndex) -> String {
+    let none = index.none.map(|none| format!(", or is {none}")).unwrap_or_default();
+    format!("names one of `{}`{none}", format[index.table].name)
+}
+
+impl Check {
+    /// The claim, if it is one.
+    pub fn claim<'f>(&self, format: &'f Format) -> Option<&'f Claim> {
+        match self.subject {
+            Subject::Claim(index) => Some(&format.claims[index]),
+            _ => None,
+        }
+    }
+
+    /// The record whose instances give its cases.
+    pub fn record(&self, format: &Format) -> RecordId {
+        self.subject.record(format)
+    }
+
+    /// How well it is known.
+    pub fn rating<'f>(&self, format: &'f Format) -> &'f Rating {
+        self.item(format).0
+    }
+
+    /// Where it is written.
+    pub fn written<'f>(&self, format: &'f Format) -> &'f Written {
+        self.item(format).1
+    }
+
+    fn item<'f>(&self, format: &'f Format) -> (&'f Rating, &'f Written) {
+        match self.subject {
+            Subject::Claim(index) => (&format.claims[index].rating, &format.claims[index].origin),
+            Subject::Rule(field, _) => (&format[field].rating, &format[field].origin),
+            Subject::Indices(link) => (&format[link].rating, &format[link].origin),
+            Subject::Layout => (&format.layout.rating, &format.layout.origin),
+        }
+    }
+
+    /// Each game that it has a level for. In a format that declares no games, that is one `None`.
+    pub fn levels<'f>(&self, format: &'f Format) -> Vec<(Option<&'f str>, Level)> {
+        match self.rating(format) {
+            rating if rating.games.is_empty() => vec![(None, rating.level)],
+            rating => rating.games.iter().map(|(game, level)| (Some(game.as_str()), *level)).collect(),
+        }
+    }
+
+    /// Whether it says how often its test holds, and not that it always does.
+    pub fn is_rate(&self, format: &Format) -> bool {
+        self.claim(format).is_some_and(|claim| claim.rate)
+    }
+
+    /// What it rests on, if files cannot decide it.
+    pub fn uncheckable<'f>(&self, format: &'f Format) -> Option<&'f str> {
+        match &self.claim(format)?.test {
+            Test::Uncheckable(rests_on) => Some(rests_on),
+            _ => None,
+        }
+    }
+
+    /// Its published figure for a game.
+    pub fn published(&self, format: &Format, game: Option<&str>) -> Option<Figure> {
+        self.claim(format)?.published.get(game?).copied()
+    }
+}
+
+impl Subject {
+    pub(crate) fn record(self, format: &Format) -> RecordId {
+        match self {
+            Self::Claim(index) => format.claims[index].each,
+            Self::Rule(field, _) => field.record,
+            Self::Indices(link) => link.record,
+            Self::Layout => format.root,
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Values as short text.
+
+use std::borrow::Cow;
+
+use layoutc_spec::Literal;
+
+/// The most bytes that are shown of one value.
+const SHOWN_BYTES: usize = 16;
+
+/// Bytes as quoted characters if they read as such, and otherwise in hexadecimal.
+pub fn show_bytes(bytes: &[u8]) -> String {
+    let shown = &bytes[..bytes.len().min(SHOWN_BYTES)];
+    let more = if shown.len() < bytes.len() { " …" } else { "" };
+    let letters = shown.iter().take_while(|byte| (b' '..=b'~').contains(byte)).count();
+    if letters > 0 && shown[letters..].iter().all(|byte| *byte == 0) {
+        format!("{:?}{more}", String::from_utf8_lossy(shown))
+    } else if bytes.len() > 4 && bytes.iter().all(|byte| *byte == 0) {
+        format!("{} zero bytes", bytes.len())
+    } else {
+        shown.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ") + more
+    }
+}
+
+/// An integer; a large one in hexadecimal too.
+pub(crate) fn show_int(value: i128) -> String {
+    if value > 0xFFFF { format!("{value} ({value:#X})") } else { value.to_string() }
+}
+
+pub(crate) fn show_literal(literal: &Literal) -> String {
+    match literal {
+        Literal::Int(value) if *value > 0xFFFF => format!("{value:#X}"),
+        Literal::Int(value) => value.to_string(),
+        Literal::Float(value) => format!("{value:?}"),
+        Literal::Bool(value) => value.to_string(),
+        Literal::Bytes(bytes) => show_bytes(bytes),
+        Literal::Text(text) => format!("{text:?}"),
+        Literal::List(items) => format!("[{}]", items.iter().map(show_literal).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+/// Text that is safe on a terminal: control characters, and those that turn the direction of writing, are escaped.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(unsafe_char) {
+        return text.into();
+    }
+    text.chars().map(|c| if unsafe_char(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// A count with its thousands set apart.
+pub fn thousands(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
+    }
+}
+
+/// A count with its noun, which takes an `s` in the plural.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}
