@@ -5,6 +5,7 @@ mod encodings;
 mod field;
 mod layout;
 mod link;
+mod plan;
 mod rating;
 mod record;
 mod vocabulary;
@@ -77,10 +78,11 @@ impl Format {
 
     /// The bytes that tell a file of this format, and their offset: the root's first required constant.
     pub fn magic(&self) -> Option<(u64, &[u8])> {
-        self[self.root].fields.iter().find_map(|field| match (&field.role, field.offset) {
-            (Role::Constant(Literal::Bytes(bytes)), Some(offset)) if field.required => Some((offset, &bytes[..])),
+        let field = &self[self.magic_field()?];
+        match &field.role {
+            Role::Constant(Literal::Bytes(bytes)) => Some((field.offset?, bytes)),
             _ => None,
-        })
+        }
     }
 }
 

@@ -1,0 +1,203 @@
+//! Errors and findings, and the paths that they gather on their way out.
+
+use std::fmt;
+
+use crate::Level;
+
+/// The result of reading or writing.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a file cannot be read, or a model cannot be written, and where.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    path: String,
+    offset: Option<u64>,
+    message: String,
+}
+
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The bytes are not of this format.
+    OtherFormat,
+    /// They are a variant of it that the schema does not describe, or need a codec that is not there.
+    Unsupported,
+    /// Something runs past the end of the file, or of what holds it.
+    OutOfRange,
+    /// A value is one that the format does not allow, or a payload is corrupt.
+    Invalid,
+    /// The input is past one of the stated limits.
+    Limit,
+    /// A model's value does not fit where it must be stored, or contradicts another.
+    DoesNotFit,
+    /// Strict parsing met a [`Finding`].
+    Finding,
+}
+
+impl Error {
+    /// An error that has no place yet.
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self(Box::new(Details { kind, path: String::new(), offset: None, message: message.to_string() }))
+    }
+
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Where, such as `items[4].name_offset`. Empty for the file as a whole.
+    pub fn path(&self) -> &str {
+        &self.0.path
+    }
+
+    /// Where in the file, for an error in reading.
+    pub fn offset(&self) -> Option<u64> {
+        self.0.offset
+    }
+
+    /// What was expected and what was found.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    #[cold]
+    fn under(mut self, step: &dyn fmt::Display, offset: Option<u64>) -> Self {
+        prefix(&mut self.0.path, step);
+        self.0.offset = self.0.offset.or(offset);
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        describe(f, self.path(), self.offset(), self.message())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Gives an error its place, innermost step first.
+pub trait Context: Sized {
+    /// It is inside the field or link `name`.
+    fn within(self, name: &str) -> Self;
+
+    /// It is inside an element of a list.
+    fn item(self, index: usize) -> Self;
+
+    /// It is the fault of `name`, at this offset of the file, unless it already has a place of its own
+    /// inside the link `link`.
+    fn blame(self, link: &str, name: &str, offset: u64) -> Self;
+}
+
+impl<T> Context for Result<T> {
+    #[inline]
+    fn within(self, name: &str) -> Self {
+        self.map_err(|error| error.under(&name, None))
+    }
+
+    #[inline]
+    fn item(self, index: usize) -> Self {
+        self.map_err(|error| error.under(&format_args!("[{index}]"), None))
+    }
+
+    #[inline]
+    fn blame(self, link: &str, name: &str, offset: u64) -> Self {
+        self.map_err(|error| {
+            let step = if error.path().is_empty() { name } else { link };
+            error.under(&step, Some(offset))
+        })
+    }
+}
+
+/// A rule that a file breaks and can still be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Finding {
+    /// Where, such as `items[4].reserved`. Empty for the file as a whole.
+    pub path: String,
+    /// Where in the file.
+    pub offset: u64,
+    /// How well the rule is known.
+    pub level: Level,
+    /// What was expected and what was found.
+    pub message: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        describe(f, &self.path, Some(self.offset), &self.message)?;
+        write!(f, " ({} rule)", self.level)
+    }
+}
+
+impl From<Finding> for Error {
+    fn from(Finding { path, offset, level, message }: Finding) -> Self {
+        let message = format!("{message} ({level} rule)");
+        Self(Box::new(Details { kind: ErrorKind::Finding, path, offset: Some(offset), message }))
+    }
+}
+
+pub(crate) fn prefix(path: &mut String, step: &dyn fmt::Display) {
+    let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
+    *path = format!("{step}{dot}{path}");
+}
+
+fn describe(f: &mut fmt::Formatter<'_>, path: &str, offset: Option<u64>, message: &str) -> fmt::Result {
+    match (path, offset) {
+        ("", None) => write!(f, "{message}"),
+        ("", Some(offset)) => write!(f, "at {offset:#X}: {message}"),
+        (_, None) => write!(f, "{path}: {message}"),
+        (_, Some(offset)) => write!(f, "{path} at {offset:#X}: {message}"),
+    }
+}
+
+/// A stored value, as a message shows it.
+#[derive(Clone, Copy, Debug)]
+pub enum Found<'a> {
+    /// An integer.
+    Int(i64),
+    /// Characters.
+    Chars(&'a [u8]),
+    /// Anything else, as it is stored.
+    Bytes(&'a [u8]),
+}
+
+impl fmt::Display for Found<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 64;
+        match *self {
+            Self::Int(value @ 0x10000..) => write!(f, "{value:#X}"),
+            Self::Int(value) => write!(f, "{value}"),
+            Self::Chars(bytes) => write!(f, "\"{}\"", bytes.escape_ascii()),
+            Self::Bytes(bytes) => {
+                let shown: Vec<_> = bytes.iter().take(SHOWN).map(|byte| format!("{byte:02X}")).collect();
+                write!(f, "[{}{}]", shown.join(" "), if bytes.len() > SHOWN { " …" } else { "" })
+            }
+        }
+    }
+}
+
+/// Shows a number with commas between its thousands.
+#[derive(Clone, Copy, Debug)]
+pub struct Grouped(pub u64);
+
+impl fmt::Display for Grouped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            small @ ..1000 => f.pad(&small.to_string()),
+            large => f.pad(&format!("{},{:03}", Self(large / 1000), large % 1000)),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The integer arithmetic of expressions, in which overflow is an error.
+
+use crate::{Error, ErrorKind, Result};
+
+#[cold]
+fn undefined(what: std::fmt::Arguments<'_>) -> Error {
+    Error::new(ErrorKind::Invalid, format_args!("{what} cannot be computed in 64 bits"))
+}
+
+macro_rules! operators {
+    ($($name:ident $sign:literal $apply:expr;)*) => {$(
+        #[doc = concat!("`a ", $sign, " b`.")]
+        #[inline]
+        pub fn $name(a: i64, b: i64) -> Result<i64> {
+            let apply: fn(i64, i64) -> Option<i64> = $apply;
+            apply(a, b).ok_or_else(move || undefined(format_args!("{a} {} {b}", $sign)))
+        }
+    )*};
+}
+
+operators! {
+    add "+" i64::checked_add;
+    sub "-" i64::checked_sub;
+    mul "*" i64::checked_mul;
+    div "/" i64::checked_div;
+    rem "%" i64::checked_rem;
+    shl "<<" |a, b| a.checked_shl(b.try_into().ok()?).filter(|shifted| shifted >> b == a);
+    shr ">>" |a, b| a.checked_shr(b.try_into().ok()?);
+    align "rounded up to a multiple of" |a, b| a.checked_add((b - a.checked_rem_euclid(Some(b).filter(|&b| b > 0)?)?) % b);
+}
+
+/// `-a`.
+#[inline]
+pub fn neg(a: i64) -> Result<i64> {
+    sub(0, a)
+}
+
+/// `a` without its sign.
+#[inline]
+pub fn abs(a: i64) -> Result<i64> {
+    if a < 0 { neg(a) } else { Ok(a) }
+}
+
+/// The low byte, with its bits in reverse order.
+#[inline]
+pub fn reverse_bits(a: i64) -> i64 {
+    (a as u8).reverse_bits().into()
+}
+
+/// The element that `get` finds at `index`.
+#[inline]
+pub fn element<T>(index: i64, get: impl FnOnce(usize) -> Option<T>) -> Result<T> {
+    let found = usize::try_from(index).ok().and_then(get);
+    found.ok_or_else(|| Error::new(ErrorKind::Invalid, format_args!("a list has no element {index}")))
+}
+
+/// The sum of `value` over a list.
+#[inline]
+pub fn sum<T>(list: impl IntoIterator<Item = T>, mut value: impl FnMut(T) -> Result<i64>) -> Result<i64> {
+    list.into_iter().try_fold(0, |total, item| add(total, value(item)?))
+}
+
+/// For how many elements `test` holds.
+#[inline]
+pub fn count<T>(list: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Result<bool>) -> Result<i64> {
+    sum(list, |item| test(item).map(i64::from))
+}
+
+/// Whether `test` holds for some element.
+#[inline]
+pub fn any<T>(list: impl IntoIterator<Item = T>, test: impl FnMut(T) -> Result<bool>) -> Result<bool> {
+    list.into_iter().map(test).find(|outcome| *outcome != Ok(false)).unwrap_or(Ok(false))
+}
+
+/// Whether `test` holds for every element.
+#[inline]
+pub fn all<T>(list: impl IntoIterator<Item = T>, test: impl FnMut(T) -> Result<bool>) -> Result<bool> {
+    list.into_iter().map(test).find(|outcome| *outcome != Ok(true)).unwrap_or(Ok(true))
+}
+
+/// Evaluates an expression whose failure is not the caller's.
+#[inline]
+pub fn attempt<T>(expression: impl FnOnce() -> Result<T>) -> Result<T> {
+    expression()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overflow_is_an_error() {
+        assert!(add(i64::MAX, 1).is_err() && div(1, 0).is_err() && neg(i64::MIN).is_err());
+        assert!(shl(1, 63).is_err() && shl(1, -1).is_err() && shr(1, 64).is_err());
+        assert!(align(1, 0).is_err() && align(i64::MAX, 2).is_err());
+        assert_eq!((shl(3, 4), align(17, 16), align(32, 16)), (Ok(48), Ok(32), Ok(32)));
+    }
+}

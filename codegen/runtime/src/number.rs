@@ -1,0 +1,128 @@
+//! Numbers as they are stored.
+
+use std::ops::BitOr;
+
+/// A number, or an array of them, that has a fixed size and no invalid value.
+pub trait Plain: Copy {
+    /// Its size in bytes.
+    const SIZE: usize;
+    /// Zero in every lane.
+    const ZERO: Self;
+
+    /// Reads it from the start of `bytes`; zero if they are too few.
+    fn read(bytes: &[u8], big_endian: bool) -> Self;
+
+    /// Writes it to the start of `bytes`, if there is room.
+    fn write(self, bytes: &mut [u8], big_endian: bool);
+}
+
+/// An integer. Expressions see it as an `i64`, into which a `u64` goes bit for bit.
+pub trait Int: Plain + BitOr<Output = Self> {
+    /// Its name in a schema.
+    const NAME: &'static str;
+
+    /// Its value in expressions.
+    fn widen(self) -> i64;
+
+    /// The low bits of `value`.
+    fn truncate(value: i64) -> Self;
+}
+
+macro_rules! plain {
+    ($($ty:ident)*) => {$(
+        impl Plain for $ty {
+            const SIZE: usize = size_of::<$ty>();
+            const ZERO: Self = 0 as $ty;
+
+            #[inline]
+            fn read(bytes: &[u8], big_endian: bool) -> Self {
+                let bytes = bytes.first_chunk().copied().unwrap_or_default();
+                if big_endian { Self::from_be_bytes(bytes) } else { Self::from_le_bytes(bytes) }
+            }
+
+            #[inline]
+            fn write(self, bytes: &mut [u8], big_endian: bool) {
+                if let Some(bytes) = bytes.first_chunk_mut() {
+                    *bytes = if big_endian { self.to_be_bytes() } else { self.to_le_bytes() };
+                }
+            }
+        }
+    )*};
+}
+
+macro_rules! int {
+    ($($ty:ident)*) => {$(
+        impl Int for $ty {
+            const NAME: &'static str = stringify!($ty);
+
+            #[inline]
+            fn widen(self) -> i64 {
+                self as i64
+            }
+
+            #[inline]
+            fn truncate(value: i64) -> Self {
+                value as Self
+            }
+        }
+    )*};
+}
+
+plain!(u8 u16 u32 u64 i8 i16 i32 i64 f32 f64);
+int!(u8 u16 u32 u64 i8 i16 i32 i64);
+
+impl<T: Plain, const N: usize> Plain for [T; N] {
+    const SIZE: usize = N * T::SIZE;
+    const ZERO: Self = [T::ZERO; N];
+
+    #[inline]
+    fn read(bytes: &[u8], big_endian: bool) -> Self {
+        match bytes.get(..Self::SIZE) {
+            Some(bytes) => std::array::from_fn(|lane| T::read(&bytes[lane * T::SIZE..], big_endian)),
+            None => Self::ZERO,
+        }
+    }
+
+    #[inline]
+    fn write(self, bytes: &mut [u8], big_endian: bool) {
+        for (lane, bytes) in self.into_iter().zip(bytes.chunks_exact_mut(T::SIZE)) {
+            lane.write(bytes, big_endian);
+        }
+    }
+}
+
+/// Evaluates `$body` with `$stored` as the unsigned type of `$size` bytes and `$big` as a constant, so
+/// that a loop in it is compiled, and vectorised, once for each pair.
+macro_rules! for_width {
+    ($size:expr, $order:expr, |$stored:ident, $big:ident| $body:expr) => {
+        match ($size, $order) {
+            (1, _) => for_width!($stored = u8, $big = false, $body),
+            (2, false) => for_width!($stored = u16, $big = false, $body),
+            (2, true) => for_width!($stored = u16, $big = true, $body),
+            (4, false) => for_width!($stored = u32, $big = false, $body),
+            (4, true) => for_width!($stored = u32, $big = true, $body),
+            (_, false) => for_width!($stored = u64, $big = false, $body),
+            (_, true) => for_width!($stored = u64, $big = true, $body),
+        }
+    };
+    ($stored:ident = $ty:ty, $big:ident = $order:literal, $body:expr) => {{
+        type $stored = $ty;
+        const $big: bool = $order;
+        $body
+    }};
+}
+
+pub(crate) use for_width;
+
+/// The bytes that an integer of `bits` takes, if that is a width that a type of `largest` bytes can hold.
+#[inline]
+pub(crate) fn width(bits: i64, largest: usize) -> crate::Result<usize> {
+    match bits {
+        8 | 16 | 32 | 64 if bits as usize / 8 <= largest => Ok(bits as usize / 8),
+        _ => {
+            let message =
+                format_args!("found a width of {bits} bits, expected a power of two from 8 to {}", largest * 8);
+            Err(crate::Error::new(crate::ErrorKind::Invalid, message))
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Where the pieces of a file go. The survey of a file and the writer share this one account of it.
+
+use std::fmt;
+
+use crate::{Error, ErrorKind, Grouped, Result};
+
+/// Files of this size or more, 4 GiB, are neither read nor written.
+pub const FILE_LIMIT: u64 = 1 << 32;
+
+/// How a link's target is placed within its section.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placing {
+    /// What its offset is a multiple of.
+    pub align: i64,
+    /// How many zero bytes follow it.
+    pub pad: i64,
+    /// When it is empty, its offset is that of its section.
+    pub empty_at_start: bool,
+}
+
+impl Placing {
+    /// At the next free byte.
+    pub const NEXT: Self = Self { align: 1, pad: 0, empty_at_start: false };
+}
+
+/// How a section is placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SectionRule {
+    /// What its start is a multiple of.
+    pub align: i64,
+    /// What its end is a multiple of.
+    pub pad_to: i64,
+    /// Readers find it by where the section before it ends, so nothing may come between the two.
+    pub attached: bool,
+}
+
+impl SectionRule {
+    /// At the next free byte.
+    pub const NEXT: Self = Self { align: 1, pad_to: 1, attached: false };
+    /// Right after the section before it.
+    pub const ATTACHED: Self = Self { attached: true, ..Self::NEXT };
+}
+
+/// The target of a link, or one record of a table or a pool.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece {
+    pub offset: u64,
+    pub len: u64,
+    pub placing: Placing,
+}
+
+impl Piece {
+    pub fn end(&self) -> u64 {
+        self.offset.wrapping_add(self.len)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Section {
+    pub rule: SectionRule,
+    pub pieces: Vec<Piece>,
+    /// Its edges; in a survey, only those that the file states.
+    pub start: Option<u64>,
+    pub end: Option<u64>,
+}
+
+impl Section {
+    pub fn new(rule: SectionRule) -> Self {
+        Self { rule, pieces: Vec::new(), start: None, end: None }
+    }
+
+    /// Lays the section out from `cursor`, telling `found` each piece's offset, and gives its edges.
+    pub fn lay_out(&self, cursor: u64, mut found: impl FnMut(usize, u64)) -> (u64, u64) {
+        let start = round_up(cursor, self.rule.align);
+        let mut cursor = start;
+        for (index, Piece { len, placing, .. }) in self.pieces.iter().enumerate() {
+            if *len == 0 && placing.empty_at_start {
+                found(index, start);
+            } else {
+                cursor = round_up(cursor, placing.align);
+                found(index, cursor);
+                cursor = cursor.saturating_add(*len).saturating_add(placing.pad.max(0) as u64);
+            }
+        }
+        (start, round_up(cursor, self.rule.pad_to))
+    }
+}
+
+/// Saturates, so that an absurd alignment ends as a file that is too large.
+#[inline]
+pub(crate) fn round_up(offset: u64, multiple: i64) -> u64 {
+    match multiple.max(1) as u64 {
+        power if power.is_power_of_two() => offset.saturating_add(offset.wrapping_neg() & (power - 1)),
+        other => offset.checked_next_multiple_of(other).unwrap_or(u64::MAX),
+    }
+}
+
+pub(crate) fn check_file_size(len: u64) -> Result<()> {
+    if len < FILE_LIMIT {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::Limit, format_args!("a file of {} bytes is not under the limit of 4 GiB", Grouped(len))))
+}
+
+/// How a file's placement differed from the schema's. Pieces keep their offsets until an edit changes
+/// the size of one; bytes that nothing points to are kept even then. All `Departures` compare equal.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub struct Departures {
+    pub(crate) stored: Option<Stored>,
+    pub(crate) unreferenced: Vec<Unreferenced>,
+    /// The file has the padding that the layout allows but does not require.
+    pub(crate) tail: bool,
+}
+
+/// Where everything was.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Stored {
+    pub sections: Vec<StoredSection>,
+    pub len: u64,
+    pub overlapping: bool,
+}
+
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct StoredSection {
+    /// Each piece's offset and length.
+    pub pieces: Vec<(u64, u64)>,
+    pub start: Option<u64>,
+    pub end: Option<u64>,
+}
+
+/// A gap between pieces that is not all zeros.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Unreferenced {
+    pub offset: u64,
+    /// The section of the piece before it.
+    pub section: usize,
+    pub bytes: Vec<u8>,
+}
+
+impl Departures {
+    /// Whether the file was placed just as the schema says.
+    pub fn is_empty(&self) -> bool {
+        self.stored.is_none() && self.unreferenced.is_empty()
+    }
+
+    /// Forgets the departures. Padding that the layout allows is not one, and stays.
+    pub fn clear(&mut self) {
+        *self = Self { tail: self.tail, ..Self::default() };
+    }
+}
+
+impl PartialEq for Departures {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Departures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let unreferenced: usize = self.unreferenced.iter().map(|run| run.bytes.len()).sum();
+        f.debug_struct("Departures")
+            .field("moved", &self.stored.is_some())
+            .field("unreferenced", &unreferenced)
+            .finish()
+    }
+}

@@ -1,0 +1,345 @@
+//! Lists that borrow the file and decode an element when it is asked for.
+
+use std::{fmt, marker::PhantomData};
+
+use crate::{Int, Place, Plain, Result, number::for_width};
+
+/// What a list can hold.
+pub trait Element<'a> {
+    /// The element in this window.
+    fn at(place: Place<'a>) -> Self;
+}
+
+/// The view of a record.
+pub trait Record<'a>: Element<'a> {
+    /// The size of the record at the start of `place`, with its inline links, if it is all there.
+    fn extent(place: Place<'a>) -> Result<usize>;
+}
+
+impl<T: Plain> Element<'_> for T {
+    #[inline]
+    fn at(place: Place<'_>) -> Self {
+        place.get(0)
+    }
+}
+
+impl<'a> Element<'a> for Place<'a> {
+    #[inline]
+    fn at(place: Self) -> Self {
+        place
+    }
+}
+
+/// The elements of a list, in order.
+#[derive(Clone, Debug)]
+pub struct Iter<L>(L);
+
+/// Gives a type that has `len`, `get`, `pop` and `size_hint` the rest of a list's interface.
+macro_rules! list {
+    ($list:ident<$($param:ident: $bound:path),*> of $item:ident) => {
+        impl<'a, $($param: $bound),*> $list<'a, $($param),*> {
+            /// Whether it has no elements.
+            #[inline]
+            pub fn is_empty(&self) -> bool {
+                self.first().is_none()
+            }
+
+            /// Its first element.
+            #[inline]
+            pub fn first(&self) -> Option<$item> {
+                self.iter().next()
+            }
+
+            /// Its elements, in order.
+            #[inline]
+            pub fn iter(&self) -> Iter<Self> {
+                Iter(*self)
+            }
+        }
+
+        impl<'a, $($param: $bound),*> Iterator for Iter<$list<'a, $($param),*>> {
+            type Item = $item;
+
+            #[inline]
+            fn next(&mut self) -> Option<$item> {
+                self.0.pop()
+            }
+
+            #[inline]
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                self.0.size_hint()
+            }
+        }
+
+        impl<'a, $($param: $bound),*> IntoIterator for $list<'a, $($param),*> {
+            type Item = $item;
+            type IntoIter = Iter<Self>;
+
+            #[inline]
+            fn into_iter(self) -> Iter<Self> {
+                Iter(self)
+            }
+        }
+
+        impl<'a, $($param: $bound),*> fmt::Debug for $list<'a, $($param),*> where $item: fmt::Debug {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_list().entries(self.iter()).finish()
+            }
+        }
+
+        impl<$($param),*> Clone for $list<'_, $($param),*> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<$($param),*> Copy for $list<'_, $($param),*> {}
+    };
+}
+
+/// Elements of one size.
+pub struct List<'a, T> {
+    place: Place<'a>,
+    stride: usize,
+    element: PhantomData<T>,
+}
+
+list!(List<T: Element<'a>> of T);
+
+impl<'a, T: Element<'a>> List<'a, T> {
+    /// The elements of `stride` bytes that fill a window.
+    #[inline]
+    pub fn new(place: Place<'a>, stride: usize) -> Self {
+        Self { place, stride, element: PhantomData }
+    }
+
+    /// How many elements it has.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.place.len().checked_div(self.stride).unwrap_or(0)
+    }
+
+    /// The element at `index`.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<T> {
+        self.tail(index)?.pop()
+    }
+
+    /// The element that a stored index names.
+    #[inline]
+    pub fn lookup(&self, index: i64) -> Option<T> {
+        self.get(index.try_into().ok()?)
+    }
+
+    /// As much as there is of `count` elements from `first`.
+    #[inline]
+    pub fn range(&self, first: i64, count: i64) -> Self {
+        let tail = first.try_into().ok().and_then(|first| self.tail(first)).unwrap_or_default();
+        Self::new(tail.place.array(count.clamp(0, tail.len() as i64), self.stride).unwrap_or_default(), self.stride)
+    }
+
+    /// All its elements.
+    pub fn to_vec(&self) -> Vec<T> {
+        self.iter().collect()
+    }
+
+    /// Where it is.
+    #[inline]
+    pub fn place(&self) -> Place<'a> {
+        self.place
+    }
+
+    /// The size of an element.
+    #[inline]
+    pub fn stride(&self) -> usize {
+        self.stride
+    }
+
+    #[inline]
+    fn tail(&self, from: usize) -> Option<Self> {
+        let place = self.place.skip(from.checked_mul(self.stride)?).with_index(self.place.index().wrapping_add(from));
+        Some(Self::new(place, self.stride))
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<T> {
+        self.place.pop(self.stride).map(T::at)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len(), Some(self.len()))
+    }
+}
+
+impl<'a, T: Element<'a>> ExactSizeIterator for Iter<List<'a, T>> {}
+
+impl<'a, T: Element<'a>> Default for List<'a, T> {
+    fn default() -> Self {
+        Self::new(Place::default(), 0)
+    }
+}
+
+/// Records that differ in size. Reaching one means passing those before it.
+#[derive(Default)]
+pub struct Chain<'a, T> {
+    place: Place<'a>,
+    element: PhantomData<T>,
+}
+
+list!(Chain<T: Record<'a>> of T);
+
+impl<'a, T: Record<'a>> Chain<'a, T> {
+    /// The records that fill a window.
+    #[inline]
+    pub fn new(place: Place<'a>) -> Self {
+        Self { place, element: PhantomData }
+    }
+
+    /// How many records it has.
+    pub fn len(&self) -> usize {
+        self.iter().count()
+    }
+
+    /// The record at `index`.
+    pub fn get(&self, index: usize) -> Option<T> {
+        self.iter().nth(index)
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<T> {
+        let len = Some(self.place).filter(|rest| !rest.is_empty()).and_then(|rest| T::extent(rest).ok())?;
+        self.place.pop(len).map(T::at)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, Some(self.place.len()))
+    }
+}
+
+/// Integers whose stored width the file decides.
+#[derive(Default)]
+pub struct Ints<'a, T> {
+    list: List<'a, Place<'a>>,
+    element: PhantomData<T>,
+}
+
+list!(Ints<T: Int> of T);
+
+impl<'a, T: Int> Ints<'a, T> {
+    /// The integers of `bits` that fill a window.
+    #[inline]
+    pub fn new(place: Place<'a>, bits: i64) -> Self {
+        Self { list: List::new(place, (bits / 8).clamp(1, 8) as usize), element: PhantomData }
+    }
+
+    /// How many there are.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// The integer at `index`.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<T> {
+        self.list.get(index).map(Self::read)
+    }
+
+    /// The stored bytes of each.
+    #[inline]
+    pub fn stride(&self) -> usize {
+        self.list.stride
+    }
+
+    /// Where they are.
+    #[inline]
+    pub fn place(&self) -> Place<'a> {
+        self.list.place
+    }
+
+    /// All of them, widened at the speed of memory.
+    pub fn to_vec(&self) -> Vec<T> {
+        let place = self.place();
+        for_width!(self.stride(), place.is_big_endian(), |Stored, BIG| {
+            let stored = place.bytes().chunks_exact(Stored::SIZE);
+            stored.map(|bytes| T::truncate(Stored::read(bytes, BIG).widen())).collect()
+        })
+    }
+
+    /// For how many `test` holds, in a loop that vectorises.
+    pub fn count_where(&self, test: impl Fn(T) -> bool) -> usize {
+        let place = self.place();
+        for_width!(self.stride(), place.is_big_endian(), |Stored, BIG| {
+            let stored = place.bytes().chunks_exact(Stored::SIZE);
+            stored.map(|bytes| u32::from(test(T::truncate(Stored::read(bytes, BIG).widen())))).sum::<u32>() as usize
+        })
+    }
+
+    #[inline]
+    fn read(place: Place<'_>) -> T {
+        T::truncate(place.uint(0, place.len() as i64 * 8) as i64)
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<T> {
+        self.list.pop().map(Self::read)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.list.size_hint()
+    }
+}
+
+impl<T: Int> ExactSizeIterator for Iter<Ints<'_, T>> {}
+
+/// The records of a table that a list of indices names. An index that names nothing is passed over.
+pub struct Owned<'a, T, I> {
+    indices: Ints<'a, I>,
+    table: List<'a, T>,
+}
+
+list!(Owned<T: Element<'a>, I: Int> of T);
+
+impl<'a, T: Element<'a>, I: Int> Owned<'a, T, I> {
+    /// The records of `table` at `indices`.
+    #[inline]
+    pub fn new(indices: Ints<'a, I>, table: List<'a, T>) -> Self {
+        Self { indices, table }
+    }
+
+    /// How many records it names.
+    pub fn len(&self) -> usize {
+        self.iter().count()
+    }
+
+    /// The record at `index`.
+    pub fn get(&self, index: usize) -> Option<T> {
+        self.iter().nth(index)
+    }
+
+    /// The indices as they are stored.
+    pub fn indices(&self) -> Ints<'a, I> {
+        self.indices
+    }
+
+    /// The indices that name nothing, each with its position.
+    pub fn dangling(&self) -> Vec<(usize, i64)> {
+        self.indices.iter().map(I::widen).enumerate().filter(|(_, index)| self.table.lookup(*index).is_none()).collect()
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<T> {
+        std::iter::from_fn(|| self.indices.pop()).find_map(|index| self.table.lookup(index.widen()))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, Some(self.indices.len()))
+    }
+}
+
+impl<'a, T: Element<'a>, I: Int> Default for Owned<'a, T, I> {
+    fn default() -> Self {
+        Self::new(Ints::new(Place::default(), 8), List::default())
+    }
+}

@@ -1,0 +1,84 @@
+//! Pools: one run of records, into which many links point.
+
+use crate::{Place, Placing, Result, Walk, placement::round_up};
+
+impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
+    /// Notes one list of the pool in `section`, in place of [`piece`](Self::piece). Only a validating walk
+    /// visits its records here. A survey, which comes after one, leaves them to [`pool`](Self::pool) so as to
+    /// meet each once.
+    #[inline]
+    pub fn pooled(
+        &mut self,
+        section: usize,
+        list: Place<'a>,
+        mut extent: impl FnMut(Place<'a>) -> Result<usize>,
+        visit: impl FnMut(Place<'a>, &mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.charge(list.len())?;
+        let mut rest = list;
+        let records = std::iter::from_fn(|| next_record(&mut rest, &mut extent));
+        if SURVEY {
+            self.loose[section].extend(records);
+            return Ok(());
+        }
+        self.each(records, visit)
+    }
+
+    /// Visits every record of a pool, after all other links: those of its lists, and those that fill the
+    /// gaps beside them and that `is_valid` accepts. A validating walk has no need to.
+    pub fn pool(
+        &mut self,
+        section: usize,
+        mut extent: impl FnMut(Place<'a>) -> Result<usize>,
+        mut is_valid: impl FnMut(Place<'a>) -> bool,
+        mut visit: impl FnMut(Place<'a>, &mut Self) -> Result<()>,
+    ) -> Result<()> {
+        if !SURVEY {
+            return Ok(());
+        }
+        let mut records = std::mem::take(&mut self.loose[section]);
+        records.sort_unstable_by_key(Place::offset);
+        records.dedup_by_key(|record| record.offset());
+        for mut gap in self.gaps_beside(section, &records) {
+            let content =
+                gap.offset() + gap.bytes().iter().rposition(|&byte| byte != 0).map_or(0, |last| last as u64 + 1);
+            while gap.offset() < content
+                && let Some(record) = next_record(&mut gap, &mut extent).filter(|record| is_valid(*record))
+            {
+                records.push(record);
+            }
+        }
+        records.sort_unstable_by_key(Place::offset);
+        for (index, record) in records.iter_mut().enumerate() {
+            *record = record.with_index(index);
+            self.note(section, record.offset(), record.len(), Placing::NEXT);
+            self.item(index, |walk| visit(*record, walk))?;
+        }
+        self.loose[section] = records;
+        Ok(())
+    }
+
+    /// The uncovered stretches that touch a named record; if there is none, the one where the pool belongs.
+    fn gaps_beside(&self, section: usize, named: &[Place<'a>]) -> Vec<Place<'a>> {
+        let in_pool = named.iter().map(|record| (record.offset(), record.end(), section));
+        let mut covered: Vec<_> = super::survey::covered(&self.sections).chain(in_pool).collect();
+        covered.sort();
+        let expected = covered.iter().filter(|piece| piece.2 < section).map(|piece| piece.1).max();
+        let is_named = |offset| named.binary_search_by_key(&offset, Place::offset).is_ok();
+        let gaps = super::survey::gaps(&covered, self.file).filter_map(|(gap, before)| {
+            if before == section {
+                return Some(gap);
+            }
+            let padding = (round_up(gap.offset(), self.sections[section].rule.align) - gap.offset()) as usize;
+            let is_padded = gap.bytes().iter().take(padding).all(|&byte| byte == 0);
+            let belongs = if named.is_empty() { Some(gap.offset()) == expected } else { is_named(gap.end()) };
+            belongs.then(|| gap.skip(if is_padded { padding } else { 0 }))
+        });
+        gaps.collect()
+    }
+}
+
+#[inline]
+fn next_record<'a>(rest: &mut Place<'a>, extent: impl FnOnce(Place<'a>) -> Result<usize>) -> Option<Place<'a>> {
+    if rest.is_empty() { None } else { rest.pop(extent(*rest).ok()?) }
+}

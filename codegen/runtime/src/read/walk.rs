@@ -1,0 +1,182 @@
+use std::fmt::Display;
+
+use super::table::Table;
+use crate::{
+    Context, Error, ErrorKind, Finding, Found, Grouped, Level, Place, Placing, Result, SectionRule, Spot,
+    error::prefix,
+    placement::{Piece, Section},
+};
+
+/// Links may lead to this many times the size of the file, counting a shared target once for each link…
+const SHARING_FACTOR: u64 = 16;
+/// …and to this many bytes more, so that small files may share freely.
+const SHARING_ALLOWANCE: u64 = 16 << 20;
+
+/// One depth-first visit of everything in a file. Without `SURVEY` it only validates, and keeps nothing.
+///
+/// Sections are numbered as in the format's layout. A record's visit checks its refusals and required
+/// values, then its other rules, and then takes each link that is present: it locates it, calls
+/// [`piece`](Self::piece) if the link has a section, and visits its records inside [`within`](Self::within).
+pub struct Walk<'a, const SURVEY: bool> {
+    pub(super) file: Place<'a>,
+    budget: u64,
+    pub(super) tables: Vec<Table<'a>>,
+    pub(super) sections: Vec<Section>,
+    /// For each section, the records that the root holds: those of a pool, or those that nothing owns.
+    pub(super) loose: Vec<Vec<Place<'a>>>,
+    pub(super) findings: Vec<Finding>,
+    /// Something names a record that is not there, which only the stored placement can express.
+    pub(super) dangling: bool,
+}
+
+impl<'a> Walk<'a, false> {
+    /// A walk that validates.
+    #[inline]
+    pub fn validate(file: Place<'a>) -> Self {
+        Self::new(file, &[])
+    }
+}
+
+impl<'a> Walk<'a, true> {
+    /// A walk that also notes findings and placement, for [`finish`](Self::finish).
+    pub fn survey(file: Place<'a>, sections: &[SectionRule]) -> Self {
+        Self::new(file, sections)
+    }
+}
+
+impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
+    #[inline]
+    fn new(file: Place<'a>, sections: &[SectionRule]) -> Self {
+        Self {
+            file,
+            budget: file.len() as u64 * SHARING_FACTOR + SHARING_ALLOWANCE,
+            tables: Vec::new(),
+            sections: sections.iter().copied().map(Section::new).collect(),
+            loose: vec![Vec::new(); sections.len()],
+            findings: Vec::new(),
+            dangling: false,
+        }
+    }
+
+    /// Notes a link's target, or the root's fields as section 0.
+    #[inline]
+    pub fn piece(&mut self, section: usize, place: Place<'a>, placing: Placing) -> Result<()> {
+        self.note(section, place.offset(), place.len(), placing);
+        self.charge(place.len())
+    }
+
+    /// Notes an edge of a section that a field of the root states.
+    pub fn edge(&mut self, section: usize, is_end: bool, offset: i64, spot: Spot<'_>, level: Level) {
+        if SURVEY {
+            let section = &mut self.sections[section];
+            *if is_end { &mut section.end } else { &mut section.start } = Some(offset as u64);
+            let size = self.file.len() as u64;
+            if offset as u64 > size {
+                self.finding(
+                    spot,
+                    level,
+                    &format_args!("{offset:#X} is past the end of the file ({} bytes)", Grouped(size)),
+                );
+            }
+        }
+    }
+
+    /// Visits what is inside the link `name`.
+    #[inline]
+    pub fn within<T>(&mut self, name: &str, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.scope(&name, visit).within(name)
+    }
+
+    /// Visits each element of a list.
+    #[inline]
+    pub fn each<T>(
+        &mut self,
+        list: impl IntoIterator<Item = T>,
+        mut visit: impl FnMut(T, &mut Self) -> Result<()>,
+    ) -> Result<()> {
+        list.into_iter().enumerate().try_for_each(|(index, element)| self.item(index, |walk| visit(element, walk)))
+    }
+
+    /// Visits one element of a list.
+    #[inline]
+    pub fn item<T>(&mut self, index: usize, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.scope(&format_args!("[{index}]"), visit).item(index)
+    }
+
+    /// Notes a finding unless a rule holds.
+    #[inline]
+    pub fn rule(&mut self, spot: Spot<'_>, level: Level, holds: bool, found: Found<'_>, expected: &str) {
+        if SURVEY && !holds {
+            self.finding(spot, level, &format_args!("found {found}, expected {expected}"));
+        }
+    }
+
+    /// Notes a finding unless a stored number is the computed one.
+    #[inline]
+    pub fn computed(&mut self, spot: Spot<'_>, level: Level, stored: i64, computed: Result<i64>) {
+        match computed {
+            Ok(computed) if computed == stored => {}
+            Ok(computed) => self.rule(spot, level, false, Found::Int(stored), &Found::Int(computed).to_string()),
+            Err(error) => self.finding(spot, level, &error.message()),
+        }
+    }
+
+    /// Notes a finding unless an index is `none` or names one of the `len` records of `table`.
+    #[inline]
+    pub fn index(&mut self, spot: Spot<'_>, level: Level, index: i64, none: Option<i64>, table: &str, len: usize) {
+        if SURVEY && Some(index) != none && !(0..len as i64).contains(&index) {
+            self.finding(spot, level, &format_args!("found {}, but `{table}` has {len} records", Found::Int(index)));
+        }
+    }
+
+    /// Notes a finding unless the link `name` is all zeros.
+    pub fn padding(&mut self, name: &str, level: Level, place: Place<'a>) {
+        let zeros = place.bytes().iter().all(|&byte| byte == 0);
+        self.rule(place.spot(name, 0), level, zeros, Found::Bytes(place.bytes()), "zeros");
+    }
+
+    #[cold]
+    pub(super) fn finding(&mut self, spot: Spot<'_>, level: Level, message: &dyn Display) {
+        if SURVEY {
+            self.findings.push(Finding {
+                path: spot.name.into(),
+                offset: spot.offset,
+                level,
+                message: message.to_string(),
+            });
+        }
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, section: usize, offset: u64, len: usize, placing: Placing) {
+        if SURVEY {
+            self.sections[section].pieces.push(Piece { offset, len: len as u64, placing });
+        }
+    }
+
+    /// Counts bytes against the limit that keeps shared targets from making time or memory quadratic.
+    #[inline]
+    pub(super) fn charge(&mut self, len: usize) -> Result<()> {
+        self.budget = self.budget.checked_sub(len as u64).ok_or_else(over_budget)?;
+        Ok(())
+    }
+
+    #[inline]
+    fn scope<T>(&mut self, step: &dyn Display, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let before = self.findings.len();
+        let outcome = visit(self);
+        if SURVEY {
+            self.findings[before..].iter_mut().for_each(|finding| prefix(&mut finding.path, step));
+        }
+        outcome
+    }
+}
+
+#[cold]
+fn over_budget() -> Error {
+    let message = format_args!(
+        "so many records share their targets that they add up to over {SHARING_FACTOR} times the file plus {} MiB",
+        SHARING_ALLOWANCE >> 20
+    );
+    Error::new(ErrorKind::Limit, message)
+}

@@ -1,0 +1,278 @@
+//! Text that loses nothing.
+
+use std::{borrow::Cow, fmt, ops::Deref, sync::Arc};
+
+use encoding_rs::{SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::{Error, ErrorKind, Place, Plain, Result};
+
+/// How text is stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+pub enum Encoding {
+    /// UTF-8, of which ASCII is a part.
+    #[default]
+    Utf8,
+    /// UTF-16 in the file's byte order.
+    Utf16,
+    /// Shift-JIS.
+    ShiftJis,
+}
+
+impl Encoding {
+    /// The size of a code unit, and so of a terminator.
+    #[inline]
+    pub(crate) fn unit(self) -> usize {
+        if self == Self::Utf16 { 2 } else { 1 }
+    }
+
+    /// The bytes before the first zero unit.
+    #[inline]
+    pub(crate) fn terminator(self, bytes: &[u8]) -> Option<usize> {
+        if self != Self::Utf16 {
+            return memchr::memchr(0, bytes);
+        }
+        // Four units at a time: the lowest lane that borrows is the first zero.
+        let (words, rest) = bytes.as_chunks::<8>();
+        for (index, word) in words.iter().enumerate() {
+            let word = u64::from_le_bytes(*word);
+            let zeros = word.wrapping_sub(0x0001_0001_0001_0001) & !word & 0x8000_8000_8000_8000;
+            if zeros != 0 {
+                return Some(index * 8 + zeros.trailing_zeros() as usize / 16 * 2);
+            }
+        }
+        rest.chunks_exact(2).position(|unit| unit == [0, 0]).map(|unit| words.len() * 8 + unit * 2)
+    }
+}
+
+/// A string in a file. It shows and compares as its characters, with U+FFFD for any that are invalid.
+#[derive(Clone, Copy, Default)]
+pub struct TextView<'a> {
+    bytes: &'a [u8],
+    encoding: Encoding,
+    big_endian: bool,
+}
+
+impl<'a> TextView<'a> {
+    /// The text that fills a window.
+    #[inline]
+    pub fn sized(place: Place<'a>) -> Self {
+        Self { bytes: place.bytes(), encoding: place.encoding(), big_endian: place.is_big_endian() }
+    }
+
+    /// The text of a window that ends with its terminator.
+    #[inline]
+    pub fn terminated(place: Place<'a>) -> Self {
+        let bytes = &place.bytes()[..place.len().saturating_sub(place.encoding().unit())];
+        Self { bytes, ..Self::sized(place) }
+    }
+
+    /// The stored bytes, without a terminator.
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// Whether it has no characters.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// Its length in UTF-16 units.
+    #[inline]
+    pub fn len_utf16(&self) -> usize {
+        match self.encoding {
+            Encoding::Utf16 => self.bytes.len().div_ceil(2),
+            _ => len_utf16(&self.to_str()),
+        }
+    }
+
+    /// Its characters.
+    pub fn to_str(&self) -> Cow<'a, str> {
+        self.decode().0
+    }
+
+    /// An owned copy that writes back as the same bytes.
+    pub fn to_text(&self) -> Text {
+        if self.is_empty() {
+            return Text::default();
+        }
+        let (string, invalid) = self.decode();
+        // Shift-JIS has two codes for some characters.
+        let lossy = invalid || self.encoding == Encoding::ShiftJis && SHIFT_JIS.encode(&string).0 != self.bytes;
+        let raw = lossy.then(|| {
+            let bytes = swapped(self.bytes, self.encoding == Encoding::Utf16 && self.big_endian).into_owned();
+            Arc::new(Raw { encoding: self.encoding, bytes, invalid })
+        });
+        Text { string: string.into(), raw }
+    }
+
+    fn decode(&self) -> (Cow<'a, str>, bool) {
+        let decoder = match (self.encoding, self.big_endian) {
+            (Encoding::Utf8, _) => UTF_8,
+            (Encoding::Utf16, false) => UTF_16LE,
+            (Encoding::Utf16, true) => UTF_16BE,
+            (Encoding::ShiftJis, _) => SHIFT_JIS,
+        };
+        decoder.decode_without_bom_handling(self.bytes)
+    }
+}
+
+/// An owned string that is cheap to share. It dereferences to `str`, and remembers stored bytes that a
+/// `str` cannot hold, such as an unpaired surrogate, until it is replaced.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "Serial", into = "Serial"))]
+pub struct Text {
+    string: Arc<str>,
+    raw: Option<Arc<Raw>>,
+}
+
+/// Stored bytes that encoding the string would not give. UTF-16 is little-endian here.
+#[derive(Clone, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Raw {
+    encoding: Encoding,
+    bytes: Vec<u8>,
+    invalid: bool,
+}
+
+/// Text that is ready to be written.
+pub(crate) enum Encoded<'a> {
+    /// ASCII, to be stored as UTF-16 without another allocation.
+    Wide(&'a [u8]),
+    Bytes(Cow<'a, [u8]>),
+}
+
+impl Text {
+    /// Its characters, with U+FFFD for any that are invalid.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.string
+    }
+
+    /// Its length in UTF-16 units.
+    #[inline]
+    pub fn len_utf16(&self) -> usize {
+        match self.raw.as_deref() {
+            Some(Raw { encoding: Encoding::Utf16, bytes, .. }) => bytes.len().div_ceil(2),
+            _ => len_utf16(self),
+        }
+    }
+
+    pub(crate) fn encode(&self, encoding: Encoding, big_endian: bool) -> Result<Encoded<'_>> {
+        let refuse = |why| Err(Error::new(ErrorKind::DoesNotFit, format_args!("{self:?} {why}")));
+        Ok(Encoded::Bytes(match (self.raw.as_deref(), encoding) {
+            (Some(raw), _) if raw.encoding == encoding => {
+                swapped(&raw.bytes, encoding == Encoding::Utf16 && big_endian)
+            }
+            (Some(raw), _) if raw.invalid => {
+                return refuse("has invalid characters, which only its own encoding can hold");
+            }
+            (_, Encoding::Utf16) if self.is_ascii() => return Ok(Encoded::Wide(self.as_bytes())),
+            (_, Encoding::Utf16) => {
+                let mut bytes = vec![0; 2 * len_utf16(self)];
+                self.encode_utf16().zip(bytes.chunks_mut(2)).for_each(|(unit, to)| unit.write(to, big_endian));
+                bytes.into()
+            }
+            (_, Encoding::Utf8) => self.as_bytes().into(),
+            // The encoder swaps a few characters for look-alikes, so only reading back tells.
+            (_, Encoding::ShiftJis) => match SHIFT_JIS.encode(self).0 {
+                bytes if SHIFT_JIS.decode_without_bom_handling(&bytes).0 == self.as_str() => bytes,
+                _ => return refuse("has a character that Shift-JIS lacks"),
+            },
+        }))
+    }
+}
+
+fn len_utf16(string: &str) -> usize {
+    if string.is_ascii() { string.len() } else { string.encode_utf16().count() }
+}
+
+fn swapped(bytes: &[u8], swap: bool) -> Cow<'_, [u8]> {
+    if swap { bytes.chunks(2).flat_map(|unit| unit.iter().rev().copied()).collect() } else { bytes.into() }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        &self.string
+    }
+}
+
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl From<&str> for Text {
+    fn from(string: &str) -> Self {
+        Self { string: string.into(), raw: None }
+    }
+}
+
+impl From<String> for Text {
+    fn from(string: String) -> Self {
+        string.as_str().into()
+    }
+}
+
+macro_rules! acts_as_str {
+    ($($ty:ty => $as_str:ident),*) => {$(
+        impl fmt::Display for $ty {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.$as_str())
+            }
+        }
+
+        impl fmt::Debug for $ty {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Debug::fmt(&self.$as_str(), f)
+            }
+        }
+
+        impl PartialEq<str> for $ty {
+            fn eq(&self, other: &str) -> bool {
+                self.$as_str() == other
+            }
+        }
+
+        impl PartialEq<&str> for $ty {
+            fn eq(&self, other: &&str) -> bool {
+                self == *other
+            }
+        }
+    )*};
+}
+
+acts_as_str!(Text => as_str, TextView<'_> => to_str);
+
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(untagged)]
+enum Serial {
+    Plain(String),
+    Raw { text: String, raw: Raw },
+}
+
+#[cfg(feature = "serde")]
+impl From<Text> for Serial {
+    fn from(text: Text) -> Self {
+        match text.raw.as_deref() {
+            None => Self::Plain(text.to_string()),
+            Some(raw) => Self::Raw { text: text.to_string(), raw: raw.clone() },
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Serial> for Text {
+    fn from(serial: Serial) -> Self {
+        match serial {
+            Serial::Plain(text) => text.into(),
+            Serial::Raw { text, raw } => Self { string: text.into(), raw: Some(raw.into()) },
+        }
+    }
+}

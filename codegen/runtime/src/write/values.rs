@@ -1,0 +1,151 @@
+//! Writing numbers, bytes and text.
+
+use crate::{
+    Context, Encoding, Error, ErrorKind, Int, Kept, Plain, Result, Text, Writer,
+    number::{for_width, width},
+    placement::check_file_size,
+    text::Encoded,
+};
+
+impl Writer {
+    /// Writes a field at `offset` of the file.
+    #[inline]
+    pub fn put<T: Plain>(&mut self, offset: u64, value: T) {
+        let big_endian = self.big_endian;
+        self.fill(offset, T::SIZE, |bytes| value.write(bytes, big_endian));
+    }
+
+    /// Writes bytes at `offset` of the file.
+    #[inline]
+    pub fn put_bytes(&mut self, offset: u64, value: &[u8]) {
+        self.fill(offset, value.len(), |bytes| bytes.copy_from_slice(value));
+    }
+
+    /// Writes a constant, or the bytes that were kept in its place.
+    #[inline]
+    pub fn put_constant<T: Plain>(&mut self, offset: u64, value: T, kept: Option<&[u8]>) {
+        match kept {
+            Some(bytes) if bytes.len() == T::SIZE => self.put_bytes(offset, bytes),
+            _ => self.put(offset, value),
+        }
+    }
+
+    /// Writes a boolean, as the byte that it was stored as if that was kept.
+    #[inline]
+    pub fn put_bool(&mut self, offset: u64, value: bool, kept: &Kept, name: &str) -> Result<()> {
+        self.put_int::<u8>(offset, kept.number(name, Ok(value.into()))?)
+    }
+
+    /// Writes an integer as a `T`, if it fits.
+    #[inline]
+    pub fn put_int<T: Int>(&mut self, offset: u64, value: i64) -> Result<()> {
+        let narrow = T::truncate(value);
+        self.put(offset, narrow);
+        if narrow.widen() == value {
+            Ok(())
+        } else {
+            Err(does_not_fit(value, &format_args!("a field of type {}", T::NAME)))
+        }
+    }
+
+    /// Writes an integer as a `T` that is stored in `bits`, if it fits.
+    #[inline]
+    pub fn put_narrow<T: Int>(&mut self, offset: u64, bits: i64, value: i64) -> Result<()> {
+        match width(bits, T::SIZE)? {
+            size if size == T::SIZE => self.put_int::<T>(offset, value),
+            1 => self.put_int::<u8>(offset, value),
+            2 => self.put_int::<u16>(offset, value),
+            _ => self.put_int::<u32>(offset, value),
+        }
+    }
+
+    /// Writes one value at the cursor.
+    #[inline]
+    pub fn value<T: Plain>(&mut self, value: T) -> Result<()> {
+        self.values(&[value])
+    }
+
+    /// Writes values at the cursor.
+    #[inline]
+    pub fn values<T: Plain>(&mut self, values: &[T]) -> Result<()> {
+        let (len, big_endian) = (values.len() * T::SIZE, self.big_endian);
+        let offset = self.reserve(len);
+        self.fill(offset, len, |bytes| {
+            values
+                .iter()
+                .zip(bytes.chunks_exact_mut(T::SIZE))
+                .for_each(|(value, bytes)| value.write(bytes, big_endian));
+        });
+        Ok(())
+    }
+
+    /// Writes unsigned integers of `bits` each at the cursor, if they all fit.
+    pub fn ints<T: Int>(&mut self, values: &[T], bits: i64) -> Result<()> {
+        if values.is_empty() {
+            return Ok(());
+        }
+        let (size, big_endian) = (width(bits, T::SIZE)?, self.big_endian);
+        let offset = self.reserve(values.len() * size);
+        let mut all_bits = T::ZERO;
+        self.fill(offset, values.len() * size, |bytes| {
+            all_bits = for_width!(size, big_endian, |Stored, BIG| {
+                values.iter().zip(bytes.chunks_exact_mut(Stored::SIZE)).fold(T::ZERO, |all_bits, (&value, bytes)| {
+                    Stored::truncate(value.widen()).write(bytes, BIG);
+                    all_bits | value
+                })
+            });
+        });
+        let is_too_wide = |value: T| size < T::SIZE && value.widen() >> bits != 0;
+        match is_too_wide(all_bits).then(|| values.iter().position(|&value| is_too_wide(value))).flatten() {
+            Some(index) => Err(does_not_fit(values[index].widen(), &format_args!("{bits} bits"))).item(index),
+            None => Ok(()),
+        }
+    }
+
+    /// Writes bytes at the cursor.
+    #[inline]
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        let offset = self.reserve(bytes.len());
+        self.put_bytes(offset, bytes);
+        Ok(())
+    }
+
+    /// Writes `len` zeros at the cursor, or the bytes that were kept in their place.
+    pub fn padding(&mut self, len: i64, kept: Option<&[u8]>) -> Result<()> {
+        check_file_size(len as u64)?;
+        let offset = self.reserve(len as usize);
+        self.fill(offset, len as usize, |bytes| match kept {
+            Some(kept) if kept.len() == bytes.len() => bytes.copy_from_slice(kept),
+            _ => bytes.fill(0),
+        });
+        Ok(())
+    }
+
+    /// Writes text at the cursor, in `encoding` or else the file's.
+    pub fn text(&mut self, text: &Text, encoding: Option<Encoding>, terminated: bool) -> Result<()> {
+        if terminated && self.is_measuring() && text.contains('\0') {
+            return Err(Error::new(
+                ErrorKind::DoesNotFit,
+                format_args!("{text:?} has a NUL, which would end it early"),
+            ));
+        }
+        let (encoding, big_endian) = (encoding.unwrap_or(self.encoding), self.big_endian);
+        match text.encode(encoding, big_endian)? {
+            Encoded::Bytes(bytes) => self.bytes(&bytes)?,
+            Encoded::Wide(ascii) => {
+                let offset = self.reserve(ascii.len() * 2);
+                let shift = if big_endian { 8 } else { 0 };
+                self.fill(offset, ascii.len() * 2, |bytes| {
+                    let units = bytes.as_chunks_mut().0.iter_mut();
+                    units.zip(ascii).for_each(|(unit, &byte)| *unit = (u16::from(byte) << shift).to_le_bytes());
+                });
+            }
+        }
+        self.bytes(&[0; 2][..if terminated { encoding.unit() } else { 0 }])
+    }
+}
+
+#[cold]
+fn does_not_fit(value: i64, room: &dyn std::fmt::Display) -> Error {
+    Error::new(ErrorKind::DoesNotFit, format_args!("{value} does not fit in {room}"))
+}
