@@ -28,6 +28,12 @@ impl Expr {
         }
     }
 
+    /// It, and everything written inside it.
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || waiting.pop().inspect(|expr| waiting.extend(expr.operands().into_iter().rev())))
+    }
+
     /// Whether `test` holds for it or for anything written inside it.
     pub fn contains(&self, test: &impl Fn(&Expr) -> bool) -> bool {
         test(self) || self.operands().into_iter().any(|operand| operand.contains(test))

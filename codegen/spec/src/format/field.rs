@@ -1,4 +1,4 @@
-use crate::{EnumId, Formula, LinkId, Literal, Origin, Rating};
+use crate::{EnumId, Formula, LinkId, Literal, Origin, Rating, Type};
 
 /// One row of a record's table.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +55,27 @@ pub enum FieldType {
     Char,
 }
 
+impl FieldType {
+    /// The number's type, if it is one integer.
+    pub fn integer(self) -> Option<Scalar> {
+        match self {
+            Self::Scalar(ty) if !ty.is_float() => Some(ty),
+            _ => None,
+        }
+    }
+
+    /// The type that it has in expressions.
+    pub fn value_type(self) -> Type {
+        match self {
+            Self::Scalar(ty) if ty.is_float() => Type::Float,
+            Self::Scalar(_) => Type::Int,
+            Self::Bool => Type::Bool,
+            Self::Array(ty, _) => Type::List(Self::Scalar(ty).value_type().into()),
+            Self::Bytes | Self::Char => Type::Bytes,
+        }
+    }
+}
+
 /// A number's stored type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names are those of Rust's types")]
@@ -91,6 +112,12 @@ impl Scalar {
             Self::U32 | Self::I32 | Self::F32 => 4,
             Self::U64 | Self::I64 | Self::F64 => 8,
         }
+    }
+
+    /// The values of an integer type.
+    pub const fn range(self) -> std::ops::RangeInclusive<i128> {
+        let values = 1 << (8 * self.size());
+        if self.is_unsigned() { 0..=values - 1 } else { -values / 2..=values / 2 - 1 }
     }
 
     /// Whether it is `f32` or `f64`.

@@ -1,0 +1,91 @@
+use super::*;
+
+rated! {
+    /// Data that a record leads to: where it starts, how far it runs and what it holds.
+    pub struct Link {
+        /// The field that holds its offset. With no `at`, `after`, `first` or `pool` it is inline.
+        pub at: Option<Text>,
+        /// What `at` is measured from: `file` (the default), `record`, or a section with a `start`.
+        pub from: Option<Text>,
+        /// The offset that means none.
+        pub absent: Option<Value>,
+        /// It starts where this earlier link ends.
+        pub after: Option<Text>,
+        /// The field that holds the first index of a range of the table that it `owns`.
+        pub first: Option<Text>,
+        /// It is one run of records that holds many lists, each ended by `until`. Only the root's last link.
+        pub pool: Option<bool>,
+        /// How many elements it has.
+        pub count: Option<Text>,
+        /// How many bytes it has, or `rest`.
+        pub size: Option<Text>,
+        /// It runs up to and with the first record, `it`, for which this holds.
+        pub until: Option<Text>,
+        /// It is one list of this pool.
+        pub in_pool: Option<Text>,
+        /// What it holds: a record, a number type, a vector or array, `bytes`, `text` or `padding`.
+        pub of: Option<Text>,
+        /// The stored bits of each unsigned integer.
+        pub width: Option<Text>,
+        /// The encoding of text, where it is not the file's.
+        #[schemars(with = "Option<hints::Encoding>")]
+        pub encoding: Option<Text>,
+        /// Its integers are indices into this list of the root.
+        pub index: Option<Text>,
+        /// The index that names nothing.
+        pub none: Option<Value>,
+        /// The inline list of the root whose records its integers, or its range, name. The model nests them here.
+        pub owns: Option<Text>,
+        /// The cases of a union, tried in order.
+        pub cases: Option<Map<Case>>,
+        /// The expression that the `is` of each case is compared with.
+        pub on: Option<Text>,
+        /// How its bytes are compressed, or a choice of that.
+        #[schemars(with = "Option<hints::Choice<hints::Codec>>")]
+        pub codec: Option<Choice>,
+        /// The field that holds its decoded size.
+        pub decoded_size: Option<Text>,
+        /// What to write when its content changes and its codec cannot encode.
+        pub rewrite: Option<Rewrite>,
+        /// `file`: its bytes are a file of any format.
+        pub holds: Option<Text>,
+        /// The text link with the name of that file.
+        pub named_by: Option<Text>,
+        /// It is present only then.
+        pub when: Option<Text>,
+        /// The section in which the writer puts it.
+        pub section: Option<Text>,
+        /// What its offset is a multiple of.
+        pub align: Option<Text>,
+        /// How many zero bytes follow it.
+        pub pad: Option<Text>,
+        /// `section_start`: when it is empty it points at the start of its section.
+        pub empty: Option<Text>,
+    }
+}
+
+/// One alternative of a union.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    /// A record, a number type, a vector or an array.
+    pub of: Text,
+    /// When it applies.
+    pub when: Option<Text>,
+    /// The value of the link's `on`, or a list of them, for which it applies.
+    pub is: Option<Value>,
+    /// A note, in Markdown.
+    pub doc: Option<Text>,
+}
+
+/// The replacement for a codec that can only be read.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rewrite {
+    /// The codec to write with.
+    #[schemars(with = "hints::Codec")]
+    pub r#use: Text,
+    /// The values that fields of the record then get.
+    #[serde(default)]
+    pub set: Map<Value>,
+}

@@ -1,0 +1,193 @@
+//! A schema's files as they are written. The doc comments here are the hover help in editors.
+//!
+//! Every type can be read from null, which is what stands in for a value that has been reported as wrong.
+
+/// Declares a mapping of the language that has a note and a confidence besides its own keys.
+macro_rules! rated {
+    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Debug, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            $($fields)*
+            /// A note, in Markdown.
+            pub doc: Option<Text>,
+            /// How well this is known: a level, or a level for each game.
+            #[schemars(with = "Option<Either<Map<hints::Level>, hints::Level>>")]
+            pub confidence: Option<Either<Map<Text>>>,
+            /// The games that the level is about, where they are not the format's subject.
+            pub games: Option<Either<Vec<Text>>>,
+            /// Whose word this is: one or more keys of `sources`.
+            pub source: Option<Either<Vec<Text>>>,
+        }
+
+        impl $name {
+            pub fn rated(&self) -> Rated<'_> {
+                Rated { confidence: self.confidence.as_ref(), games: self.games.as_ref(), source: self.source.as_ref() }
+            }
+        }
+    };
+}
+
+mod hints;
+mod link;
+mod record;
+mod values;
+mod vocabulary;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use link::*;
+pub use record::*;
+pub use values::*;
+pub use vocabulary::*;
+
+pub type Map<T> = IndexMap<String, T>;
+
+/// The keys that make a rating.
+#[derive(Clone, Copy)]
+pub struct Rated<'a> {
+    pub confidence: Option<&'a Either<Map<Text>>>,
+    pub games: Option<&'a Either<Vec<Text>>>,
+    pub source: Option<&'a Either<Vec<Text>>>,
+}
+
+/// One YAML file of a layoutc schema.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+#[schemars(title = "layoutc schema file")]
+pub struct Document {
+    /// The version of the schema language: 1. Only in format.yaml, as are the keys up to `pages`.
+    pub layoutc: Option<Text>,
+    /// The format's name on the command line and in URLs.
+    pub name: Option<Text>,
+    /// The format's name for readers.
+    pub title: Option<Text>,
+    /// What the format is for, in Markdown.
+    pub doc: Option<Text>,
+    /// The record at the start of a file.
+    pub root: Option<Text>,
+    /// The byte order, or a choice of it. The default is `little`.
+    #[schemars(with = "Option<hints::Choice<hints::ByteOrder>>")]
+    pub byte_order: Option<Choice>,
+    /// How text is stored, or a choice of that. The default is `utf8`.
+    #[schemars(with = "Option<hints::Choice<hints::Encoding>>")]
+    pub text: Option<Choice>,
+    /// The root's version field. The census groups values by it.
+    pub version: Option<Text>,
+    /// Each game's id and title.
+    pub games: Map<Text>,
+    /// The games that a level is about when it names none. The default is all of them.
+    pub subject: Option<Either<Vec<Text>>>,
+    /// Whom the schema credits, by id.
+    pub sources: Map<Source>,
+    /// The source of the published figures.
+    pub published_by: Option<Text>,
+    /// The other YAML files.
+    pub files: Vec<Text>,
+    /// The Markdown pages, in reading order.
+    pub pages: Vec<Text>,
+    /// Tables of fields, by name.
+    pub records: Map<Record>,
+    /// Names for the values of integers.
+    pub enums: Map<Enum<EnumValue>>,
+    /// Names for the bits of integers.
+    pub bits: Map<Enum<Mask>>,
+    /// Named numbers and strings.
+    pub constants: Map<Constant>,
+    /// Facts in rows.
+    pub tables: Map<Table>,
+    /// Statements about files, which the census tests.
+    pub claims: Map<Claim>,
+    /// The order and alignment of a file. One file of a schema has it.
+    pub layout: Option<Layout>,
+}
+
+/// A value, or a list in which the first `when` that holds picks it.
+pub type Choice = Either<Vec<Alternative<Text>>>;
+
+/// One entry of a choice.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+pub struct Alternative<T> {
+    /// The condition. The last entry has none.
+    pub when: Option<Text>,
+    /// The value.
+    pub r#use: T,
+}
+
+/// Somebody whose work the schema credits.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    /// The name shown to readers.
+    pub name: Text,
+    /// Where to find it.
+    pub url: Option<Text>,
+    /// What was taken from it, in Markdown.
+    pub doc: Option<Text>,
+}
+
+rated! {
+    /// The order and alignment of a file.
+    #[derive(Default)]
+    pub struct Layout {
+        /// The sections that follow the root's fields and inline links, in order.
+        #[serde(default)]
+        pub sections: Map<Section>,
+        /// What the size of the file is a multiple of.
+        pub pad_to: Option<Text>,
+        /// A multiple up to which a file may, but need not, be padded with zeros.
+        pub optional_tail: Option<Text>,
+        /// The files in which another placement is a finding.
+        pub checked_when: Option<Text>,
+    }
+}
+
+/// A stretch of the file, which holds the targets of the links that name it.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Section {
+    /// What it holds, in Markdown.
+    pub doc: Option<Text>,
+    /// What its start is a multiple of.
+    pub align: Option<Text>,
+    /// What its end is a multiple of.
+    pub pad_to: Option<Text>,
+    /// The root's field that holds its start.
+    pub start: Option<Text>,
+    /// The root's field that holds its size. It needs `start`.
+    pub size: Option<Text>,
+    /// The root's field that holds its end.
+    pub end: Option<Text>,
+}
+
+rated! {
+    /// A statement about files.
+    pub struct Claim {
+        /// The statement, in Markdown.
+        pub says: Text,
+        /// The record that it is about. The default is the root.
+        pub each: Option<Text>,
+        /// A list whose elements, `it`, are the cases.
+        pub over: Option<Text>,
+        /// Which cases it is about.
+        pub when: Option<Text>,
+        /// The expression that tests a case.
+        pub holds: Option<Text>,
+        /// The name of the Rust function that tests it.
+        pub probe: Option<Text>,
+        /// What it rests on, when no file can test it.
+        pub uncheckable: Option<Text>,
+        /// It says how often the test holds, not that it always does.
+        pub rate: Option<bool>,
+        /// Each game's published figure, as `holds/of`.
+        #[serde(default)]
+        pub published: Map<Text>,
+        /// Claims with the same word here split one population, and their figures add up to it.
+        pub part_of: Option<Text>,
+    }
+}

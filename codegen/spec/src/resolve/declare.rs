@@ -1,0 +1,224 @@
+//! The names in each record, and as much about them as an expression needs to know.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use super::formula::Checked;
+use super::literal::Stored;
+use super::words::snake_case;
+use super::{Documents, Item, Resolver, optional};
+use crate::diagnostic::Focus;
+use crate::raw::{self, Either};
+use crate::{Code, Element, EnumId, FieldId, LinkId, Origin, RecordId};
+
+pub(super) struct Declared<'a> {
+    pub at: Origin,
+    pub raw: &'a raw::Record,
+    pub rows: Vec<Row<'a>>,
+    pub links: Vec<DeclaredLink<'a>>,
+    pub lets: Vec<DeclaredLet<'a>>,
+    pub members: IndexMap<String, Member>,
+}
+
+/// What a name in a record is, by position.
+#[derive(Clone, Copy)]
+pub(super) enum Member {
+    Field(usize),
+    Link(usize),
+    Let(usize),
+}
+
+/// A field, before its expressions are read.
+pub(super) struct Row<'a> {
+    pub name: String,
+    pub at: Origin,
+    pub offset: Option<u64>,
+    /// `None` if its type or size has an error.
+    pub stored: Option<Stored>,
+    pub written: Written<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Written<'a> {
+    Field(&'a raw::Field),
+    /// A hole in a partial record. It may be one only while the field at this position of `fields` is absent.
+    Filler(Option<usize>),
+}
+
+pub(super) struct DeclaredLink<'a> {
+    pub name: String,
+    pub at: Origin,
+    pub raw: &'a raw::Link,
+    /// What it holds, with no widths and no conditions.
+    pub element: OnceCell<Option<Element>>,
+}
+
+pub(super) struct DeclaredLet<'a> {
+    pub name: String,
+    pub at: Origin,
+    pub raw: &'a Either<raw::Let>,
+    pub value: OnceCell<Option<Checked>>,
+    pub in_progress: Cell<bool>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn declare_records(&mut self, documents: &'a Documents) {
+        let records = self.gather(documents, "records", |document| &document.records);
+        self.records = records.into_iter().map(|(name, record)| (name, self.declare(record))).collect();
+    }
+
+    fn declare(&self, (at, raw): Item<'a, raw::Record>) -> Declared<'a> {
+        let mut rows = self.rows(&at, raw);
+        if raw.partial == Some(true) {
+            rows = self.with_fillers(&at, raw, rows);
+        }
+        let links = self.by_name([(at.key("links"), &raw.links)]).into_iter();
+        let links: Vec<_> =
+            links.map(|(name, (at, raw))| DeclaredLink { name, at, raw, element: OnceCell::new() }).collect();
+        let lets = self.by_name([(at.key("let"), &raw.r#let)]).into_iter().map(|(name, (at, raw))| DeclaredLet {
+            name,
+            at,
+            raw,
+            value: OnceCell::new(),
+            in_progress: Cell::new(false),
+        });
+        let lets: Vec<_> = lets.collect();
+
+        let mut members = IndexMap::<_, (&Origin, _)>::new();
+        let named = (rows.iter().enumerate().map(|(index, row)| (&row.name, &row.at, Member::Field(index))))
+            .chain(links.iter().enumerate().map(|(index, link)| (&link.name, &link.at, Member::Link(index))))
+            .chain(lets.iter().enumerate().map(|(index, item)| (&item.name, &item.at, Member::Let(index))));
+        for (name, at, member) in named {
+            match (members.get(name), member) {
+                (Some((first, _)), Member::Field(_)) => self.duplicate(Focus::Value, name, &at.key("field"), first),
+                (Some((first, _)), _) => self.duplicate(Focus::Key, name, at, first),
+                (None, _) => drop(members.insert(name, (at, member))),
+            }
+        }
+        let members = members.into_iter().map(|(name, (_, member))| (name.clone(), member)).collect();
+        Declared { at, raw, rows, links, lets, members }
+    }
+
+    fn rows(&self, record: &Origin, raw: &'a raw::Record) -> Vec<Row<'a>> {
+        let mut uses = HashMap::<_, usize>::new();
+        raw.fields.iter().for_each(|field| *uses.entry(snake_case(&field.field)).or_default() += 1);
+        let mut suffixed = HashMap::<_, usize>::new();
+        let mut next = Some(0);
+        let row = |(index, field): (usize, &'a raw::Field)| {
+            let at = self.report.locate(&record.key("fields").key(index));
+            let is_next = field.offset.trim().eq_ignore_ascii_case("next");
+            let offset = if is_next { next } else { self.extent(&field.offset, &at.key("offset")) };
+            let size = self.extent(&field.size, &at.key("size"));
+            let ty = self.field_type(&field.r#type, &at.key("type"));
+            let names = optional(&at, "enum", &field.r#enum, |name, at| self.position(&self.enums, "enum", name, at));
+            let fixed = field.when.is_none() && field.width.is_none();
+            next = offset.zip(size).filter(|_| fixed).map(|(offset, size)| offset + size);
+
+            let mut name = snake_case(&field.field);
+            if field.value.is_some() && uses[&name] > 1 {
+                name = offset.map_or(name.clone(), |offset| format!("{name}_{offset:02x}"));
+                let count = suffixed.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+                if *count > 1 || offset.is_none() {
+                    name = format!("{name}_{count}");
+                }
+            }
+            let stored = ty.zip(size).filter(|_| names.is_some() == field.r#enum.is_some());
+            let stored = stored.map(|(ty, size)| Stored { ty, size, names: names.map(EnumId) });
+            Row { name, at, offset, stored, written: Written::Field(field) }
+        };
+        raw.fields.iter().enumerate().map(row).collect()
+    }
+
+    pub(super) fn record_named(&self, name: &str, at: &Origin) -> Option<RecordId> {
+        self.position(&self.records, "record", name, at).map(RecordId)
+    }
+
+    pub(super) fn field_named(&self, record: RecordId, name: &str, at: &Origin) -> Option<FieldId> {
+        let pick =
+            |member: &Member| if let Member::Field(index) = *member { Some(FieldId { record, index }) } else { None };
+        self.member_named(record, "field", name, at, pick)
+    }
+
+    pub(super) fn link_named(&self, record: RecordId, name: &str, at: &Origin) -> Option<LinkId> {
+        let pick =
+            |member: &Member| if let Member::Link(index) = *member { Some(LinkId { record, index }) } else { None };
+        self.member_named(record, "link", name, at, pick)
+    }
+
+    fn member_named<T>(
+        &self,
+        record: RecordId,
+        kind: &str,
+        name: &str,
+        at: &Origin,
+        pick: impl Fn(&Member) -> Option<T>,
+    ) -> Option<T> {
+        let (owner, declared) = self.records.get_index(record.0)?;
+        declared.members.get(&snake_case(name)).and_then(&pick).or_else(|| {
+            let known = declared.members.iter().filter(|(_, member)| pick(member).is_some());
+            self.report.unknown(
+                Focus::Value,
+                at,
+                &format!("{kind} of `{owner}` called"),
+                name,
+                known.map(|(name, _)| &**name),
+            );
+            None
+        })
+    }
+
+    pub(super) fn declared_row(&self, id: FieldId) -> &Row<'a> {
+        &self.records[id.record.0].rows[id.index]
+    }
+
+    pub(super) fn declared_link(&self, id: LinkId) -> &DeclaredLink<'a> {
+        &self.records[id.record.0].links[id.index]
+    }
+
+    /// The rows, with one more for each stretch that none covers, or that fields under one condition alone cover.
+    fn with_fillers(&self, at: &Origin, raw: &raw::Record, mut rows: Vec<Row<'a>>) -> Vec<Row<'a>> {
+        let size = self.needed(at, "size", &raw.size).and_then(|size| self.extent(size, &at.key("size")));
+        let extent = |row: &Row| Some(row.offset?..row.offset? + row.stored?.size);
+        let (Some(size), Some(extents)) = (size, rows.iter().map(extent).collect::<Option<Vec<_>>>()) else {
+            if self.report.is_sound(at) {
+                let message = "the fields of a partial record have fixed offsets";
+                self.report.error(Code::MisplacedKey, &at.key("partial"), message, "give each field its offset");
+            }
+            return rows;
+        };
+        // The stretches between edges, each with the fields that cover it.
+        let edges = extents.iter().enumerate().flat_map(|(index, extent)| [(extent.start, index), (extent.end, index)]);
+        let mut edges: Vec<_> = edges.chain([(size, usize::MAX)]).collect();
+        edges.sort_unstable();
+        let (mut start, mut open) = (0, std::collections::BTreeSet::<usize>::new());
+        let mut holes = Vec::<(u64, u64, Option<usize>)>::new();
+        for (end, index) in edges {
+            let first = open.first().copied();
+            let when = |index: usize| raw.fields[index].when.as_ref();
+            if start < end && open.iter().all(|&index| when(index).is_some() && when(index) == first.and_then(when)) {
+                match holes.last_mut() {
+                    Some((_, last, unless)) if *last == start && unless.map(when) == first.map(when) => *last = end,
+                    _ => holes.push((start, end, first)),
+                }
+            }
+            if index == usize::MAX {
+                break;
+            }
+            start = end;
+            if !open.remove(&index) {
+                open.insert(index);
+            }
+        }
+        let taken: std::collections::HashSet<_> = rows.iter().map(|row| row.name.clone()).collect();
+        rows.extend(holes.into_iter().map(|(start, end, unless)| {
+            let name = format!("unknown_{start:02x}");
+            let name = if taken.contains(&name) { name + "_filler" } else { name };
+            let stored = Stored { ty: crate::FieldType::Bytes, size: end - start, names: None };
+            Row { name, at: at.clone(), offset: Some(start), stored: Some(stored), written: Written::Filler(unless) }
+        }));
+        rows.sort_by_key(|row| row.offset);
+        rows
+    }
+}

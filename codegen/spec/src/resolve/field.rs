@@ -1,0 +1,119 @@
+use super::declare::Written;
+use super::formula::Scope;
+use super::literal::Stored;
+use super::{Resolver, doc, given, optional};
+use crate::raw::{self, Text, Value};
+use crate::{
+    Code, Expr, ExprKind, Field, FieldId, FieldType, Formula, Function, Literal, Origin, Role, Rule, Scalar,
+    TableIndex, Type,
+};
+
+impl Resolver<'_> {
+    pub(super) fn field(&self, id: FieldId) -> Field {
+        let row = self.declared_row(id);
+        let stored = row.stored.unwrap_or(Stored { ty: FieldType::Bytes, size: 1, names: None });
+        let mut field = Field {
+            name: row.name.clone(),
+            label: format!("unknown {:02X}", row.offset.unwrap_or_default()),
+            doc: String::new(),
+            offset: row.offset,
+            size: stored.size,
+            ty: stored.ty,
+            width: None,
+            when: None,
+            role: Role::Stored,
+            default: None,
+            names: stored.names,
+            rules: Vec::new(),
+            required: false,
+            checked_when: None,
+            rating: self.unrated(),
+            filler: matches!(row.written, Written::Filler(_)),
+            origin: row.at.clone(),
+        };
+        let scope = Scope::of(id.record);
+        match row.written {
+            Written::Field(raw) => {
+                field.label = raw.field.trim().to_owned();
+                field.doc = doc(&raw.doc);
+                field.when = self.condition(&scope, &row.at, "when", &raw.when);
+                field.width = self.quantity(&scope, &row.at, "width", &raw.width);
+                field.checked_when = self.condition(&scope, &row.at, "checked_when", &raw.checked_when);
+                field.rating = self.rating(raw.rated(), &row.at);
+                if row.stored.is_some() {
+                    self.constrain(&mut field, raw, stored, &scope);
+                }
+            }
+            Written::Filler(unless) => {
+                let when = |index: usize| {
+                    let raw = &self.records[id.record.0].raw.fields[index];
+                    self.condition(&scope, &row.at.key("fields").key(index), "when", &raw.when)
+                };
+                field.when = unless.and_then(when).map(|Formula { expr, text }| Formula {
+                    expr: Expr { kind: ExprKind::Call(Function::Not, vec![expr]), ty: Type::Bool },
+                    text: format!("!({text})"),
+                });
+            }
+        }
+        field
+    }
+
+    /// Gives a field its role, its rules and its default.
+    fn constrain(&self, field: &mut Field, raw: &raw::Field, stored: Stored, scope: &Scope) {
+        let at = &field.origin;
+        let integer = stored.ty.integer();
+        if integer.is_none() {
+            self.forbid(at, given!(raw; r#enum, index, none, computed, width), "only for an integer");
+        }
+        self.at_most_one(at, given!(raw; value, computed, default));
+        if raw.value.is_some() {
+            self.forbid(at, given!(raw; allowed, index), "not for a constant");
+        } else if raw.allowed.is_none() {
+            self.forbid(at, &[("required", raw.required == Some(true))], "only for a `value` or `allowed`");
+        }
+        let literal = |value: &Value, at: &Origin| self.literal(value, stored, at);
+
+        if let Some(value) = optional(at, "value", &raw.value, literal) {
+            field.role = Role::Constant(value);
+            field.rules.push(Rule::Constant);
+        } else if let Some(formula) = self.quantity(scope, at, "computed", &raw.computed) {
+            field.role = Role::Computed(formula);
+            field.rules.push(Rule::Computed);
+        } else if stored.ty == FieldType::Bool {
+            field.rules.push(Rule::Boolean);
+        }
+        let allowed = optional(at, "allowed", &raw.allowed, |values, at| {
+            if values.is_empty() {
+                return self.fail(Code::BadValue, at, "this allows nothing", "list at least one value");
+            }
+            values.iter().enumerate().map(|(index, value)| literal(value, &at.key(index))).collect::<Option<Vec<_>>>()
+        });
+        let index = integer.and_then(|ty| self.table_index(at, &raw.index, &raw.none, ty));
+        let default = optional(at, "default", &raw.default, literal);
+        if default.as_ref().zip(allowed.as_ref()).is_some_and(|(default, allowed)| !allowed.contains(default)) {
+            self.report.error(Code::BadValue, &at.key("default"), "the default is not allowed", "add it to `allowed`");
+        }
+        if field.role == Role::Stored {
+            field.default = default
+                .or_else(|| allowed.as_ref()?.first().cloned())
+                .or(index.and_then(|index| index.none).map(Literal::Int));
+        }
+        field.rules.extend(allowed.map(Rule::Allowed));
+        field.rules.extend(index.map(Rule::Index));
+        field.rules.extend(self.condition(scope, at, "holds", &raw.holds).map(Rule::Holds));
+        field.required = raw.required == Some(true);
+    }
+
+    /// The `index` and `none` of a field or a link whose integers have type `ty`.
+    pub(super) fn table_index(
+        &self,
+        at: &Origin,
+        table: &Option<Text>,
+        none: &Option<Value>,
+        ty: Scalar,
+    ) -> Option<TableIndex> {
+        self.forbid(at, &[("none", none.is_some() && table.is_none())], "only for an `index`");
+        let table = optional(at, "index", table, |name, at| self.link_named(self.root, name, at))?;
+        Some(TableIndex { table, none: optional(at, "none", none, |value, at| self.integer(value, ty, at)) })
+    }
+}

@@ -1,0 +1,175 @@
+//! The types of the functions in expressions.
+
+use super::typing::Typer;
+use crate::syntax::{Ast, Form, Word};
+use crate::{Code, Expr, ExprKind, Fold, Function, Measure, SectionId, Type};
+
+/// How each function is called.
+const USAGES: &[&str] = &[
+    "len(x)",
+    "all(list, x)",
+    "any(list, x)",
+    "count(list, x)",
+    "sum(list, x)",
+    "filter(list, x)",
+    "map(list, x)",
+    "min(a, b)",
+    "max(a, b)",
+    "abs(a)",
+    "align(a, n)",
+    "reverse_bits(a)",
+    "starts_with(a, b)",
+    "size(link)",
+    "start(link)",
+    "end(link)",
+    "file_size()",
+    "present(x)",
+    "position(record)",
+    "nth(record)",
+    "skip(list, n)",
+    "flat(lists)",
+    "distinct(list)",
+    "indices(link)",
+    "section_start(name)",
+    "placed()",
+    "uncovered()",
+];
+
+impl Typer<'_, '_> {
+    pub fn call(&mut self, name: &Word, arguments: &[Ast]) -> Option<Expr> {
+        use Function::*;
+        let int = |function, arguments: Vec<Expr>| Some(Expr::call(function, arguments, Type::Int));
+        let like_first = |function, arguments: Vec<Expr>| {
+            let ty = arguments[0].ty.clone();
+            Some(Expr::call(function, arguments, ty))
+        };
+        match (name.text, arguments) {
+            ("all", [list, body]) => self.fold(Fold::All, list, body),
+            ("any", [list, body]) => self.fold(Fold::Any, list, body),
+            ("count", [list, body]) => self.fold(Fold::Count, list, body),
+            ("sum", [list, body]) => self.fold(Fold::Sum, list, body),
+            ("filter", [list, body]) => self.fold(Fold::Filter, list, body),
+            ("map", [list, body]) => self.fold(Fold::Map, list, body),
+            ("size", [link]) => self.measure(Measure::Size, link),
+            ("start", [link]) => self.measure(Measure::Start, link),
+            ("end", [link]) => self.measure(Measure::End, link),
+            ("len", [x]) => {
+                let has_length = |x: &Expr| matches!(x.ty, Type::List(_) | Type::Bytes | Type::Text);
+                int(Len, vec![self.argument(x, "a list, bytes or text", has_length)?])
+            }
+            ("min" | "max", [a, b]) => {
+                let (left, right) = self.pair(a, b)?;
+                like_first(if name.text == "min" { Min } else { Max }, vec![self.number(a, left)?, right])
+            }
+            ("abs", [a]) => like_first(Abs, vec![self.expr(a).and_then(|value| self.number(a, value))?]),
+            ("align", [a, n]) => int(Align, vec![self.expect(a, &Type::Int)?, self.expect(n, &Type::Int)?]),
+            ("reverse_bits", [a]) => int(ReverseBits, vec![self.expect(a, &Type::Int)?]),
+            ("starts_with", [a, b]) => match self.pair(a, b)? {
+                pair @ (Expr { ty: Type::Bytes | Type::Text, .. }, _) => {
+                    Some(Expr::call(StartsWith, <[_; 2]>::from(pair), Type::Bool))
+                }
+                (other, _) => self.mismatch(a, &other.ty, "bytes or text"),
+            },
+            ("present", [x]) => {
+                let is_part =
+                    |x: &Expr| matches!(x.kind, ExprKind::Field(..) | ExprKind::Link(..) | ExprKind::Case(..));
+                Some(Expr::call(Present, [self.argument(x, "a field, a link or a case", is_part)?], Type::Bool))
+            }
+            ("position" | "nth", [] | [_]) => {
+                let record = match arguments.first() {
+                    Some(record) => self.argument(record, "a record", |x| matches!(x.ty, Type::Record(_)))?,
+                    None => self.this(),
+                };
+                int(if name.text == "nth" { Nth } else { Position }, vec![record])
+            }
+            ("skip", [list, n]) => like_first(Skip, vec![self.list(list)?.0, self.expect(n, &Type::Int)?]),
+            ("distinct", [list]) => {
+                let (items, element) = self.list(list)?;
+                self.comparable(list, &element).and_then(|()| like_first(Distinct, vec![items]))
+            }
+            ("flat", [lists]) => match self.list(lists)? {
+                (lists, inner @ Type::List(_)) => Some(Expr::call(Flat, [lists], inner)),
+                (other, _) => self.mismatch(lists, &other.ty, "a list of lists"),
+            },
+            ("indices", [link]) => {
+                let resolver = self.resolver;
+                let owns =
+                    |x: &Expr| matches!(x.kind, ExprKind::Link(_, id) if resolver.declared_link(id).raw.owns.is_some());
+                Some(Expr::call(
+                    Indices,
+                    [self.argument(link, "a link that `owns`", owns)?],
+                    Type::List(Type::Int.into()),
+                ))
+            }
+            ("section_start", [Ast { form: Form::Name(text), span, .. }]) => {
+                Some(Expr::new(ExprKind::SectionStart(self.section(&Word { text, span: span.clone() })?), Type::Int))
+            }
+            ("file_size", []) => int(FileSize, Vec::new()),
+            ("uncovered", []) => int(Uncovered, Vec::new()),
+            ("placed", []) => Some(Expr::call(Placed, [], Type::Bool)),
+            _ => {
+                let names = USAGES.iter().filter_map(|usage| usage.split('(').next());
+                match names.clone().position(|known| known == name.text) {
+                    Some(index) => {
+                        let message = format!("`{}` takes other arguments", name.text);
+                        self.fail(Code::TypeMismatch, &name.span, message, format!("write `{}`", USAGES[index]))
+                    }
+                    None => self.unknown(name, "function", names),
+                }
+            }
+        }
+    }
+
+    fn argument(&mut self, ast: &Ast, wanted: &str, fits: impl Fn(&Expr) -> bool) -> Option<Expr> {
+        let expr = self.expr(ast)?;
+        if fits(&expr) { Some(expr) } else { self.mismatch(ast, &expr.ty, wanted) }
+    }
+
+    /// A list, and the type of its elements.
+    fn list(&mut self, ast: &Ast) -> Option<(Expr, Type)> {
+        let list = self.expr(ast)?;
+        match list.ty.clone() {
+            Type::List(element) => Some((list, *element)),
+            other => self.mismatch(ast, &other, "a list"),
+        }
+    }
+
+    fn fold(&mut self, fold: Fold, list: &Ast, body: &Ast) -> Option<Expr> {
+        let (list, element) = self.list(list)?;
+        let (name, body) = if let Form::Lambda(name, body) = &body.form { (*name, &**body) } else { ("it", body) };
+        self.scope.bound.push((name.to_owned(), element));
+        let body = match fold {
+            Fold::Map => self.expr(body),
+            Fold::Sum => self.expect(body, &Type::Int),
+            Fold::All | Fold::Any | Fold::Count | Fold::Filter => self.expect(body, &Type::Bool),
+        };
+        self.scope.bound.pop();
+        let body = body?;
+        let ty = match fold {
+            Fold::All | Fold::Any => Type::Bool,
+            Fold::Count | Fold::Sum => Type::Int,
+            Fold::Filter => list.ty.clone(),
+            Fold::Map => Type::List(body.ty.clone().into()),
+        };
+        Some(Expr::new(ExprKind::Fold(fold, list.into(), body.into()), ty))
+    }
+
+    fn measure(&mut self, measure: Measure, link: &Ast) -> Option<Expr> {
+        match self.expr(link)? {
+            Expr { kind: ExprKind::Link(record, id), .. } => {
+                Some(Expr::new(ExprKind::Measure(measure, record, id), Type::Int))
+            }
+            other => self.mismatch(link, &other.ty, "the name of a link"),
+        }
+    }
+
+    /// A section that the layout lists, or that of an inline link of the root.
+    fn section(&self, name: &Word) -> Option<SectionId> {
+        let resolver = self.resolver;
+        let inline =
+            || resolver.inline_root_links().map(|index| resolver.records[resolver.root.0].links[index].name.as_str());
+        (resolver.sections.get_index_of(name.text).map(|index| resolver.listed_section(index)))
+            .or_else(|| inline().position(|link| link == name.text).map(|index| SectionId(1 + index)))
+            .or_else(|| self.unknown(name, "section", resolver.sections.keys().map(String::as_str).chain(inline())))
+    }
+}

@@ -1,0 +1,70 @@
+use super::formula::Scope;
+use super::{Documents, Item, Resolver, doc, given, optional};
+use crate::diagnostic::Focus;
+use crate::{Code, Layout, MANIFEST, Origin, Record, Section, raw};
+
+impl<'a> Resolver<'a> {
+    /// Finds the layout, and declares its sections.
+    pub(super) fn declare_layout(&mut self, documents: &'a Documents) -> Option<Item<'a, raw::Layout>> {
+        let mut layouts = documents.iter().filter_map(|(file, document)| {
+            Some((self.report.locate(&Origin::top(&file.name).key("layout")), document.layout.as_ref()?))
+        });
+        let (at, raw) = layouts.next()?;
+        layouts.for_each(|(second, _)| {
+            let help = format!("the first is in {}; join the two", at.file);
+            self.report.error_on(Focus::Key, Code::DuplicateKey, &second, "this is a second layout", help);
+        });
+        self.sections = self.by_name([(at.key("sections"), &raw.sections)]);
+        Some((at, raw))
+    }
+
+    pub(super) fn layout(&self, layout: Option<Item<raw::Layout>>, root: &Record) -> Layout {
+        let none = raw::Layout::default();
+        let (at, raw) = layout.unwrap_or((Origin::top(MANIFEST).key("layout"), &none));
+        let scope = Scope::of(self.root);
+        let implicit = |name: &str, doc: &str, origin: &Origin| Section {
+            name: name.to_owned(),
+            doc: doc.to_owned(),
+            align: None,
+            pad_to: None,
+            start: None,
+            size: None,
+            end: None,
+            origin: origin.clone(),
+        };
+        let inline = self.inline_root_links().map(|index| &root.links[index]);
+        let sections = [implicit(&root.name, &root.doc, &root.origin)].into_iter();
+        let sections = sections.chain(inline.map(|link| implicit(&link.name, &link.doc, &link.origin)));
+        let tail = |text: &raw::Text, at: &Origin| match self.extent(text, at)? {
+            0 => self.fail(Code::BadValue, at, "nothing is a multiple of zero", "remove the key"),
+            multiple => Some(multiple),
+        };
+        Layout {
+            doc: doc(&raw.doc),
+            sections: sections.chain(self.sections.iter().map(|(name, item)| self.section(name, item))).collect(),
+            pad_to: self.quantity(&scope, &at, "pad_to", &raw.pad_to),
+            optional_tail: optional(&at, "optional_tail", &raw.optional_tail, tail),
+            checked_when: self.condition(&scope, &at, "checked_when", &raw.checked_when),
+            rating: self.own_rating(raw.rated(), &at).unwrap_or_else(|| self.unrated()),
+            origin: at,
+        }
+    }
+
+    fn section(&self, name: &str, (at, raw): &Item<raw::Section>) -> Section {
+        let scope = Scope::of(self.root);
+        let field = |key, name| optional(at, key, name, |name: &raw::Text, at| self.integer_field(self.root, name, at));
+        if raw.start.is_none() {
+            self.forbid(at, given!(raw; size), "only for a section with a `start`");
+        }
+        Section {
+            name: name.to_owned(),
+            doc: doc(&raw.doc),
+            align: self.quantity(&scope, at, "align", &raw.align),
+            pad_to: self.quantity(&scope, at, "pad_to", &raw.pad_to),
+            start: field("start", &raw.start),
+            size: field("size", &raw.size),
+            end: field("end", &raw.end),
+            origin: at.clone(),
+        }
+    }
+}

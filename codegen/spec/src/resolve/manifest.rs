@@ -1,0 +1,55 @@
+//! What only `format.yaml` says.
+
+use super::{Documents, Resolver, doc, each, given};
+use crate::raw::Document;
+use crate::{Code, LANGUAGE_VERSION, MANIFEST, Origin, Source};
+
+impl Resolver<'_> {
+    pub(super) fn declare_manifest(&mut self, documents: &Documents) {
+        let (manifest, top) = (&documents[0].1, Origin::top(MANIFEST));
+        if self.needed(&top, "layoutc", &manifest.layoutc).is_some_and(|text| text.parse() != Ok(LANGUAGE_VERSION)) {
+            let help = format!("write `layoutc: {LANGUAGE_VERSION}`");
+            self.report.error(Code::LanguageVersion, &top.key("layoutc"), "this is no version of the language", help);
+        }
+        for (file, part) in &documents[1..] {
+            let (top, only) = (Origin::top(&file.name), format!("only for {MANIFEST}"));
+            self.forbid(&top, given!(part; layoutc, name, title, doc, root, byte_order, text, version), &only);
+            self.forbid(&top, given!(part; subject, published_by), &only);
+            self.forbid(&top, &[("games", !part.games.is_empty()), ("sources", !part.sources.is_empty())], &only);
+            self.forbid(&top, &[("files", !part.files.is_empty()), ("pages", !part.pages.is_empty())], &only);
+        }
+
+        for (id, title) in &manifest.games {
+            self.check_id(id, &top.key("games").key(id));
+            self.games.insert(id.clone(), title.to_string());
+        }
+        for (id, source) in &manifest.sources {
+            let at = top.key("sources").key(id);
+            self.check_id(id, &at);
+            let url = source.url.as_deref().map(str::to_owned);
+            if url.as_ref().is_some_and(|url| !url.starts_with("https://") && !url.starts_with("http://")) {
+                self.report.error(Code::BadValue, &at.key("url"), "this is no web address", "start it with `https://`");
+            }
+            self.sources.insert(id.clone(), Source { name: source.name.to_string(), url, doc: doc(&source.doc) });
+        }
+        let subject = manifest.subject.iter().flat_map(|games| each(games, &top.key("subject")));
+        self.subject = subject.filter_map(|(at, game)| self.game(game, &at)).collect();
+        if self.subject.is_empty() {
+            self.subject = self.games.keys().cloned().collect();
+        }
+    }
+
+    pub(super) fn format_name(&self, manifest: &Document) -> String {
+        let top = Origin::top(MANIFEST);
+        let name = self.needed(&top, "name", &manifest.name).inspect(|name| self.check_id(name, &top.key("name")));
+        name.map(ToString::to_string).unwrap_or_default()
+    }
+
+    /// An id becomes part of paths, URLs and command lines.
+    fn check_id(&self, id: &str, at: &Origin) {
+        if !crate::is_id(id) {
+            let help = "use at most 64 ASCII letters, digits, `-` and `_`, and start with a letter or a digit";
+            self.report.error(Code::BadValue, at, format!("`{id}` cannot be an id"), help);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+use super::formula::Scope;
+use super::{Resolver, doc, optional};
+use crate::raw::{self, Either};
+use crate::{
+    Code, Element, FieldId, Formula, Layout, Let, LetId, LinkId, Origin, Position, Record, RecordId, Refusal, Reorder,
+    Role, Shape, Type,
+};
+
+impl Resolver<'_> {
+    pub(super) fn record(&self, record: RecordId) -> Record {
+        let (name, declared) = self.records.get_index(record.0).expect("ids are positions");
+        let (at, raw, scope) = (&declared.at, declared.raw, Scope::of(record));
+        let fields: Vec<_> = (0..declared.rows.len()).map(|index| self.field(FieldId { record, index })).collect();
+        let mut links = Vec::new();
+        for index in 0..declared.links.len() {
+            links.push(self.link(LinkId { record, index }, &fields, &links));
+        }
+        let refusal = |(index, raw): (usize, &raw::Refusal)| {
+            let origin = self.report.locate(&at.key("refuse").key(index));
+            let when = self.formula(&scope, &origin.key("when"), &raw.when, &Type::Bool);
+            Refusal { when, says: raw.says.trim().to_owned(), other_format: raw.other_format == Some(true), origin }
+        };
+        let population = raw.population.iter().filter_map(|(game, count)| {
+            let at = at.key("population").key(game);
+            self.game_key(game, &at).zip(self.count(count, &at))
+        });
+        Record {
+            name: name.clone(),
+            doc: doc(&raw.doc),
+            size: self.quantity(&scope, at, "size", &raw.size),
+            partial: raw.partial == Some(true),
+            fields,
+            links,
+            reorder: optional(at, "order", &raw.order, |order, at| self.reorder(record, order, at)),
+            lets: (0..declared.lets.len()).map(|index| self.named_expression(LetId { record, index })).collect(),
+            refusals: raw.refuse.iter().enumerate().map(refusal).collect(),
+            population: population.collect(),
+            origin: at.clone(),
+        }
+    }
+
+    fn named_expression(&self, id: LetId) -> Let {
+        let declared = &self.records[id.record.0].lets[id.index];
+        let value = self.let_value(id, 0).map_or(Formula::stand_in(&Type::Int), |checked| checked.formula.clone());
+        let (doc, rating) = match declared.raw {
+            Either::Short(_) => (String::new(), None),
+            Either::Long(raw) => (doc(&raw.doc), self.own_rating(raw.rated(), &declared.at)),
+        };
+        Let { name: declared.name.clone(), doc, value, rating, origin: declared.at.clone() }
+    }
+
+    /// The named links take, in their new order, the places that they had between them.
+    fn reorder(&self, record: RecordId, raw: &raw::Order, at: &Origin) -> Option<Reorder> {
+        let when = self.formula(&Scope::of(record), &at.key("when"), &raw.when, &Type::Bool);
+        let mut moved = Vec::new();
+        for (index, name) in raw.links.iter().enumerate() {
+            let at = at.key("links").key(index);
+            let link = self.link_named(record, name, &at)?;
+            if moved.contains(&link) {
+                return self.fail(Code::DuplicateName, &at, format!("`{name}` is listed twice"), "remove this entry");
+            }
+            moved.push(link);
+        }
+        let mut links: Vec<_> = (0..self.records[record.0].links.len()).map(|index| LinkId { record, index }).collect();
+        let mut places = moved.clone();
+        places.sort_unstable();
+        places.iter().zip(moved).for_each(|(place, link)| links[place.index] = link);
+        Some(Reorder { when, links })
+    }
+}
+
+/// Takes the fields that placement decides out of the model. A constant or a computed field stays what it is.
+pub(super) fn mark_derived(records: &mut [Record], layout: &Layout) {
+    let edges = layout.sections.iter().flat_map(|section| [section.start, section.size, section.end]);
+    let mut derived: Vec<_> = edges.flatten().collect();
+    for (index, record) in records.iter().enumerate() {
+        for link in &record.links {
+            if let Position::At { field, .. } | Position::Range(field) = link.position {
+                derived.push(field);
+            }
+            // The model does not hold padding, so its size cannot come from there.
+            if let Shape::Count(extent) | Shape::Size(extent) = &link.shape
+                && link.element != Element::Padding
+            {
+                derived.extend(extent.expr.as_field().filter(|field| field.record == RecordId(index)));
+            }
+            derived.extend(link.packing.as_ref().and_then(|packing| packing.decoded_size));
+        }
+    }
+    for id in derived {
+        let field = &mut records[id.record.0].fields[id.index];
+        if field.role == Role::Stored {
+            (field.role, field.default) = (Role::Derived, None);
+        }
+    }
+}

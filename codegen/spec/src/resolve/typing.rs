@@ -1,0 +1,409 @@
+//! Gives the names in an expression their meaning, and every part its type.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+
+use super::Resolver;
+use super::declare::Member;
+use super::formula::Scope;
+use super::link::element_type;
+use super::literal::{BYTES_HELP, string_bytes};
+use crate::diagnostic::Focus;
+use crate::syntax::{Ast, Form, Word};
+use crate::{
+    Code, Element, Enum, Expr, ExprKind, FieldId, Function, LetId, LinkId, Literal, Operator, Origin, RecordId, Type,
+};
+
+pub(super) struct Typer<'r, 'a> {
+    pub resolver: &'r Resolver<'a>,
+    pub scope: Scope,
+    pub at: &'r Origin,
+    pub nesting: usize,
+}
+
+impl Expr {
+    pub(super) fn new(kind: ExprKind, ty: Type) -> Self {
+        Self { kind, ty }
+    }
+
+    pub(super) fn call(function: Function, arguments: impl Into<Vec<Expr>>, ty: Type) -> Self {
+        Self::new(ExprKind::Call(function, arguments.into()), ty)
+    }
+
+    fn int(value: i64) -> Self {
+        Self::new(ExprKind::Literal(Literal::Int(value)), Type::Int)
+    }
+
+    fn binary(self, operator: Operator, right: Expr, ty: Type) -> Self {
+        Self::new(ExprKind::Binary(operator, self.into(), right.into()), ty)
+    }
+
+    /// It as a value of type `ty`: an integer becomes a float, and a string bytes.
+    fn converted(&self, ty: &Type) -> Option<Self> {
+        let kind = match (&self.kind, &self.ty, ty) {
+            _ if self.ty == *ty => return Some(self.clone()),
+            (ExprKind::Literal(literal), ..) => ExprKind::Literal(converted(literal, ty)?),
+            (_, Type::Int, Type::Float) => ExprKind::Call(Function::ToFloat, vec![self.clone()]),
+            (ExprKind::If(test, a, b), ..) => {
+                ExprKind::If(test.clone(), a.converted(ty)?.into(), b.converted(ty)?.into())
+            }
+            _ => return None,
+        };
+        Some(Self::new(kind, ty.clone()))
+    }
+}
+
+fn converted(literal: &Literal, ty: &Type) -> Option<Literal> {
+    match (literal, ty) {
+        (Literal::Int(value), Type::Float) => Some(Literal::Float(*value as f64)),
+        (Literal::Text(text), Type::Bytes) => string_bytes(text).map(Literal::Bytes),
+        (Literal::List(items), Type::List(ty)) => {
+            items.iter().map(|item| converted(item, ty)).collect::<Option<_>>().map(Literal::List)
+        }
+        _ => (literal_type(literal) == *ty).then(|| literal.clone()),
+    }
+}
+
+fn literal_type(literal: &Literal) -> Type {
+    match literal {
+        Literal::Int(_) => Type::Int,
+        Literal::Float(_) => Type::Float,
+        Literal::Bool(_) => Type::Bool,
+        Literal::Bytes(_) => Type::Bytes,
+        Literal::Text(_) => Type::Text,
+        Literal::List(items) => {
+            let float = items.iter().find(|item| matches!(item, Literal::Float(_)));
+            Type::List(float.or(items.first()).map_or(Type::Int, literal_type).into())
+        }
+    }
+}
+
+fn literal(value: Literal) -> Expr {
+    let ty = literal_type(&value);
+    Expr::new(ExprKind::Literal(value), ty)
+}
+
+impl Typer<'_, '_> {
+    pub fn fail<T>(
+        &self,
+        code: Code,
+        span: &Range<usize>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
+        self.resolver.report.error_on(Focus::Within(span.clone()), code, self.at, message, help);
+        None
+    }
+
+    pub fn unknown<'k, T>(&self, word: &Word, kind: &str, known: impl Iterator<Item = &'k str>) -> Option<T> {
+        self.resolver.report.unknown(Focus::Within(word.span.clone()), self.at, kind, word.text, known);
+        None
+    }
+
+    /// Reports that `ast`, of type `found`, is not what is `wanted`.
+    pub fn mismatch<T>(&self, ast: &Ast, found: &Type, wanted: &str) -> Option<T> {
+        let help = match (found, wanted) {
+            (Type::Int, "a boolean") => "compare it, as in `x != 0`".into(),
+            (Type::Bool, "an integer" | "a number") => "write `if x then 1 else 0`".into(),
+            (Type::Text, "bytes") => BYTES_HELP.into(),
+            (Type::List(_), _) => "pick an element, as in `x[0]`, or use `len`, `all`, `any` or `sum`".into(),
+            _ => format!("use {wanted} here"),
+        };
+        self.fail(Code::TypeMismatch, &ast.span, format!("expected {wanted}, found {}", self.describe(found)), help)
+    }
+
+    fn describe(&self, ty: &Type) -> String {
+        match ty {
+            Type::Int => "an integer".into(),
+            Type::Float => "a float".into(),
+            Type::Bool => "a boolean".into(),
+            Type::Bytes => "bytes".into(),
+            Type::Text => "text".into(),
+            Type::Record(id) => format!("a record `{}`", self.resolver.records.keys()[id.0]),
+            Type::List(element) => format!("a list, each element {}", self.describe(element)),
+            Type::Union(_) => "a union".into(),
+        }
+    }
+
+    pub fn expect(&mut self, ast: &Ast, ty: &Type) -> Option<Expr> {
+        let expr = self.expr(ast)?;
+        if expr.ty == *ty { Some(expr) } else { self.convert(ast, &expr, ty) }
+    }
+
+    fn convert(&self, ast: &Ast, expr: &Expr, ty: &Type) -> Option<Expr> {
+        expr.converted(ty).or_else(|| self.mismatch(ast, &expr.ty, &self.describe(ty)))
+    }
+
+    /// Two values, brought to one type.
+    pub fn pair(&mut self, a: &Ast, b: &Ast) -> Option<(Expr, Expr)> {
+        let (left, right) = self.expr(a).zip(self.expr(b))?;
+        if left.ty == right.ty {
+            Some((left, right))
+        } else if let Some(left) = left.converted(&right.ty) {
+            Some((left, right))
+        } else {
+            self.convert(b, &right, &left.ty).map(|right| (left, right))
+        }
+    }
+
+    pub fn number(&self, ast: &Ast, expr: Expr) -> Option<Expr> {
+        if matches!(expr.ty, Type::Int | Type::Float) { Some(expr) } else { self.mismatch(ast, &expr.ty, "a number") }
+    }
+
+    pub fn expr(&mut self, ast: &Ast) -> Option<Expr> {
+        self.nesting += 1;
+        let expr = self.form(ast);
+        self.nesting -= 1;
+        expr
+    }
+
+    fn form(&mut self, ast: &Ast) -> Option<Expr> {
+        match &ast.form {
+            Form::Literal(value) => Some(literal(value.clone())),
+            Form::Name(text) => self.name(&Word { text, span: ast.span.clone() }),
+            Form::Path(name, value) => self.enum_value(name, value),
+            Form::List(items) => {
+                let list = Literal::List(items.iter().map(|item| self.written_out(item)).collect::<Option<_>>()?);
+                let mixed = || self.fail(Code::TypeMismatch, &ast.span, "this list mixes types", "use one type");
+                converted(&list, &literal_type(&list)).map(literal).or_else(mixed)
+            }
+            Form::Member(owner, name) => self.expr(owner).and_then(|value| self.member(value, owner, name)),
+            Form::Index(list, index) => {
+                let (items, index) = self.expr(list).zip(self.expect(index, &Type::Int))?;
+                let ty = match &items.ty {
+                    Type::List(element) => (**element).clone(),
+                    Type::Bytes => Type::Int,
+                    other => return self.mismatch(list, other, "a list or bytes"),
+                };
+                Some(Expr::new(ExprKind::Element(items.into(), index.into()), ty))
+            }
+            Form::Call(name, arguments) => self.call(name, arguments),
+            Form::Lambda(..) => {
+                let help = "it names the element in a function over a list; to compare, write `>=`";
+                self.fail(Code::ExpressionSyntax, &ast.span, "`=>` cannot be used here", help)
+            }
+            Form::Not(operand) => Some(Expr::call(Function::Not, [self.expect(operand, &Type::Bool)?], Type::Bool)),
+            Form::Neg(operand) => Some(match self.expr(operand).and_then(|value| self.number(operand, value))? {
+                Expr { kind: ExprKind::Literal(Literal::Int(value)), .. } => Expr::int(value.wrapping_neg()),
+                Expr { kind: ExprKind::Literal(Literal::Float(value)), .. } => literal(Literal::Float(-value)),
+                value => Expr::call(Function::Neg, [value.clone()], value.ty),
+            }),
+            Form::Binary(operator, a, b) => self.binary(*operator, a, b),
+            Form::In(value, list) => self.among(value, list),
+            Form::If(parts) => {
+                let [test, a, b] = &**parts;
+                let (test, (a, b)) = self.expect(test, &Type::Bool).zip(self.pair(a, b))?;
+                let ty = a.ty.clone();
+                Some(Expr::new(ExprKind::If(test.into(), a.into(), b.into()), ty))
+            }
+        }
+    }
+
+    fn written_out(&mut self, ast: &Ast) -> Option<Literal> {
+        match self.expr(ast)?.kind {
+            ExprKind::Literal(value) => Some(value),
+            _ => self.fail(
+                Code::TypeMismatch,
+                &ast.span,
+                "a list holds only values that are written out",
+                "use `==` and `||`",
+            ),
+        }
+    }
+
+    fn binary(&mut self, operator: Operator, a: &Ast, b: &Ast) -> Option<Expr> {
+        use Operator::*;
+        let (left, right) = match operator {
+            And | Or => self.expect(a, &Type::Bool).zip(self.expect(b, &Type::Bool))?,
+            Shl | Shr | BitAnd | BitOr | BitXor => self.expect(a, &Type::Int).zip(self.expect(b, &Type::Int))?,
+            Eq | Ne => {
+                let (left, right) = self.pair(a, b)?;
+                self.comparable(a, &left.ty)?;
+                self.could_equal(&left, b, &right).and(self.could_equal(&right, a, &left))?;
+                (left, right)
+            }
+            Add | Sub | Mul | Div | Rem | Lt | Le | Gt | Ge => {
+                let (left, right) = self.pair(a, b)?;
+                (self.number(a, left)?, right)
+            }
+        };
+        let ty = if matches!(operator, Eq | Ne | Lt | Le | Gt | Ge) { Type::Bool } else { left.ty.clone() };
+        Some(left.binary(operator, right, ty))
+    }
+
+    fn among(&mut self, value: &Ast, list: &Ast) -> Option<Expr> {
+        let Form::List(items) = &list.form else {
+            return self.fail(
+                Code::TypeMismatch,
+                &list.span,
+                "`in` takes a list that is written out",
+                "use `any(list, it == x)`",
+            );
+        };
+        let subject = self.expr(value)?;
+        if !matches!(subject.ty, Type::Int | Type::Float | Type::Bytes | Type::Text) || items.is_empty() {
+            return self.mismatch(value, &subject.ty, "a number, bytes or text, and a list of one or more");
+        }
+        let mut literals = Vec::new();
+        for item in items {
+            let written = literal(self.written_out(item)?);
+            let written = self.convert(item, &written, &subject.ty)?;
+            self.could_equal(&subject, item, &written)?;
+            literals.extend(if let ExprKind::Literal(value) = written.kind { Some(value) } else { None });
+        }
+        Some(Expr::new(ExprKind::In(subject.into(), literals), Type::Bool))
+    }
+
+    pub fn comparable(&self, ast: &Ast, ty: &Type) -> Option<()> {
+        match ty {
+            Type::Record(_) | Type::Union(_) => self.mismatch(ast, ty, "a value that can be compared"),
+            Type::List(element) => self.comparable(ast, element),
+            _ => Some(()),
+        }
+    }
+
+    /// Refuses a string that has not as many bytes as the field that it is compared with.
+    fn could_equal(&self, field: &Expr, ast: &Ast, value: &Expr) -> Option<()> {
+        if let (ExprKind::Field(_, id), ExprKind::Literal(Literal::Bytes(bytes))) = (&field.kind, &value.kind) {
+            let size = self.resolver.declared_row(*id).stored?.size;
+            if bytes.len() as u64 != size {
+                let message = format!("this has {} bytes and the field has {size}, so they always differ", bytes.len());
+                return self.fail(
+                    Code::TypeMismatch,
+                    &ast.span,
+                    message,
+                    r"give each byte, with \0 for zero, or use `starts_with`",
+                );
+            }
+        }
+        Some(())
+    }
+
+    pub fn this(&self) -> Expr {
+        let kind = if self.scope.record == self.resolver.root { ExprKind::File } else { ExprKind::This };
+        Expr::new(kind, Type::Record(self.scope.record))
+    }
+
+    fn name(&mut self, name: &Word) -> Option<Expr> {
+        let resolver = self.resolver;
+        let members = &resolver.records[self.scope.record.0].members;
+        if let Some(index) = self.scope.bound.iter().rposition(|(bound, _)| bound == name.text) {
+            Some(Expr::new(ExprKind::Bound(index), self.scope.bound[index].1.clone()))
+        } else if name.text == "file" {
+            Some(Expr::new(ExprKind::File, Type::Record(resolver.root)))
+        } else if members.contains_key(name.text) {
+            self.record_member(self.this(), self.scope.record, name)
+        } else if let Some(constant) = resolver.constants.get(name.text) {
+            resolver.report.is_sound(&constant.origin.key("value")).then(|| literal(constant.value.clone()))
+        } else if matches!(name.text, "position" | "nth") {
+            self.call(name, &[])
+        } else if resolver.records[resolver.root.0].members.contains_key(name.text) {
+            let message = format!("`{}` belongs to the root, not to this record", name.text);
+            self.fail(Code::UnknownName, &name.span, message, format!("write `file.{}`", name.text))
+        } else {
+            let bound = self.scope.bound.iter().map(|(name, _)| name);
+            let known = members.keys().chain(bound).chain(resolver.constants.keys()).map(String::as_str);
+            self.unknown(name, "field, link, `let` or constant", known.chain(["file"]))
+        }
+    }
+
+    fn enum_value(&self, name: &Word, value: &Word) -> Option<Expr> {
+        let enums = &self.resolver.enums;
+        let found = enums.get(name.text).or_else(|| self.unknown(name, "enum", enums.keys().map(String::as_str)))?;
+        let named = found.values.iter().find(|named| named.name == value.text);
+        let known = found.values.iter().map(|named| named.name.as_str());
+        named.map(|named| Expr::int(named.value)).or_else(|| self.unknown(value, "value", known))
+    }
+
+    fn member(&mut self, value: Expr, owner: &Ast, name: &Word) -> Option<Expr> {
+        let names =
+            if let ExprKind::Field(_, id) = value.kind { self.resolver.declared_row(id).stored?.names } else { None };
+        match (&value.ty, names.map(|id| &self.resolver.enums[id.0])) {
+            (&Type::Record(record), _) => self.record_member(value, record, name),
+            (&Type::Union(link), _) => {
+                let Element::Union(cases) = self.resolver.plain_element(link)? else { return None };
+                let index = cases.iter().position(|case| case.name == name.text);
+                let index =
+                    index.or_else(|| self.unknown(name, "case", cases.iter().map(|case| case.name.as_str())))?;
+                Some(Expr::new(ExprKind::Case(value.into(), index), element_type(&cases[index].element, link)))
+            }
+            (Type::Int, Some(names)) if names.bits => self.bits(value, names, name),
+            (Type::Int, Some(names)) => self.attribute(&value, names, name),
+            (other, _) => self.mismatch(owner, other, "a record, a union or a field with named bits"),
+        }
+    }
+
+    fn record_member(&self, owner: Expr, record: RecordId, name: &Word) -> Option<Expr> {
+        let resolver = self.resolver;
+        let (record_name, declared) = resolver.records.get_index(record.0)?;
+        let Some(member) = declared.members.get(name.text) else {
+            return self.unknown(
+                name,
+                &format!("member of `{record_name}` called"),
+                declared.members.keys().map(String::as_str),
+            );
+        };
+        let owner = Box::new(owner);
+        Some(match *member {
+            Member::Field(index) => Expr::new(
+                ExprKind::Field(owner, FieldId { record, index }),
+                declared.rows[index].stored?.ty.value_type(),
+            ),
+            Member::Link(index) => {
+                let id = LinkId { record, index };
+                Expr::new(ExprKind::Link(owner, id), resolver.link_type(id)?)
+            }
+            Member::Let(index) => {
+                let id = LetId { record, index };
+                Expr::new(ExprKind::Let(owner, id), resolver.let_value(id, self.nesting)?.formula.expr.ty.clone())
+            }
+        })
+    }
+
+    /// A flag, or a number shifted down.
+    fn bits(&self, value: Expr, bits: &Enum, name: &Word) -> Option<Expr> {
+        let part = bits.values.iter().find(|part| part.name == name.text);
+        let mask =
+            part.or_else(|| self.unknown(name, "mask", bits.values.iter().map(|part| part.name.as_str())))?.value;
+        let masked = |value: Expr, mask| value.binary(Operator::BitAnd, Expr::int(mask), Type::Int);
+        Some(match mask.trailing_zeros() {
+            _ if mask.count_ones() == 1 => masked(value, mask).binary(Operator::Ne, Expr::int(0), Type::Bool),
+            0 => masked(value, mask),
+            shift => {
+                let shifted = value.binary(Operator::Shr, Expr::int(shift.into()), Type::Int);
+                masked(shifted, (mask.cast_unsigned() >> shift).cast_signed())
+            }
+        })
+    }
+
+    /// A number from the `with` of an enum's values, and zero for a value that has none.
+    fn attribute(&self, value: &Expr, names: &Enum, name: &Word) -> Option<Expr> {
+        let mut groups = IndexMap::<i64, Vec<Literal>>::new();
+        for named in &names.values {
+            if let Some(number) = named.attributes.get(name.text) {
+                groups.entry(*number).or_default().push(Literal::Int(named.value));
+            }
+        }
+        if groups.is_empty() {
+            let known: indexmap::IndexSet<_> = names.values.iter().flat_map(|named| named.attributes.keys()).collect();
+            return self.unknown(
+                name,
+                &format!("number `with` the values of `{}` called", names.name),
+                known.into_iter().map(String::as_str),
+            );
+        }
+        if groups.len() > crate::syntax::MAX_DEPTH {
+            return self.fail(
+                Code::Limit,
+                &name.span,
+                "this has too many different values to be used here",
+                "use `if`",
+            );
+        }
+        Some(groups.into_iter().rev().fold(Expr::int(0), |otherwise, (number, values)| {
+            let test = Expr::new(ExprKind::In(value.clone().into(), values), Type::Bool);
+            Expr::new(ExprKind::If(test.into(), Expr::int(number).into(), otherwise.into()), Type::Int)
+        }))
+    }
+}

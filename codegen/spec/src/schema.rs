@@ -1,0 +1,137 @@
+//! The files of a schema folder, and the way from them to a [`Format`].
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::diagnostic::Report;
+use crate::{Code, Diagnostic, Diagnostics, Format, SchemaFile, checks, resolve, yaml};
+
+/// The file that makes a folder a schema.
+pub const MANIFEST: &str = "format.yaml";
+
+/// The size of the largest schema file that is read.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// The unparsed files of one format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Schema {
+    dir: PathBuf,
+    files: Vec<SchemaFile>,
+}
+
+impl Schema {
+    /// Reads the YAML and Markdown files in and below `dir`, but for hidden ones and those of other formats.
+    pub fn read(dir: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        let dir = dir.as_ref();
+        if !dir.join(MANIFEST).is_file() {
+            let help = format!("name a folder that holds a {MANIFEST}");
+            return Err(
+                Diagnostic::of_file(Code::MissingFile, dir.join(MANIFEST), "there is no such file", help).into()
+            );
+        }
+        let belongs = |entry: &DirEntry| {
+            let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            let foreign = [MANIFEST, "Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| entry.path().join(mark).exists());
+            !hidden && !foreign
+        };
+        let (mut files, mut faults) = (Vec::new(), Vec::new());
+        let mut unreadable = |path: &Path, why: String| {
+            faults.push(Diagnostic::of_file(Code::Unreadable, path, why, "a schema's files are readable UTF-8 text"));
+        };
+        for entry in WalkDir::new(dir).min_depth(1).sort_by_file_name().into_iter().filter_entry(belongs) {
+            match entry {
+                Ok(entry) if is_schema_file(entry.path()) && entry.path().is_file() => match read_text(entry.path()) {
+                    Ok(text) => files.push((relative_name(&entry), text)),
+                    Err(why) => unreadable(entry.path(), why),
+                },
+                Ok(_) => {}
+                Err(error) => unreadable(error.path().unwrap_or(dir), error.to_string()),
+            }
+        }
+        Diagnostics::check(faults).map(|()| Self::from_files(dir, files))
+    }
+
+    /// A schema of files in memory, each a path within the folder and a text. Messages name `dir` as their folder.
+    pub fn from_files(
+        dir: impl Into<PathBuf>,
+        files: impl IntoIterator<Item = (impl Into<String>, impl AsRef<str>)>,
+    ) -> Self {
+        let files = files.into_iter().map(|(name, text)| {
+            let text = text.as_ref();
+            SchemaFile { name: name.into(), text: text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n") }
+        });
+        let mut files: Vec<_> = files.filter(|file| is_schema_file(Path::new(&file.name))).collect();
+        files.sort_by(|a, b| a.name.cmp(&b.name));
+        Self { dir: dir.into(), files }
+    }
+
+    /// The folder that it came from.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Its files, by name, with no byte-order mark and with line feeds for line ends.
+    pub fn files(&self) -> &[SchemaFile] {
+        &self.files
+    }
+
+    /// The file of this name.
+    pub fn file(&self, name: &str) -> Option<&SchemaFile> {
+        self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|index| &self.files[index])
+    }
+
+    /// Parses, resolves and checks it, and reports all that is wrong.
+    pub fn load(&self) -> Result<Format, Diagnostics> {
+        let mut report = Report::new(self);
+        let documents = yaml::read_documents(self, &mut report);
+        let format = documents.and_then(|documents| resolve::format(self, &documents, &report));
+        if let Some(format) = &format {
+            checks::run(format, &report);
+        }
+        report.finish()?;
+        Ok(format.expect("a step that gives up reports why"))
+    }
+}
+
+/// Loads the schema in a folder.
+pub fn load(dir: impl AsRef<Path>) -> Result<Format, Diagnostics> {
+    Schema::read(dir)?.load()
+}
+
+/// Loads a schema that is all in its `format.yaml`.
+pub fn load_str(yaml: &str) -> Result<Format, Diagnostics> {
+    Schema::from_files("", [(MANIFEST, yaml)]).load()
+}
+
+/// The folder itself if it is a schema, or else its subfolders that are, sorted.
+pub fn format_dirs(dir: impl AsRef<Path>) -> std::io::Result<Vec<PathBuf>> {
+    let dir = dir.as_ref();
+    if dir.join(MANIFEST).is_file() {
+        return Ok(vec![dir.to_owned()]);
+    }
+    let mut dirs = fs::read_dir(dir)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    dirs.retain(|dir| dir.join(MANIFEST).is_file());
+    dirs.sort();
+    Ok(dirs)
+}
+
+fn is_schema_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["yaml", "yml", "md"].iter().any(|known| extension == *known))
+}
+
+fn relative_name(entry: &DirEntry) -> String {
+    let parts: Vec<_> = entry.path().iter().map(|part| part.to_string_lossy()).collect();
+    parts[parts.len() - entry.depth()..].join("/")
+}
+
+fn read_text(path: &Path) -> Result<String, String> {
+    if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
+        return Err(format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    String::from_utf8(fs::read(path).map_err(|error| error.to_string())?).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        format!("line {} is not UTF-8; save the file in that encoding", valid.split(|&byte| byte == b'\n').count())
+    })
+}

@@ -1,0 +1,119 @@
+//! From the text of the listed files to their raw data.
+
+mod repair;
+mod tree;
+
+use serde_yaml::Value;
+
+pub(crate) use tree::Node;
+
+use crate::diagnostic::Report;
+use crate::raw::{Document, Text};
+use crate::{Code, LANGUAGE_VERSION, MANIFEST, Origin, Schema, SchemaFile, did_you_mean};
+
+/// Reads `format.yaml` and the files that it lists. `None` if one of them gives no data at all, since every name
+/// in it would then be reported as unknown.
+pub(crate) fn read_documents<'a>(schema: &'a Schema, report: &mut Report) -> Option<Vec<(&'a SchemaFile, Document)>> {
+    let top = Origin::top(MANIFEST);
+    let Some(file) = schema.file(MANIFEST) else {
+        report.error(Code::MissingFile, &top, "there is no such file", "every schema starts with this file");
+        return None;
+    };
+    let value = parse(file, report)?;
+    if let Some(version) = value.get("layoutc").and_then(Value::as_u64).filter(|&found| found != LANGUAGE_VERSION) {
+        let message = format!("this schema is in version {version} of the language");
+        let help = format!("this layoutc reads version {LANGUAGE_VERSION}; install one that reads the schema's");
+        report.error(Code::LanguageVersion, &top.key("layoutc"), message, help);
+        return None;
+    }
+    let manifest = repair::deserialize(value, &top, report)?;
+
+    let mut seen = vec![MANIFEST];
+    let parts = listed(schema, &manifest.files, "files", &mut seen, report);
+    listed(schema, &manifest.pages, "pages", &mut seen, report);
+    let complete = report.is_sound(&top.key("files"));
+    if complete && report.is_sound(&top.key("pages")) {
+        report_unlisted(schema, &seen, report);
+    }
+
+    let mut read = |file: &'a SchemaFile| {
+        let value = parse(file, report)?;
+        Some((file, repair::deserialize(value, &Origin::top(&file.name), report)?))
+    };
+    let parts: Vec<_> = parts.into_iter().map(&mut read).collect();
+    [Some((file, manifest))].into_iter().chain(parts).collect::<Option<_>>().filter(|_| complete)
+}
+
+/// The files under one key of the manifest.
+fn listed<'a>(
+    schema: &'a Schema,
+    names: &[Text],
+    key: &str,
+    seen: &mut Vec<&'a str>,
+    report: &Report,
+) -> Vec<&'a SchemaFile> {
+    let fits = |file: &&SchemaFile| file.name.ends_with(".md") == (key == "pages");
+    let mut files = Vec::new();
+    for (index, name) in names.iter().enumerate() {
+        let at = Origin::top(MANIFEST).key(key).key(index);
+        match schema.file(name.trim_start_matches("./")).filter(fits) {
+            Some(file) if seen.contains(&file.name.as_str()) => {
+                report.error(Code::DuplicateName, &at, format!("`{name}` is listed twice"), "remove this entry");
+            }
+            Some(file) => {
+                seen.push(&file.name);
+                files.push(file);
+            }
+            None => {
+                let others = schema.files().iter().filter(fits).filter(|file| file.name != MANIFEST);
+                let help = if name.contains("..") || name.contains(['\\', ':']) || name.starts_with('/') {
+                    "give a path within the schema's folder, with forward slashes".into()
+                } else {
+                    did_you_mean(name, others.map(|file| file.name.as_str()))
+                };
+                let kind = if key == "pages" { "Markdown" } else { "YAML" };
+                report.error(Code::MissingFile, &at, format!("the schema's folder has no {kind} file `{name}`"), help);
+            }
+        }
+    }
+    files
+}
+
+/// A file that is not listed would be passed over in silence. A README and a corpus's description are not the schema's.
+fn report_unlisted(schema: &Schema, seen: &[&str], report: &Report) {
+    for SchemaFile { name, .. } in schema.files() {
+        if !seen.contains(&name.as_str()) && !matches!(name.rsplit('/').next(), Some("README.md" | "corpus.yaml")) {
+            let key = if name.ends_with(".md") { "pages" } else { "files" };
+            let help = format!("add it to `{key}`, or move it out of the schema's folder");
+            report.error(Code::UnlistedFile, &Origin::top(MANIFEST).key(key), format!("`{name}` is not listed"), help);
+        }
+    }
+}
+
+/// The data of one file. The positions come first, because that pass also bounds the work of the second.
+fn parse(file: &SchemaFile, report: &mut Report) -> Option<Value> {
+    let tree = Node::parse(file, report)?;
+    report.add_tree(&file.name, tree);
+    let parsed = serde_yaml::from_str(&file.text).and_then(|mut value| flatten(&mut value).map(|()| value));
+    let refuse = |error: serde_yaml::Error| {
+        let at = error.location().map_or(0, |location| location.index());
+        tree::syntax_error(file, at, &error.to_string(), report);
+    };
+    parsed.map_err(refuse).ok()
+}
+
+/// Applies merge keys, innermost first so that a merged mapping may have its own, and makes every key a string.
+fn flatten(value: &mut Value) -> serde_yaml::Result<()> {
+    match value {
+        Value::Sequence(items) => items.iter_mut().try_for_each(flatten),
+        Value::Mapping(entries) => {
+            entries.values_mut().try_for_each(flatten)?;
+            if !entries.keys().all(Value::is_string) {
+                let named = |(key, value)| Ok((serde_yaml::from_value::<Text>(key)?.0.into(), value));
+                *entries = std::mem::take(entries).into_iter().map(named).collect::<serde_yaml::Result<_>>()?;
+            }
+            if entries.contains_key("<<") { value.apply_merge() } else { Ok(()) }
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,235 @@
+//! Where each entry of a YAML file is written, which serde_yaml does not keep.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use saphyr_parser::{Event, Parser, Span};
+
+use crate::diagnostic::{Focus, Report};
+use crate::{Code, SchemaFile};
+
+/// How deep mappings and lists may nest.
+const MAX_DEPTH: usize = 32;
+/// How many bytes a file's aliases may stand for, in all. A value counts as its text and 16 more.
+const MAX_ALIASED: usize = 4 << 20;
+
+pub(crate) struct Node {
+    span: Span,
+    /// Its size with its aliases expanded.
+    weight: usize,
+    depth: usize,
+    content: Content,
+}
+
+enum Content {
+    Scalar(String),
+    List(Vec<Rc<Node>>),
+    /// Each key's place, and its value.
+    Map(IndexMap<String, (Span, Rc<Node>)>),
+}
+
+struct Builder<'a> {
+    file: &'a SchemaFile,
+    report: &'a Report<'a>,
+    events: Parser<'a, saphyr_parser::StrInput<'a>>,
+    anchors: HashMap<usize, Rc<Node>>,
+    aliased: usize,
+    failed: bool,
+}
+
+impl Node {
+    pub fn parse(file: &SchemaFile, report: &Report) -> Option<Rc<Self>> {
+        let events = Parser::new_from_str(&file.text);
+        let mut builder = Builder { file, report, events, anchors: HashMap::new(), aliased: 0, failed: false };
+        let mut root = None;
+        loop {
+            match builder.next()? {
+                (Event::StreamEnd, _) => break,
+                (Event::DocumentStart(_), span) if root.is_some() => {
+                    builder.error(Code::YamlSyntax, span, "a second document starts here", "give it a file of its own");
+                    return None;
+                }
+                (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
+                event => root = Some(builder.node(event, 0)?),
+            }
+        }
+        let empty = || Rc::new(Self { span: Span::default(), weight: 0, depth: 0, content: Content::List(Vec::new()) });
+        (!builder.failed).then(|| root.unwrap_or_else(empty))
+    }
+
+    /// The entry at `key`, with the place of the key, which in a list is that of the element.
+    fn child(&self, key: &str) -> Option<(Span, &Self)> {
+        match &self.content {
+            Content::Scalar(_) => None,
+            Content::List(items) => items.get(key.parse::<usize>().ok()?).map(|item| (item.span, &**item)),
+            Content::Map(entries) => entries.get(key).map(|(span, node)| (*span, &**node)).or_else(|| {
+                let (_, merged) = entries.get("<<")?;
+                match &merged.content {
+                    Content::List(maps) => maps.iter().find_map(|map| map.child(key)),
+                    _ => merged.child(key),
+                }
+            }),
+        }
+    }
+
+    /// The entry at `path`, or else the nearest one around it.
+    fn find(&self, path: &[String]) -> (Span, &Self) {
+        let mut found = (self.span, self);
+        for key in path {
+            let Some(child) = found.1.child(key) else { break };
+            found = child;
+        }
+        found
+    }
+
+    pub fn line_of(&self, path: &[String]) -> usize {
+        self.find(path).0.start.line().max(1)
+    }
+
+    /// The bytes of the file's `text` to mark.
+    pub fn span_of(&self, path: &[String], focus: &Focus, text: &str) -> Range<usize> {
+        let (key, node) = self.find(path);
+        match (focus, &node.content) {
+            (Focus::Within(part), Content::Scalar(value)) if !value.is_empty() => {
+                let whole = bytes(text, node.span);
+                within(&text[whole.clone()], value, part)
+                    .map_or(whole.clone(), |part| whole.start + part.start..whole.start + part.end)
+            }
+            (Focus::Value, Content::Scalar(value)) if !value.is_empty() => bytes(text, node.span),
+            _ => bytes(text, key),
+        }
+    }
+}
+
+/// The parser counts characters.
+fn bytes(text: &str, span: Span) -> Range<usize> {
+    let byte = |index| text.char_indices().nth(index).map_or(text.len(), |(byte, _)| byte);
+    byte(span.start.index())..byte(span.end.index().max(span.start.index()))
+}
+
+/// Where a part of a scalar's `value` is in its `written` form, which adds quotes, escapes and indentation.
+fn within(written: &str, value: &str, part: &Range<usize>) -> Option<Range<usize>> {
+    let mut source = written.char_indices().skip(usize::from(written.starts_with(['"', '\''])));
+    let (mut start, mut end) = (None, 0);
+    for (index, wanted) in value.char_indices().take_while(|(index, _)| *index < part.end) {
+        if !wanted.is_whitespace() {
+            let (at, _) = source.find(|(_, found)| *found == wanted)?;
+            start = start.or((index >= part.start).then_some(at));
+            end = at + wanted.len_utf8();
+        }
+    }
+    Some(start.unwrap_or(end)..end)
+}
+
+impl<'a> Builder<'a> {
+    fn error(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.failed = true;
+        if !self.report.is_full() {
+            self.report.error_in_text(code, &self.file.name, bytes(&self.file.text, span), message, help);
+        }
+    }
+
+    fn next(&mut self) -> Option<(Event<'a>, Span)> {
+        let refuse = |error: saphyr_parser::ScanError| {
+            let at = bytes(&self.file.text, Span::empty(*error.marker())).start;
+            syntax_error(self.file, at, error.info(), self.report);
+        };
+        self.events.next_event()?.map_err(refuse).ok()
+    }
+
+    fn node(&mut self, (event, mut span): (Event<'a>, Span), depth: usize) -> Option<Rc<Node>> {
+        let aliased = if let Event::Alias(anchor) = event { self.anchors.get(&anchor).cloned() } else { None };
+        if depth + aliased.as_ref().map_or(0, |node| node.depth) > MAX_DEPTH {
+            self.error(Code::Limit, span, format!("this is nested more than {MAX_DEPTH} deep"), "no key needs that");
+            return None;
+        }
+        let (content, anchor, tag) = match event {
+            Event::Scalar(text, _, anchor, tag) => (Content::Scalar(text.into_owned()), anchor, tag),
+            Event::SequenceStart(anchor, tag) => (self.list(&mut span, depth)?, anchor, tag),
+            Event::MappingStart(anchor, tag) => (self.map(&mut span, depth)?, anchor, tag),
+            _ => return self.alias(aliased, span),
+        };
+        if let Some(tag) = tag.filter(|tag| !tag.is_yaml_core_schema()) {
+            let message = format!("YAML reads `{tag}` as a tag");
+            self.error(Code::YamlSyntax, span, message, "put quotes around an expression that starts with `!`");
+        }
+        let (text, children): (usize, Vec<_>) = match &content {
+            Content::Scalar(text) => (text.len(), Vec::new()),
+            Content::List(items) => (0, items.iter().collect()),
+            Content::Map(map) => (map.keys().map(String::len).sum(), map.values().map(|(_, node)| node).collect()),
+        };
+        let weight = 16 + text + children.iter().map(|child| child.weight).sum::<usize>();
+        let depth = children.iter().map(|child| child.depth + 1).max().unwrap_or(0);
+        let node = Rc::new(Node { span, weight, depth, content });
+        if anchor != 0 {
+            self.anchors.insert(anchor, node.clone());
+        }
+        Some(node)
+    }
+
+    fn alias(&mut self, target: Option<Rc<Node>>, span: Span) -> Option<Rc<Node>> {
+        let Some(target) = target else {
+            self.error(Code::Cycle, span, "this alias is inside its own anchor", "move it out");
+            return None;
+        };
+        self.aliased += target.weight;
+        if self.aliased > MAX_ALIASED {
+            let message = format!("the aliases of this file stand for more than {} MiB", MAX_ALIASED >> 20);
+            self.error(Code::Limit, span, message, "use fewer aliases of values that hold aliases");
+            return None;
+        }
+        Some(target)
+    }
+
+    fn list(&mut self, span: &mut Span, depth: usize) -> Option<Content> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd, end) => {
+                    span.end = end.end;
+                    return Some(Content::List(items));
+                }
+                event => items.push(self.node(event, depth + 1)?),
+            }
+        }
+    }
+
+    fn map(&mut self, span: &mut Span, depth: usize) -> Option<Content> {
+        let mut entries = IndexMap::new();
+        loop {
+            let key = match self.next()? {
+                (Event::MappingEnd, end) => {
+                    span.end = end.end;
+                    return Some(Content::Map(entries));
+                }
+                event => self.node(event, depth + 1)?,
+            };
+            let Content::Scalar(name) = &key.content else {
+                self.error(Code::YamlSyntax, key.span, "a key must be a name", "put quotes around text with braces");
+                return None;
+            };
+            let event = self.next()?;
+            if let Some((first, _)) = entries.insert(name.clone(), (key.span, self.node(event, depth + 1)?)) {
+                let help = format!("it is also on line {}; keep one of the two", first.start.line());
+                self.error(Code::DuplicateKey, key.span, format!("the key `{name}` is given twice"), help);
+            }
+        }
+    }
+}
+
+/// Reports that the text is not YAML at byte `at`, with the likely cause.
+pub(super) fn syntax_error(file: &SchemaFile, at: usize, message: &str, report: &Report) {
+    let at = file.text.floor_char_boundary(at);
+    let line_start = file.text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let line = file.text[line_start..].lines().next().unwrap_or_default();
+    let indentation = &line[..line.len() - line.trim_start_matches([' ', '\t', '-']).len()];
+    let tab = indentation.find('\t').map(|tab| line_start + tab).or(file.text[at..].starts_with('\t').then_some(at));
+    if let Some(tab) = tab {
+        report.error_in_text(Code::Tab, &file.name, tab..tab + 1, "YAML does not allow a tab here", "use spaces");
+    } else {
+        let help = "check the indentation, and put quotes around a value that holds `: `, a bracket or a leading sign";
+        report.error_in_text(Code::YamlSyntax, &file.name, at..at + 1, format!("this is not YAML: {message}"), help);
+    }
+}
