@@ -1,1 +1,55 @@
 //! Turns schemas and census reports into a documentation site.
+//!
+//! The site is static: it works from a folder or under any path, and the same input gives the same bytes.
+
+#[macro_use]
+mod html;
+
+mod address;
+mod book;
+mod frame;
+mod items;
+mod markdown;
+mod pages;
+mod samples;
+mod search;
+mod templates;
+
+use std::collections::BTreeMap;
+
+use layoutc_census::Report;
+use layoutc_spec::Format;
+
+pub use samples::Sample;
+
+use book::Book;
+use frame::Frame;
+
+/// The content of each file of a site, by its path with forward slashes. `index.html` is the front page.
+pub type Site = BTreeMap<String, Vec<u8>>;
+
+/// The site of some formats, with the evidence of `report` and example bytes from `samples`.
+pub fn generate(formats: &[Format], report: &Report, samples: &[Sample]) -> Site {
+    let books: Vec<_> = formats.iter().map(|format| Book::new(format, report, samples)).collect();
+    let guide = pages::guide();
+    let frame = Frame { formats, guide: &guide };
+    let mut site: Site = templates::assets().collect();
+    let mut index = search::Index::default();
+
+    site.extend(frame.home(&pages::home(&books, report, &guide)));
+    site.extend(frame.guide());
+    index.add_pages(address::GUIDE, "Guide", &guide);
+    for book in &books {
+        let groups = pages::of_format(book);
+        site.extend(frame.format(book, &groups));
+        index.add_format(book, &groups);
+    }
+    site.insert("assets/search-index.js".into(), index.script());
+    site
+}
+
+/// A site whose only page shows why the real one could not be made. It must be served from the root of a host.
+pub fn fault(message: &str) -> Site {
+    let page = templates::render("fault.html", object! { message });
+    templates::assets().chain([("index.html".into(), page.into_bytes())]).collect()
+}

@@ -14,6 +14,8 @@ pub enum Block {
     Enum(EnumId),
     /// One of [`Format::tables`].
     Table(usize),
+    /// One of [`Format::encodings`].
+    Encodings(usize),
     /// One of [`Format::claims`].
     Claim(usize),
     /// The map of a file's sections.
@@ -44,6 +46,7 @@ const FORMS: &[&str] = &[
     "record NAME",
     "enum NAME",
     "table NAME",
+    "encodings NAME",
     "claim NAME",
     "layout",
     "diagram",
@@ -84,6 +87,7 @@ impl Block {
             "record" => record(format, name).map(Self::Record),
             "enum" => find("enum", name, format.enums.iter().map(|item| &item.name)).map(EnumId).map(Self::Enum),
             "table" => find("table", name, format.tables.iter().map(|item| &item.name)).map(Self::Table),
+            "encodings" => find("encodings", name, format.encodings.iter().map(|item| &item.name)).map(Self::Encodings),
             "claim" => claim(format, name).map(Self::Claim),
             _ => return None,
         })

@@ -6,7 +6,6 @@ mod plain;
 mod target;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
@@ -76,7 +75,8 @@ pub struct Parsed<'a> {
 /// Reads the prose of one format.
 pub struct Reader<'f> {
     format: &'f Format,
-    headings: OnceCell<HashMap<&'f str, Vec<Heading>>>,
+    /// Those of each page.
+    headings: OnceCell<Vec<Vec<Heading>>>,
 }
 
 impl<'f> Reader<'f> {

@@ -7,7 +7,7 @@ use crate::RecordId;
 /// What a link in prose leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
-    /// A record, an enum, a table or a claim.
+    /// A record, an enum, a table, some encodings or a claim.
     Item(Block),
     /// A record's field, link or `let`, by name.
     Member(RecordId, String),
@@ -52,9 +52,8 @@ impl Reader<'_> {
         };
         let page = find("page", &name, pages.iter().map(|page| &page.name))?;
         if let Some(anchor) = anchor {
-            let all =
-                self.headings.get_or_init(|| pages.iter().map(|page| (&*page.name, headings(&page.text))).collect());
-            find("heading", anchor, all[&*name].iter().map(|heading| &heading.anchor))?;
+            let all = self.headings.get_or_init(|| pages.iter().map(|page| headings(&page.text)).collect());
+            find("heading", anchor, all[page].iter().map(|heading| &heading.anchor))?;
         }
         Ok(Target::Page(page, anchor.map(str::to_owned)))
     }

@@ -1,0 +1,115 @@
+//! What was published and what was measured, side by side.
+
+use std::collections::BTreeSet;
+
+use layoutc_census::{Check, Judgement, Origin, Set, Subject, Tally, Verdict, counted, printable, thousands};
+use layoutc_spec::{FieldId, LinkId};
+use tera::Value;
+
+use super::{histogram, rating};
+use crate::book::Book;
+use crate::html::{Html, list};
+use crate::templates;
+
+/// The most counterexamples that are shown for one kind of file.
+const EXAMPLES: usize = 5;
+
+pub fn of_field(book: &Book, id: FieldId) -> Html {
+    let checks: Vec<_> = book.assessment.checks_of(id).collect();
+    show(book, &checks, histogram::of_field(book, id))
+}
+
+pub fn of_link(book: &Book, id: LinkId) -> Html {
+    of_subject(book, Subject::Indices(id))
+}
+
+pub fn of_subject(book: &Book, subject: Subject) -> Html {
+    let check = book.assessment.checks.iter().find(|check| check.subject == subject);
+    check.map(|check| show(book, &[check], None)).unwrap_or_default()
+}
+
+pub fn verdict(verdict: Verdict) -> Html {
+    html!(r#"<span class="verdict {}">{}</span>"#, verdict.name().replace(' ', "-"), verdict.name())
+}
+
+fn show(book: &Book, checks: &[&Check], values: Option<histogram::Values>) -> Html {
+    let judgements: Vec<_> = checks.iter().flat_map(|check| book.assessment.of(&check.name)).collect();
+    let games: BTreeSet<_> = judgements.iter().map(|judgement| &judgement.game).collect();
+    let verdicts = games.into_iter().filter_map(|game| {
+        let worst = judgements.iter().filter(|judgement| judgement.game == *game).min_by_key(|judgement| judgement.verdict)?;
+        let figure = (checks.len() == 1 && worst.measured.of > 0).then(|| share(worst.measured.holds, worst.measured.of));
+        Some(object! { game: game.as_ref(), title: game.as_ref().map(|game| book.game(game)), verdict: verdict(worst.verdict), figure })
+    });
+    let evidence = object! {
+        verdicts: list(verdicts),
+        checks: list(checks.iter().map(|check| figures(book, check))),
+        publisher: book.format.published_by.as_ref().map(|id| rating::source(book, id)),
+        summary: values.as_ref().map(|values| &values.summary),
+        histograms: values.as_ref().map(|values| values.histograms.clone()),
+    };
+    templates::render("evidence.html", evidence)
+}
+
+fn share(holds: u64, of: u64) -> String {
+    let rate = if holds == of || of == 0 { String::new() } else { format!(" ({}%)", super::share::percent(holds, of)) };
+    format!("{} of {}{rate}", thousands(holds), thousands(of))
+}
+
+/// One check's table: a line for each game that it is about, and one for each other kind of file that reached it.
+fn figures(book: &Book, check: &Check) -> Value {
+    let judgements: Vec<_> = book.assessment.of(&check.name).collect();
+    let mut lines: Vec<_> = judgements.iter().map(|judgement| judged(book, judgement)).collect();
+    let mut failures: Vec<_> =
+        judgements.iter().filter_map(|judgement| counterexamples("retail files", &judgement.measured)).collect();
+    let is_evidence = |set: &Set| judgements.iter().any(|judgement| set.is_evidence_for(judgement.game.as_deref()));
+    for origin in Origin::ALL {
+        let tally = book.report.tally(book.format, check, |set| set.origin == origin && !is_evidence(set));
+        if tally.of > 0 {
+            let title = not_evidence(origin);
+            failures.extend(counterexamples(title, &tally));
+            let (game, published, reason) = (None::<&str>, None::<&str>, None::<&str>);
+            let verdict = html!("<small>not evidence</small>");
+            lines.push(object! { game, title, published, measured: measured(&tally), verdict, reason });
+        }
+    }
+    let says = check.claim(book.format).is_none().then(|| book.note(&check.says));
+    let published = judgements.iter().any(|judgement| judgement.published.is_some());
+    object! { says, lines, failures, published }
+}
+
+/// Files of an origin that say nothing about the item at hand.
+pub fn not_evidence(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Retail => "retail files of other games",
+        Origin::Unverified => "unverified files",
+        Origin::Synthetic => "synthetic files",
+    }
+}
+
+fn judged(book: &Book, judgement: &Judgement) -> Value {
+    // The other reasons only repeat the figures.
+    let explains = matches!(judgement.verdict, Verdict::Refuted | Verdict::Differs | Verdict::NotRun)
+        || judgement.interval.is_some();
+    object! {
+        game: judgement.game.as_ref(),
+        title: judgement.game.as_ref().map_or("Retail files", |game| book.game(game)),
+        published: judgement.published.map(|figure| share(figure.holds, figure.of)),
+        measured: measured(&judgement.measured),
+        verdict: verdict(judgement.verdict),
+        reason: explains.then_some(&judgement.reason),
+    }
+}
+
+fn measured(tally: &Tally) -> Html {
+    match tally.of {
+        0 => html!("<small>not measured</small>"),
+        of => html!("{} <small>in {}</small>", share(tally.holds, of), counted(tally.files, "file")),
+    }
+}
+
+fn counterexamples(files: &str, tally: &Tally) -> Option<Value> {
+    let shown = tally.counterexamples.iter().take(EXAMPLES).map(|example| printable(&example.to_string()).into_owned());
+    let more = tally.failures().saturating_sub(shown.len() as u64);
+    (!tally.counterexamples.is_empty())
+        .then(|| object! { files, shown: list(shown), more: (more > 0).then(|| thousands(more)) })
+}

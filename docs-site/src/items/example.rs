@@ -1,0 +1,36 @@
+//! A record's bytes in a synthetic sample.
+
+use layoutc_census::{Item, Node, printable};
+use layoutc_spec::RecordId;
+use tera::Value;
+
+use crate::address;
+use crate::book::Book;
+use crate::html::list;
+
+/// The most bytes that are shown of one field or link.
+const SHOWN: usize = 24;
+
+pub fn of_record(book: &Book, id: RecordId) -> Option<Value> {
+    let format = book.format;
+    let (sample, record) = book.examples.iter().find_map(|example| {
+        Some((example.sample, example.root.descendants().find(|node| node.item == Item::Record(id))?))
+    })?;
+    let line = |node: &Node| {
+        let (name, is_link) = match node.item {
+            Item::Field(field) => (&format[field].name, false),
+            Item::Link(link) => (&format[link].name, true),
+            Item::Record(_) => return None,
+        };
+        let bytes = sample.bytes.get(node.offset..)?.get(..node.size.min(SHOWN)).filter(|bytes| !bytes.is_empty())?;
+        let hex: Vec<_> =
+            bytes.iter().map(|byte| format!("{byte:02X}")).chain((node.size > SHOWN).then(|| "…".into())).collect();
+        Some(object! {
+            id: address::member_anchor(format, id, name), name, is_link, level: node.level.name(),
+            offset: format!("{:#06X}", node.offset), hex: hex.join(" "), value: &*printable(&node.value),
+        })
+    };
+    Some(
+        object! { sample: &*printable(&sample.name), path: &record.path, lines: list(record.children.iter().filter_map(line)) },
+    )
+}

@@ -1,0 +1,112 @@
+//! A field's row.
+
+use layoutc_spec::prose::Block;
+use layoutc_spec::{Base, Field, FieldId, FieldType, Formula, Link, Literal, Position, Role, Rule, Shape, TableIndex};
+
+use super::formula::{literal, show};
+use super::{Row, evidence};
+use crate::address;
+use crate::book::Book;
+use crate::html::Html;
+
+pub fn type_name(field: &Field) -> String {
+    match field.ty {
+        FieldType::Scalar(scalar) => scalar.name().into(),
+        FieldType::Array(scalar, lanes) => format!("{}[{lanes}]", scalar.name()),
+        FieldType::Bool => "bool".into(),
+        FieldType::Bytes => "bytes".into(),
+        FieldType::Char => "char".into(),
+    }
+}
+
+/// The offset, size and type cells.
+pub fn lead(field: &Field) -> Vec<Html> {
+    let offset = field.offset.map_or("next".into(), |offset| format!("{offset:#04X}"));
+    let size = html!(r#"<span class="bytes">{}{}</span>"#, field.width.as_ref().map(|_| "≤"), field.size);
+    vec![html!("{}", offset), size, html!("{}", type_name(field))]
+}
+
+pub fn row<'a>(book: &Book<'a>, id: FieldId) -> Row<'a> {
+    let field = &book.format[id];
+    Row {
+        id: address::member_anchor(book.format, id.record, &field.name),
+        href: None,
+        lead: lead(field),
+        name: field.name.clone(),
+        doc: &field.doc,
+        facts: facts(book, id),
+        evidence: evidence::of_field(book, id),
+        rating: Some(&field.rating),
+    }
+}
+
+fn facts(book: &Book, id: FieldId) -> Vec<Html> {
+    let (format, field) = (book.format, &book.format[id]);
+    let mut facts = Vec::new();
+    facts.extend(field.when.iter().map(|when| html!("Present when {}.", show(book, when))));
+    facts.extend(field.width.iter().map(|width| html!("Stored in {} bits.", show(book, width))));
+    facts.extend(field.names.map(|names| {
+        let what = if format[names].bits { "bits" } else { "values" };
+        html!("Its {} are named in {}.", what, book.item_link(Block::Enum(names), &format[names].name))
+    }));
+    facts.extend(uses(book, id));
+    let must = if field.required { "Must be" } else { "Is" };
+    match &field.role {
+        Role::Constant(Literal::Bytes(bytes)) if bytes.iter().all(|byte| *byte == 0) => {
+            facts.push(html!("{} zero.", must))
+        }
+        Role::Constant(value) => facts.push(html!("{} {}.", must, literal(value))),
+        Role::Computed(formula) => facts.push(html!("Computed as {}.", show(book, formula))),
+        Role::Stored | Role::Derived => {}
+    }
+    facts.extend(field.rules.iter().filter_map(|rule| match rule {
+        Rule::Allowed(values) => Some(html!("{} one of {}.", must, Html::join(values.iter().map(literal), ", "))),
+        Rule::Index(index) => Some(html!("An index into {}.", table(book, *index))),
+        Rule::Holds(formula) => Some(html!("A good value meets {}.", show(book, formula))),
+        Rule::Constant | Rule::Computed | Rule::Boolean => None,
+    }));
+    facts.extend(field.checked_when.iter().map(|when| html!("That is checked only when {}.", show(book, when))));
+    facts
+}
+
+/// What an index names.
+pub fn table(book: &Book, index: TableIndex) -> Html {
+    let link = &book.format[index.table];
+    let record = link.record(book.format).map(|record| html!(", a table of {}", book.record_link(record)));
+    let none = index.none.map(|none| html!("; {} means none", literal(&Literal::Int(none))));
+    html!("{}{}{}", book.member_link(index.table.record, &link.name, None), record, none)
+}
+
+/// What the field locates or measures.
+fn uses(book: &Book, id: FieldId) -> Vec<Html> {
+    let format = book.format;
+    let mut uses = Vec::new();
+    for link in &format[id.record].links {
+        let Some(role) = role_in(link, id) else { continue };
+        let record = link.record(format).map(|record| html!(" → {}", book.record_link(record)));
+        let from = match link.position {
+            Position::At { field, base, .. } if field == id && base != Base::File => {
+                Some(html!(", from {}", super::link::base(book, base)))
+            }
+            _ => None,
+        };
+        uses.push(html!("{} {}{}{}.", role, book.member_link(id.record, &link.name, Some(id.record)), record, from));
+    }
+    for (index, section) in format.layout.sections.iter().enumerate() {
+        let edges = [("offset", section.start), ("size", section.size), ("end", section.end)];
+        let named = edges.into_iter().filter(|(_, field)| *field == Some(id));
+        uses.extend(named.map(|(edge, _)| html!("The {} of the section {}.", edge, super::map::link(book, index))));
+    }
+    uses
+}
+
+fn role_in(link: &Link, id: FieldId) -> Option<&'static str> {
+    let is = |formula: &Formula| formula.expr.as_field() == Some(id);
+    match (&link.position, &link.shape) {
+        (Position::At { field, .. }, _) if *field == id => Some("The offset of"),
+        (Position::Range(field), _) if *field == id => Some("The first index of"),
+        (_, Shape::Count(count)) if is(count) => Some("Counts"),
+        (_, Shape::Size(size)) if is(size) => Some("The size in bytes of"),
+        _ => (link.packing.as_ref()?.decoded_size? == id).then_some("The decoded size of"),
+    }
+}

@@ -1,0 +1,113 @@
+//! The sections of a file, in order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use layoutc_census::{Item, Subject, counted};
+use layoutc_spec::prose::Block;
+use layoutc_spec::{Position, SectionId};
+use tera::Value;
+
+use super::formula::show;
+use super::{Card, evidence, rating};
+use crate::book::Book;
+use crate::html::{Html, list};
+use crate::{address, templates};
+
+/// The width of the strip, in its own units.
+const WIDTH: f64 = 860.0;
+
+fn anchor(book: &Book, index: usize) -> String {
+    format!("section:{}", book.format.layout.sections[index].name)
+}
+
+pub fn link(book: &Book, index: usize) -> Html {
+    let name = &book.format.layout.sections[index].name;
+    html!(r#"<a href="{}#{}"><code>{}</code></a>"#, address::STRUCTURE, anchor(book, index), name)
+}
+
+pub fn card(book: &Book) -> Html {
+    let (format, layout) = (book.format, &book.format.layout);
+    let mut facts = vec![html!(
+        "Within a section, things come in the order in which a depth-first walk from {} meets them.",
+        book.record_link(format.root)
+    )];
+    facts.extend(layout.pad_to.iter().map(|pad| html!("Zeros pad the file to a multiple of {}.", show(book, pad))));
+    facts.extend(layout.optional_tail.map(|tail| html!("More zeros may follow, up to a multiple of {}.", tail)));
+    facts
+        .extend(layout.checked_when.iter().map(|when| html!("This order is known to hold when {}.", show(book, when))));
+    let extents = extents(book);
+    let tables = format.root.inline_links(format).count();
+    let sections = layout.sections.iter().enumerate().map(|(index, section)| {
+        let (doc, facts) = (book.note(&section.doc), contents(book, index));
+        object! { id: anchor(book, index), name: &section.name, is_table: index <= tables, doc, facts }
+    });
+    let sample = book.examples.first().map(|example| &example.sample.name);
+    let map = object! { sections: list(sections), sample, strip: strip(book, &extents, tables) };
+    let card = Card {
+        name: "File layout",
+        aside: html!(r#"<span class="rating">{}</span>"#, rating::cell(book, &layout.rating)),
+        origin: Some(&layout.origin),
+        rating: None,
+        doc: book.note(&layout.doc),
+        facts,
+        body: html!("{}{}", evidence::of_subject(book, Subject::Layout), templates::render("map.html", map)),
+    };
+    card.render(book, Block::Layout)
+}
+
+fn contents(book: &Book, index: usize) -> Vec<Html> {
+    let (format, section) = (book.format, &book.format.layout.sections[index]);
+    let links = format.record_ids().flat_map(|record| record.links(format));
+    let held = links
+        .filter(|(_, link)| link.section == Some(SectionId(index)) && !matches!(link.position, Position::Range(_)));
+    let held = held.map(|(id, link)| {
+        let record =
+            link.record(format).filter(|_| link.owns.is_none()).map(|record| html!(" → {}", book.record_link(record)));
+        html!("{}{}", book.member_link(id.record, &link.name, None), record)
+    });
+    let root = (index == 0).then(|| html!("The fields of {}", book.record_link(format.root)));
+    let mut rules = Vec::new();
+    rules.extend(section.align.iter().map(|align| html!("Starts at a multiple of {}.", show(book, align))));
+    rules.extend(section.pad_to.iter().map(|pad| html!("Ends at a multiple of {}.", show(book, pad))));
+    for (edge, field) in [("offset", section.start), ("size", section.size), ("end", section.end)] {
+        rules.extend(
+            field.map(|id| html!("Its {} is in {}.", edge, book.member_link(id.record, &format[id].name, None))),
+        );
+    }
+    vec![Html::join(root.into_iter().chain(held), ", "), Html::join(rules, " ")]
+}
+
+/// The bytes of each section that the first sample has.
+fn extents(book: &Book) -> BTreeMap<usize, Range<usize>> {
+    let mut extents = BTreeMap::new();
+    for node in book.examples.iter().take(1).flat_map(|example| example.root.descendants()) {
+        let section = match node.item {
+            Item::Record(id) if id == book.format.root => Some(SectionId(0)),
+            Item::Link(id) => book.format[id].section,
+            _ => None,
+        };
+        if let Some(SectionId(index)) = section.filter(|_| node.size > 0) {
+            let bytes = node.offset..node.offset + node.size;
+            let extent: &mut Range<usize> = extents.entry(index).or_insert(bytes.clone());
+            *extent = extent.start.min(bytes.start)..extent.end.max(bytes.end);
+        }
+    }
+    extents
+}
+
+/// The sample's sections side by side. Widths follow the square root of the size, so that small ones show.
+fn strip(book: &Book, extents: &BTreeMap<usize, Range<usize>>, tables: usize) -> Vec<Value> {
+    let weight = |bytes: &Range<usize>| (bytes.len() as f64).sqrt();
+    let scale = WIDTH / extents.values().map(weight).sum::<f64>();
+    let mut end = 0.0;
+    let parts = extents.iter().map(|(&index, bytes)| {
+        let x = end as u64;
+        end += weight(bytes) * scale;
+        let width = (end as u64 - x).saturating_sub(3).max(1);
+        let name = &book.format.layout.sections[index].name;
+        let title = format!("{name}: {} at {:#X}", counted(bytes.len() as u64, "byte"), bytes.start);
+        object! { id: anchor(book, index), name, title, x, width, is_table: index <= tables }
+    });
+    parts.collect()
+}

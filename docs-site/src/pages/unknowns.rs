@@ -1,0 +1,43 @@
+//! What is left to find out.
+
+use layoutc_census::counted;
+use layoutc_spec::{FieldId, Level, RecordId};
+
+use super::Page;
+use crate::address;
+use crate::book::Book;
+use crate::html::{Html, list};
+use crate::items::{Row, field, histogram, link, rows};
+
+pub fn page(book: &Book) -> Page {
+    let records = book.format.record_ids().filter_map(|id| {
+        let table = rows(book, &["Offset", "Size", "Type", "Field"], unknown(book, id));
+        (table != Html::default()).then(|| object! { name: &book.format[id].name, table })
+    });
+    Page::new(
+        address::UNKNOWNS,
+        "Unknown fields",
+        "unknowns.html",
+        object! { records: list(records), provenance: book.provenance() },
+    )
+}
+
+fn unknown<'a>(book: &Book<'a>, id: RecordId) -> Vec<Row<'a>> {
+    let format = book.format;
+    let fields = id.fields(format).filter(|(_, field)| field.rating.level == Level::Unknown).map(|(id, _)| {
+        let mut row = field::row(book, id);
+        row.facts.extend(leads(book, id));
+        row
+    });
+    let links = id.links(format).filter(|(_, link)| link.rating.level == Level::Unknown);
+    let links = links.map(|(id, _)| Row { lead: vec![Html::default(); 3], ..link::row(book, id) });
+    fields.chain(links).map(|row| Row { href: Some(address::member(format, id, &row.name)), ..row }).collect()
+}
+
+fn leads(book: &Book, id: FieldId) -> Vec<Html> {
+    let leads = histogram::measured(book, id).into_iter().filter_map(|measured| {
+        let (leads, count) = (measured.stats.leads().join("; "), counted(measured.stats.count, "record"));
+        (!leads.is_empty()).then(|| html!(r#"<b class="lead">{}</b> in {} of {}"#, leads, count, measured.files))
+    });
+    leads.collect()
+}
