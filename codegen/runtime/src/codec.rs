@@ -105,7 +105,7 @@ impl Codec {
 }
 
 /// Bytes that may be compressed, kept as they are stored.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Packed<B = Vec<u8>> {
     codec: Codec,
@@ -198,17 +198,27 @@ impl Packed {
         Ok(Self { codec, stored, decoded_len })
     }
 
-    /// Replaces the content. The stored bytes stay if it is the same, and `rewrite` stands in for a
-    /// codec that cannot encode.
-    pub fn replace(&mut self, content: Vec<u8>, rewrite: Option<Codec>) -> Result<Option<Recoded>> {
-        let same_size = self.codec == Codec::Stored || self.decoded_len.is_none_or(|len| len == content.len() as u64);
-        if same_size && self.content().is_ok_and(|old| *old == content) {
+    /// Replaces the content, with `codec` or, if that cannot encode, with `rewrite`. The stored bytes stay
+    /// if nothing changes.
+    pub fn replace(&mut self, content: Vec<u8>, codec: Codec, rewrite: Option<Codec>) -> Result<Option<Recoded>> {
+        let same_size = codec == Codec::Stored || self.decoded_len.is_none_or(|len| len == content.len() as u64);
+        if codec == self.codec && same_size && self.content().is_ok_and(|old| *old == content) {
             return Ok(None);
         }
-        let from = self.codec;
-        let to = rewrite.filter(|_| !from.can_encode()).unwrap_or(from);
+        let to = rewrite.filter(|_| !codec.can_encode()).unwrap_or(codec);
         *self = Self::new(to, content)?;
-        Ok((to != from).then_some(Recoded { from, to }))
+        Ok((to != codec).then_some(Recoded { from: codec, to }))
+    }
+
+    /// The decoded size to write.
+    pub fn stated_len(&self) -> i64 {
+        self.decoded_len.unwrap_or(self.stored.len() as u64) as i64
+    }
+}
+
+impl<B: AsRef<[u8]>> PartialEq for Packed<B> {
+    fn eq(&self, other: &Self) -> bool {
+        self.codec == other.codec && self.stored() == other.stored()
     }
 }
 

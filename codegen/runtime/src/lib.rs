@@ -24,6 +24,14 @@ pub mod serde_array;
 mod text;
 mod write;
 
+/// What a generated module re-exports, so that its users need not name this crate.
+pub mod prelude {
+    pub use crate::{
+        Codec, Error, ErrorKind, Finding, Inferred, Level, Observed, Packed, Proven, Rated, Recoded, Sourced, Text,
+        TextView, Unknown,
+    };
+}
+
 pub use codec::{Codec, DECODED_LIMIT, Packed, Recoded};
 pub use confidence::{AtLeast, Confidence, FieldInfo, Inferred, Level, Observed, Proven, Rated, Sourced, Unknown};
 pub use error::{Context, Error, ErrorKind, Finding, Found, Grouped, Result};

@@ -47,11 +47,57 @@ pub fn reverse_bits(a: i64) -> i64 {
     (a as u8).reverse_bits().into()
 }
 
-/// The element that `get` finds at `index`.
+/// A stored number, or a reference to one, as expressions see it.
+pub trait Number {
+    /// `i64` or `f64`.
+    type Wide;
+
+    /// Its value. A `u64` keeps its bits.
+    fn wide(self) -> Self::Wide;
+}
+
+macro_rules! numbers {
+    ($wide:ty: $($ty:ty)*) => {$(
+        impl Number for $ty {
+            type Wide = $wide;
+
+            #[inline]
+            fn wide(self) -> $wide {
+                self as $wide
+            }
+        }
+    )*};
+}
+
+numbers!(i64: u8 u16 u32 u64 usize i8 i16 i32 i64);
+numbers!(f64: f32 f64);
+
+impl<T: Number + Copy> Number for &T {
+    type Wide = T::Wide;
+
+    #[inline]
+    fn wide(self) -> T::Wide {
+        T::wide(*self)
+    }
+}
+
+/// A number as expressions see it.
 #[inline]
-pub fn element<T>(index: i64, get: impl FnOnce(usize) -> Option<T>) -> Result<T> {
-    let found = usize::try_from(index).ok().and_then(get);
-    found.ok_or_else(|| Error::new(ErrorKind::Invalid, format_args!("a list has no element {index}")))
+pub fn wide<T: Number>(number: T) -> T::Wide {
+    number.wide()
+}
+
+/// The element of a list at `index`.
+#[inline]
+pub fn element<T>(list: impl IntoIterator<Item = T>, index: i64) -> Result<T> {
+    let found = usize::try_from(index).ok().and_then(|index| list.into_iter().nth(index));
+    found.ok_or_else(|| no_element(index))
+}
+
+/// The error of an index that is out of range.
+#[cold]
+pub fn no_element(index: i64) -> Error {
+    Error::new(ErrorKind::Invalid, format_args!("a list has no element {index}"))
 }
 
 /// The sum of `value` over a list.

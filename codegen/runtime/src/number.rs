@@ -14,6 +14,9 @@ pub trait Plain: Copy {
 
     /// Writes it to the start of `bytes`, if there is room.
     fn write(self, bytes: &mut [u8], big_endian: bool);
+
+    /// Whether it is stored as the same bytes as `other`, which for floats is not `==`.
+    fn same_bits(self, other: Self) -> bool;
 }
 
 /// An integer. Expressions see it as an `i64`, into which a `u64` goes bit for bit.
@@ -45,6 +48,11 @@ macro_rules! plain {
                 if let Some(bytes) = bytes.first_chunk_mut() {
                     *bytes = if big_endian { self.to_be_bytes() } else { self.to_le_bytes() };
                 }
+            }
+
+            #[inline]
+            fn same_bits(self, other: Self) -> bool {
+                self.to_le_bytes() == other.to_le_bytes()
             }
         }
     )*};
@@ -88,6 +96,11 @@ impl<T: Plain, const N: usize> Plain for [T; N] {
         for (lane, bytes) in self.into_iter().zip(bytes.chunks_exact_mut(T::SIZE)) {
             lane.write(bytes, big_endian);
         }
+    }
+
+    #[inline]
+    fn same_bits(self, other: Self) -> bool {
+        self.into_iter().zip(other).all(|(left, right)| left.same_bits(right))
     }
 }
 

@@ -14,6 +14,9 @@ pub trait Element<'a> {
 pub trait Record<'a>: Element<'a> {
     /// The size of the record at the start of `place`, with its inline links, if it is all there.
     fn extent(place: Place<'a>) -> Result<usize>;
+
+    /// Where it is in the file, and in its list.
+    fn place(&self) -> Place<'a>;
 }
 
 impl<T: Plain> Element<'_> for T {
@@ -34,7 +37,7 @@ impl<'a> Element<'a> for Place<'a> {
 #[derive(Clone, Debug)]
 pub struct Iter<L>(L);
 
-/// Gives a type that has `len`, `get`, `pop` and `size_hint` the rest of a list's interface.
+/// Gives a type that has `len`, `pop`, `pass` and `size_hint` the rest of a list's interface.
 macro_rules! list {
     ($list:ident<$($param:ident: $bound:path),*> of $item:ident) => {
         impl<'a, $($param: $bound),*> $list<'a, $($param),*> {
@@ -50,6 +53,12 @@ macro_rules! list {
                 self.iter().next()
             }
 
+            /// The element at `index`.
+            #[inline]
+            pub fn get(&self, index: usize) -> Option<$item> {
+                self.iter().nth(index)
+            }
+
             /// Its elements, in order.
             #[inline]
             pub fn iter(&self) -> Iter<Self> {
@@ -62,6 +71,12 @@ macro_rules! list {
 
             #[inline]
             fn next(&mut self) -> Option<$item> {
+                self.0.pop()
+            }
+
+            #[inline]
+            fn nth(&mut self, index: usize) -> Option<$item> {
+                self.0.pass(index);
                 self.0.pop()
             }
 
@@ -119,12 +134,6 @@ impl<'a, T: Element<'a>> List<'a, T> {
         self.place.len().checked_div(self.stride).unwrap_or(0)
     }
 
-    /// The element at `index`.
-    #[inline]
-    pub fn get(&self, index: usize) -> Option<T> {
-        self.tail(index)?.pop()
-    }
-
     /// The element that a stored index names.
     #[inline]
     pub fn lookup(&self, index: i64) -> Option<T> {
@@ -159,6 +168,11 @@ impl<'a, T: Element<'a>> List<'a, T> {
     fn tail(&self, from: usize) -> Option<Self> {
         let place = self.place.skip(from.checked_mul(self.stride)?).with_index(self.place.index().wrapping_add(from));
         Some(Self::new(place, self.stride))
+    }
+
+    #[inline]
+    fn pass(&mut self, count: usize) {
+        *self = self.tail(count).unwrap_or_default();
     }
 
     #[inline]
@@ -201,9 +215,9 @@ impl<'a, T: Record<'a>> Chain<'a, T> {
         self.iter().count()
     }
 
-    /// The record at `index`.
-    pub fn get(&self, index: usize) -> Option<T> {
-        self.iter().nth(index)
+    #[inline]
+    fn pass(&mut self, count: usize) {
+        (0..count).map_while(|_| self.pop()).count();
     }
 
     #[inline]
@@ -237,12 +251,6 @@ impl<'a, T: Int> Ints<'a, T> {
     #[inline]
     pub fn len(&self) -> usize {
         self.list.len()
-    }
-
-    /// The integer at `index`.
-    #[inline]
-    pub fn get(&self, index: usize) -> Option<T> {
-        self.list.get(index).map(Self::read)
     }
 
     /// The stored bytes of each.
@@ -281,6 +289,11 @@ impl<'a, T: Int> Ints<'a, T> {
     }
 
     #[inline]
+    fn pass(&mut self, count: usize) {
+        self.list.pass(count);
+    }
+
+    #[inline]
     fn pop(&mut self) -> Option<T> {
         self.list.pop().map(Self::read)
     }
@@ -313,11 +326,6 @@ impl<'a, T: Element<'a>, I: Int> Owned<'a, T, I> {
         self.iter().count()
     }
 
-    /// The record at `index`.
-    pub fn get(&self, index: usize) -> Option<T> {
-        self.iter().nth(index)
-    }
-
     /// The indices as they are stored.
     pub fn indices(&self) -> Ints<'a, I> {
         self.indices
@@ -326,6 +334,11 @@ impl<'a, T: Element<'a>, I: Int> Owned<'a, T, I> {
     /// The indices that name nothing, each with its position.
     pub fn dangling(&self) -> Vec<(usize, i64)> {
         self.indices.iter().map(I::widen).enumerate().filter(|(_, index)| self.table.lookup(*index).is_none()).collect()
+    }
+
+    #[inline]
+    fn pass(&mut self, count: usize) {
+        (0..count).map_while(|_| self.pop()).count();
     }
 
     #[inline]

@@ -25,14 +25,13 @@ impl Derived {
         }
     }
 
-    /// Sets an offset, unless it is the one that means none.
+    /// The offset to write for a link that may be absent, unless it would be the one that means none.
     #[inline]
-    pub fn set_present(&mut self, offset: i64, absent: i64) -> Result<()> {
-        if offset == absent {
-            contradiction(format_args!("its offset would be {absent}, which means none"))
-        } else {
-            self.set(offset)
+    pub fn offset(offset: Option<i64>, absent: i64) -> Result<i64> {
+        if offset == Some(absent) {
+            contradiction(format_args!("its offset would be {absent}, which means none"))?;
         }
+        Ok(offset.unwrap_or(absent))
     }
 
     /// The value to write. When no link uses the field, that is what was stored there, or zero.

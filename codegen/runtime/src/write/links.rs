@@ -48,7 +48,7 @@ impl Writer {
         let Some(start) = pieces.get(first).map(|piece| piece.offset as i64) else { return refuse("is past its end") };
         let mut list = Span { start, size: 0 };
         for (record, piece) in pool.iter().zip(pieces).skip(first) {
-            self.expect_at(piece.offset as i64, list.end())?;
+            self.expect_at(piece.len as i64, piece.offset as i64, list.end())?;
             list.size += piece.len as i64;
             if is_last(record)? {
                 return Ok(list);
@@ -85,7 +85,7 @@ impl Writer {
         Ok(())
     }
 
-    /// Writes records of `stride` bytes into the table in `section`, and gives the index of the first.
+    /// Writes records of `stride` bytes into the table in `section`, and gives their span, in records.
     #[inline]
     pub fn range<T>(
         &mut self,
@@ -93,10 +93,10 @@ impl Writer {
         stride: usize,
         records: &[T],
         write: impl FnMut(&T, &mut Self) -> Result<()>,
-    ) -> Result<i64> {
+    ) -> Result<Span> {
         let first = self.piece(section, Placing::NEXT, |_| Ok(()))?;
         self.pieces(section, records, write)?;
-        Ok(self.index_at(section, first.start, stride))
+        Ok(Span { start: self.index_at(section, first.start, stride), size: records.len() as i64 })
     }
 
     /// The count to write for a range of `len` records. One that ran past its table stays only in place.

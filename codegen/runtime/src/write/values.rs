@@ -21,13 +21,10 @@ impl Writer {
         self.fill(offset, value.len(), |bytes| bytes.copy_from_slice(value));
     }
 
-    /// Writes a constant, or the bytes that were kept in its place.
+    /// A constant, or the value that was kept in its place.
     #[inline]
-    pub fn put_constant<T: Plain>(&mut self, offset: u64, value: T, kept: Option<&[u8]>) {
-        match kept {
-            Some(bytes) if bytes.len() == T::SIZE => self.put_bytes(offset, bytes),
-            _ => self.put(offset, value),
-        }
+    pub fn constant<T: Plain>(&self, value: T, kept: &Kept, name: &str) -> T {
+        kept.bytes(name).map_or(value, |bytes| T::read(bytes, self.big_endian))
     }
 
     /// Writes a boolean, as the byte that it was stored as if that was kept.

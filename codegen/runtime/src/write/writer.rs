@@ -166,6 +166,11 @@ impl Writer {
         start
     }
 
+    /// Sets the root's fields aside, as the first section, and gives their offset.
+    pub fn start(&mut self, len: usize) -> Result<u64> {
+        Ok(self.piece(0, Placing::NEXT, |out| Ok(_ = out.reserve(len)))?.start as u64)
+    }
+
     /// Writes an inline link, at the cursor.
     #[inline]
     pub fn inline(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<Span> {
@@ -221,9 +226,9 @@ impl Writer {
         }
     }
 
-    /// Refuses a placement in which `what` does not start where a reader will look for it.
-    pub fn expect_at(&self, found: i64, expected: i64) -> Result<()> {
-        if self.is_measuring() || found == expected {
+    /// Refuses a placement in which `size` bytes do not start where a reader will look for it.
+    pub fn expect_at(&self, size: i64, found: i64, expected: i64) -> Result<()> {
+        if self.is_measuring() || size == 0 || found == expected {
             return Ok(());
         }
         let message = format_args!("the layout puts this at {found:#X}, but a reader looks for it at {expected:#X}");

@@ -62,16 +62,23 @@ impl Expr {
 
     /// Whether evaluating it can be an error.
     pub fn can_fail(&self, format: &Format) -> bool {
+        self.contains(&|expr| match expr.kind {
+            ExprKind::Let(_, id) => format[id].value.expr.can_fail(format),
+            _ => expr.fails_itself(),
+        })
+    }
+
+    /// Whether its own step can be an error, whatever its operands do.
+    pub fn fails_itself(&self) -> bool {
         use Operator::*;
-        self.contains(&|expr| match &expr.kind {
+        match &self.kind {
             ExprKind::Binary(Shr, _, by) => !by.as_int().is_some_and(|by| (0..64).contains(&by)),
             ExprKind::Binary(Div | Rem, _, by) if by.as_int().is_some_and(|by| by > 0) => false,
             ExprKind::Binary(Add | Sub | Mul | Div | Rem | Shl, ..)
-            | ExprKind::Call(Function::Neg | Function::Abs | Function::Align, _) => expr.ty == Type::Int,
+            | ExprKind::Call(Function::Neg | Function::Abs | Function::Align, _) => self.ty == Type::Int,
             ExprKind::Element(..) | ExprKind::Fold(Fold::Sum, ..) => true,
-            ExprKind::Let(_, id) => format[*id].value.expr.can_fail(format),
             _ => false,
-        })
+        }
     }
 
     /// What must be at hand to evaluate it in the scope of `scope`.

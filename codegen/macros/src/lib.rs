@@ -1,0 +1,60 @@
+//! The macro that turns a layoutc schema into a validating reader, an owned model and a writer.
+
+use std::path::{Path, PathBuf};
+
+use layoutc_spec::Format;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{
+    LitStr, Token,
+    parse::{Parse, ParseStream},
+};
+
+/// Generates the types of the format in a schema folder. The crate must also depend on `layoutc-runtime`.
+///
+/// `include_format!("schema/my-format")` takes a path from the crate's manifest, and
+/// `include_format!(bundled = "name")` one of the schemas that come with layoutc. An edit to any file of
+/// the schema rebuilds the crate, and a mistake in one is shown with its file, line and column.
+#[proc_macro]
+pub fn include_format(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    syn::parse_macro_input!(input as Folder).expand(layoutc_rust::emit).into()
+}
+
+/// The argument of a macro: where a schema is.
+struct Folder {
+    base: PathBuf,
+    path: LitStr,
+}
+
+syn::custom_keyword!(bundled);
+
+impl Parse for Folder {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let base = if input.parse::<Option<bundled>>()?.is_some() {
+            input.parse::<Token![=]>()?;
+            layoutc_schemas::DIR.into()
+        } else {
+            std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
+        };
+        Ok(Self { base, path: input.parse()? })
+    }
+}
+
+impl Folder {
+    fn expand(&self, emit: impl FnOnce(&Format) -> TokenStream) -> TokenStream {
+        let dir = self.base.join(self.path.value());
+        match layoutc_spec::load(&dir) {
+            Ok(format) => [emit(&format), rebuild_on_change(&dir, &format)].into_iter().collect(),
+            Err(diagnostics) => {
+                let message = format!("this schema has errors\n\n{diagnostics}");
+                syn::Error::new(self.path.span(), message).to_compile_error()
+            }
+        }
+    }
+}
+
+/// Cargo watches the files that a crate includes, and no others.
+fn rebuild_on_change(dir: &Path, format: &Format) -> TokenStream {
+    let paths = format.files.iter().chain(&format.pages).map(|file| dir.join(&file.name).display().to_string());
+    quote! { #(const _: &[u8] = ::core::include_bytes!(#paths);)* }
+}

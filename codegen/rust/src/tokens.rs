@@ -1,0 +1,113 @@
+//! Small pieces of Rust: names, literals and the runtime's enums.
+
+use layoutc_spec::{Codec, Encoding, Level, Literal, Scalar};
+use proc_macro2::{Ident, Literal as Token, Span, TokenStream};
+use quote::{ToTokens, quote};
+
+pub fn ident(name: &str) -> Ident {
+    Ident::new(name, Span::call_site())
+}
+
+pub fn scalar(ty: Scalar) -> Ident {
+    ident(ty.name())
+}
+
+/// An integer with no suffix, in hexadecimal where it looks like a code or a mask.
+pub fn int(value: impl Into<i128>) -> TokenStream {
+    let value = value.into();
+    let digits = if value >= 0x1_0000 {
+        hex(value as u64)
+    } else {
+        Token::u128_unsuffixed(value.unsigned_abs()).into_token_stream()
+    };
+    if value < 0 { quote!(-#digits) } else { digits }
+}
+
+pub fn hex(value: u64) -> TokenStream {
+    format!("{value:#04X}").parse().expect("a hexadecimal number is a token")
+}
+
+/// A float of type `ty`.
+pub fn float(value: f64, ty: Scalar) -> TokenStream {
+    let name = scalar(ty);
+    let magnitude = match (ty, value.abs()) {
+        (_, nan) if nan.is_nan() => return quote!(#name::NAN),
+        (Scalar::F32, size) if (size as f32).is_finite() => Token::f32_suffixed(size as f32).into_token_stream(),
+        (Scalar::F64, size) if size.is_finite() => Token::f64_suffixed(size).into_token_stream(),
+        _ => quote!(#name::INFINITY),
+    };
+    if value.is_sign_negative() { quote!(-#magnitude) } else { magnitude }
+}
+
+/// A literal as a number of type `ty`, or as an array of them.
+pub fn number(value: &Literal, ty: Scalar) -> TokenStream {
+    match *value {
+        Literal::List(ref lanes) => {
+            let lanes = lanes.iter().map(|lane| number(lane, ty));
+            quote!([#(#lanes),*])
+        }
+        Literal::Float(value) => float(value, ty),
+        Literal::Int(value) if ty.is_float() => float(value as f64, ty),
+        Literal::Int(value) if ty == Scalar::U64 => int(value as u64),
+        Literal::Int(value) => int(value),
+        Literal::Bool(value) => int(value),
+        Literal::Bytes(_) | Literal::Text(_) => unreachable!("the loader gives a number a numeric literal"),
+    }
+}
+
+/// Bytes as an array.
+pub fn byte_array(bytes: &[u8]) -> TokenStream {
+    if bytes.iter().all(|&byte| byte == 0) {
+        let len = int(bytes.len() as u64);
+        quote!([0u8; #len])
+    } else {
+        let string = Token::byte_string(bytes);
+        quote!(*#string)
+    }
+}
+
+fn variant(value: impl std::fmt::Debug) -> Ident {
+    ident(&format!("{value:?}"))
+}
+
+pub fn level(level: Level) -> TokenStream {
+    let name = variant(level);
+    quote!(rt::Level::#name)
+}
+
+pub fn level_type(level: Level) -> TokenStream {
+    let name = variant(level);
+    quote!(rt::#name)
+}
+
+pub fn encoding(encoding: Encoding) -> TokenStream {
+    let name = variant(encoding);
+    quote!(rt::Encoding::#name)
+}
+
+pub fn codec(codec: Codec) -> TokenStream {
+    let name = variant(codec);
+    quote!(rt::Codec::#name)
+}
+
+pub fn option(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or(quote!(None), |value| quote!(Some(#value)))
+}
+
+/// The serde derives of an owned type, for a crate that has a `serde` feature.
+pub fn serde() -> TokenStream {
+    quote!(#[cfg_attr(feature = "serde", derive(::serde::Serialize, ::serde::Deserialize))])
+}
+
+/// `body`, a `Result`, in a closure if it leaves early with `?`, so that its error can be given a place.
+pub fn caught(body: TokenStream) -> TokenStream {
+    if has_question_mark(&body) { quote!(rt::math::attempt(|| #body)) } else { body }
+}
+
+fn has_question_mark(tokens: &TokenStream) -> bool {
+    tokens.clone().into_iter().any(|token| match token {
+        proc_macro2::TokenTree::Punct(punct) => punct.as_char() == '?',
+        proc_macro2::TokenTree::Group(group) => has_question_mark(&group.stream()),
+        _ => false,
+    })
+}
