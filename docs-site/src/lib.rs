@@ -20,6 +20,7 @@ use std::collections::BTreeMap;
 use layoutc_census::Report;
 use layoutc_spec::Format;
 
+pub use book::provenance;
 pub use samples::Sample;
 
 use book::Book;

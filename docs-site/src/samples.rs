@@ -12,6 +12,14 @@ pub struct Sample {
     pub bytes: Vec<u8>,
 }
 
+impl Sample {
+    /// Whether it has the format's magic.
+    pub fn is_of(&self, format: &Format) -> bool {
+        let has = |(at, magic): (u64, &[u8])| self.bytes.get(at as usize..).is_some_and(|rest| rest.starts_with(magic));
+        format.magic().is_some_and(has)
+    }
+}
+
 /// A sample, read by its format.
 pub struct Example<'a> {
     pub sample: &'a Sample,
@@ -20,11 +28,9 @@ pub struct Example<'a> {
 
 /// The readable samples of one format: the first, and each later one that has a record which none before it has.
 pub fn examples<'a>(format: &Format, samples: &'a [Sample]) -> Vec<Example<'a>> {
-    let Some((at, magic)) = format.magic() else { return Vec::new() };
-    let has_magic = |sample: &&Sample| sample.bytes.get(at as usize..).is_some_and(|rest| rest.starts_with(magic));
     let mut shown = vec![false; format.records.len()];
     let mut examples = Vec::new();
-    for sample in samples.iter().filter(has_magic) {
+    for sample in samples.iter().filter(|sample| sample.is_of(format)) {
         let inspection = inspect(format, &sample.bytes);
         let mut adds = false;
         for node in inspection.root.descendants().filter(|_| inspection.error.is_none()) {

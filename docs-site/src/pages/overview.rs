@@ -39,5 +39,5 @@ pub fn page(book: &Book, chapters: &[Page]) -> Page {
         bar: share.bar(), total: thousands(share.total()), levels: list(levels), records: list(records),
         chapters: list(chapters.iter().map(|page| page.tile(""))), sets: list(sets), sources: list(sources),
     };
-    Page { title: "Overview".into(), ..Page::new(address::OVERVIEW, &format.title, "overview.html", content) }
+    Page { title: "Summary".into(), ..Page::new(address::OVERVIEW, &format.title, "overview.html", content) }
 }

@@ -4,6 +4,8 @@ mod directive;
 mod markdown;
 mod plain;
 mod target;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 use std::ops::Range;

@@ -1,0 +1,75 @@
+//! Every directive and link in a page or a note is well formed, and names something that exists.
+
+use crate::diagnostic::{Focus, Report};
+use crate::prose::{Fault, Problem, Reader};
+use crate::{Code, Element, Format, Origin, did_you_mean};
+
+pub(super) fn check(format: &Format, report: &Report) {
+    let reader = Reader::new(format);
+    for page in &format.pages {
+        for Problem { range, fault } in reader.parse(&page.text, Some(&page.name)).problems {
+            if report.is_full() {
+                return;
+            }
+            let (message, help) = explain(fault);
+            report.error_in_text(Code::BadReference, &page.name, range, message, help);
+        }
+    }
+    each_note(format, |text, origin, key| {
+        // Most notes hold neither, and parsing them all would show in the time of a check.
+        if report.is_full() || !text.contains(['{', '[', '<']) {
+            return;
+        }
+        for Problem { range, fault } in reader.parse(text, None).problems {
+            let (message, help) = explain(fault);
+            report.error_on(Focus::Within(range), Code::BadReference, &origin.key(key), message, help);
+        }
+    });
+}
+
+fn explain(fault: Fault) -> (String, String) {
+    match fault {
+        Fault::Unknown { kind, name, known } => {
+            (format!("there is no {kind} `{name}`"), did_you_mean(&name, known.iter().map(String::as_str)))
+        }
+        Fault::Malformed { message, help } => (message, help),
+    }
+}
+
+/// Calls `visit` with each note, the item that has it and its key there.
+fn each_note(format: &Format, mut visit: impl FnMut(&str, &Origin, &str)) {
+    format.claims.iter().for_each(|claim| visit(&claim.says, &claim.origin, "says"));
+    let mut doc = |text: &str, origin: &Origin| visit(text, origin, "doc");
+    let manifest = Origin::top(crate::MANIFEST);
+    doc(&format.doc, &manifest);
+    format.sources.iter().for_each(|(id, source)| doc(&source.doc, &manifest.key("sources").key(id)));
+    for record in &format.records {
+        doc(&record.doc, &record.origin);
+        record.fields.iter().for_each(|field| doc(&field.doc, &field.origin));
+        record.lets.iter().for_each(|named| doc(&named.doc, &named.origin));
+        for link in &record.links {
+            doc(&link.doc, &link.origin);
+            if let Element::Union(cases) = &link.element {
+                cases.iter().for_each(|case| doc(&case.doc, &case.origin));
+            }
+        }
+    }
+    for names in &format.enums {
+        doc(&names.doc, &names.origin);
+        names.values.iter().for_each(|value| doc(&value.doc, &value.origin));
+    }
+    for table in &format.tables {
+        doc(&table.doc, &table.origin);
+        table.rows.iter().for_each(|row| doc(&row.doc, &row.origin));
+    }
+    for set in &format.encodings {
+        doc(&set.doc, &set.origin);
+        set.rows.iter().for_each(|row| doc(&row.doc, &row.origin));
+    }
+    format.constants.iter().for_each(|constant| doc(&constant.doc, &constant.origin));
+    format.claims.iter().for_each(|claim| doc(&claim.doc, &claim.origin));
+    doc(&format.layout.doc, &format.layout.origin);
+    // The first sections stand for the root and its inline links, whose notes are checked above.
+    let listed = format.layout.sections.iter().skip(1 + format.root.inline_links(format).count());
+    listed.for_each(|section| doc(&section.doc, &section.origin));
+}
