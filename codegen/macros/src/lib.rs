@@ -26,11 +26,13 @@ struct Folder {
     path: LitStr,
 }
 
-syn::custom_keyword!(bundled);
+mod keyword {
+    syn::custom_keyword!(bundled);
+}
 
 impl Parse for Folder {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let base = if input.parse::<Option<bundled>>()?.is_some() {
+        let base = if input.parse::<Option<keyword::bundled>>()?.is_some() {
             input.parse::<Token![=]>()?;
             layoutc_schemas::DIR.into()
         } else {
