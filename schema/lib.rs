@@ -3,3 +3,7 @@
 
 /// The folder that holds one subfolder for each format.
 pub const DIR: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A copy of that folder.
+#[cfg(feature = "embedded")]
+pub static EMBEDDED: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR");

@@ -1,3 +1,39 @@
 //! The `layoutc` command.
 
-fn main() {}
+mod commands;
+mod schemas;
+mod terminal;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::schemas::Schemas;
+
+/// A schema compiler for reverse-engineered binary formats.
+#[derive(Parser)]
+#[command(
+    name = "layoutc",
+    version,
+    after_help = "\
+Examples:
+  layoutc new wav                     Start a schema and a crate
+  layoutc check --schema wav/schema   Report all that is wrong with a schema
+  layoutc build --corpus files        Emit the Rust, take a census and write the site
+
+Exit codes: 0 fine, 1 the input is at fault, 2 wrong usage."
+)]
+struct Cli {
+    /// A format's folder, or a folder of them [default: ./schema if it exists, else the built-in schemas]
+    #[arg(long, global = true, value_name = "DIR")]
+    schema: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    cli.command.run(&Schemas::new(cli.schema)).unwrap_or_else(|error| terminal::report(&error))
+}
