@@ -6,8 +6,10 @@ use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use crate::{FieldId, Format, LinkId, RecordId, Rule};
 
 /// The types that every generated module defines or imports.
-pub const RESERVED_TYPES: &[&str] =
-    &["View", "Model", "Error", "Finding", "Text", "Level", "Result", "Option", "Vec", "Default"];
+pub const RESERVED_TYPES: &[&str] = &[
+    "View", "Model", "Error", "Finding", "Text", "Level", "Result", "Option", "Vec", "Default", "Some", "None", "Ok",
+    "Err",
+];
 
 /// The methods and fields that every generated record has.
 pub const RESERVED_MEMBERS: &[&str] =

@@ -80,6 +80,15 @@ impl<'a> Report<'a> {
         self.error_in_text(code, &at.file, span, message, help);
     }
 
+    /// Marks an item's name: its key, or for a row of a list the value that names it.
+    pub fn error_on_name(&self, code: Code, item: &Origin, message: impl Into<String>, help: impl Into<String>) {
+        match item.path.iter().nth_back(1).map(String::as_str) {
+            Some("fields") => self.error(code, &item.key("field"), message, help),
+            Some("values") => self.error(code, &item.key("name"), message, help),
+            _ => self.error_on(Focus::Key, code, item, message, help),
+        }
+    }
+
     /// Reports that a key is not there, unless it is and has been reported as wrong.
     pub fn missing(&self, parent: &Origin, key: &str) {
         if self.is_sound(&parent.key(key)) {

@@ -170,6 +170,15 @@ impl Link {
             _ => None,
         }
     }
+
+    /// Every record that it can lead to directly: [`Self::record`], or those of its cases.
+    pub fn records(&self, format: &Format) -> Vec<RecordId> {
+        let record = |case: &Case| if let Element::Record(record) = case.element { Some(record) } else { None };
+        match &self.element {
+            Element::Union(cases) => cases.iter().filter_map(record).collect(),
+            _ => self.record(format).into_iter().collect(),
+        }
+    }
 }
 
 impl LinkId {

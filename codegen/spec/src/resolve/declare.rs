@@ -91,10 +91,9 @@ impl<'a> Resolver<'a> {
             .chain(links.iter().enumerate().map(|(index, link)| (&link.name, &link.at, Member::Link(index))))
             .chain(lets.iter().enumerate().map(|(index, item)| (&item.name, &item.at, Member::Let(index))));
         for (name, at, member) in named {
-            match (members.get(name), member) {
-                (Some((first, _)), Member::Field(_)) => self.duplicate(Focus::Value, name, &at.key("field"), first),
-                (Some((first, _)), _) => self.duplicate(Focus::Key, name, at, first),
-                (None, _) => drop(members.insert(name, (at, member))),
+            match members.get(name) {
+                Some((first, _)) => self.duplicate(name, at, first),
+                None => drop(members.insert(name, (at, member))),
             }
         }
         let members = members.into_iter().map(|(name, (_, member))| (name.clone(), member)).collect();

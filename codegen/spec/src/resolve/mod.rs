@@ -22,6 +22,7 @@ pub(crate) mod words;
 use indexmap::IndexMap;
 
 use self::declare::Declared;
+pub(crate) use self::literal::MAX_RECORD_BYTES;
 use self::words::snake_case;
 use crate::diagnostic::{Focus, Report};
 use crate::raw::{self, Document, Either, Text};
@@ -113,7 +114,7 @@ impl<'a> Resolver<'a> {
             for (label, item) in map {
                 let (name, at) = (snake_case(label), self.report.locate(&parent.key(label)));
                 match named.get(&name) {
-                    Some((first, _)) => self.duplicate(Focus::Key, &name, &at, first),
+                    Some((first, _)) => self.duplicate(&name, &at, first),
                     None => drop(named.insert(name, (at, item))),
                 }
             }
@@ -121,9 +122,9 @@ impl<'a> Resolver<'a> {
         named
     }
 
-    fn duplicate(&self, focus: Focus, name: &str, at: &Origin, first: &Origin) {
+    fn duplicate(&self, name: &str, at: &Origin, first: &Origin) {
         let help = format!("the other is on line {} of {}; rename one of the two", first.line, first.file);
-        self.report.error_on(focus, Code::DuplicateName, at, format!("the name `{name}` is taken"), help);
+        self.report.error_on_name(Code::DuplicateName, at, format!("the name `{name}` is taken"), help);
     }
 
     /// The position of `name` among `known`.

@@ -29,7 +29,7 @@ impl<'a> Resolver<'a> {
                 self.enum_value(&raw.name, self.mask(&raw.mask, ty, &at.key("mask")), &raw.doc, raw.rated(), at)
             });
             match self.enums.get(&name) {
-                Some(first) => self.duplicate(Focus::Key, &name, &bits.origin, &first.origin),
+                Some(first) => self.duplicate(&name, &bits.origin, &first.origin),
                 None => drop(self.enums.insert(name, bits)),
             }
         }
@@ -57,7 +57,7 @@ impl<'a> Resolver<'a> {
         for (index, raw) in raw.values.iter().enumerate() {
             let value = value(raw, ty, self.report.locate(&origin.key("values").key(index)));
             match values.get(&value.name) {
-                Some(first) => self.duplicate(Focus::Value, &value.name, &value.origin.key("name"), &first.origin),
+                Some(first) => self.duplicate(&value.name, &value.origin, &first.origin),
                 None => drop(values.insert(value.name.clone(), value)),
             }
         }

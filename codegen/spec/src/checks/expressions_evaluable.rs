@@ -1,0 +1,206 @@
+//! Each expression reads only what is at hand where it is evaluated, and cannot fail where nothing could report it.
+
+use super::Checker;
+use crate::{
+    Choice, Code, Element, Expr, ExprKind, FieldId, FieldType, Format, Formula, Link, LinkId, Needs, Origin, RecordId,
+    Role, Rule, Shape,
+};
+
+/// What an expression may do.
+#[derive(Clone, Copy)]
+struct Limits {
+    needs: Needs,
+    may_fail: bool,
+    reads_links: bool,
+}
+
+/// It is evaluated on a file.
+const READ: Limits = Limits { needs: Needs::File, may_fail: true, reads_links: true };
+/// It guards a rule, and has nowhere to report a failure.
+const GUARD: Limits = Limits { may_fail: false, ..READ };
+/// The writer evaluates it before any offset is known.
+const PLACE: Limits = Limits { needs: Needs::Model, ..READ };
+/// It decides what there is, for the reader and the writer alike.
+const DECIDE: Limits = Limits { may_fail: false, ..PLACE };
+/// It decides where the fields are, so it comes before any link.
+const SHAPE: Limits = Limits { reads_links: false, ..DECIDE };
+
+pub(super) fn check(checker: &Checker) {
+    let format = checker.format;
+    let root = Scope { checker, record: format.root };
+    for record in format.record_ids() {
+        Scope { checker, record }.record();
+    }
+    let top = Origin::top(crate::MANIFEST);
+    root.choice(&top.key("text"), &format.encoding, SHAPE);
+    root.choice(&top.key("byte_order"), &format.big_endian, SHAPE);
+    for (index, (when, _)) in format.big_endian.cases.iter().enumerate() {
+        check_byte_order(checker, &top.key("byte_order").key(index).key("when"), when);
+    }
+    let layout = &format.layout;
+    root.check(&layout.origin, "pad_to", &layout.pad_to, PLACE);
+    root.check(&layout.origin, "checked_when", &layout.checked_when, GUARD);
+    for section in &layout.sections {
+        root.check(&section.origin, "align", &section.align, PLACE);
+        root.check(&section.origin, "pad_to", &section.pad_to, PLACE);
+    }
+}
+
+struct Scope<'a> {
+    checker: &'a Checker<'a>,
+    record: RecordId,
+}
+
+impl Scope<'_> {
+    fn record(&self) {
+        let format = self.checker.format;
+        let record = &format[self.record];
+        self.check(&record.origin, "size", &record.size, SHAPE);
+        self.check(&record.origin.key("order"), "when", record.reorder.as_ref().map(|order| &order.when), DECIDE);
+        record.refusals.iter().for_each(|refusal| self.check(&refusal.origin, "when", [&refusal.when], READ));
+        record.lets.iter().for_each(|item| self.check(&item.origin, "value", [&item.value], READ));
+        for (id, field) in self.record.fields(format).filter(|(_, field)| !field.filler) {
+            self.check(&field.origin, "when", &field.when, SHAPE);
+            self.check(&field.origin, "width", &field.width, SHAPE);
+            self.check(&field.origin, "checked_when", &field.checked_when, GUARD);
+            let holds =
+                field.rules.iter().filter_map(|rule| if let Rule::Holds(test) = rule { Some(test) } else { None });
+            self.check(&field.origin, "holds", holds, READ);
+            if let Role::Computed(formula) = &field.role {
+                self.check(&field.origin, "computed", [formula], Limits { needs: Needs::Written, ..READ });
+                self.check_computed_order(id, formula);
+            }
+        }
+        record.links.iter().for_each(|link| self.link(link));
+    }
+
+    fn link(&self, link: &Link) {
+        let at = &link.origin;
+        self.check(at, "when", &link.when, DECIDE);
+        self.check(at, "align", &link.align, PLACE);
+        self.check(at, "pad", &link.pad, PLACE);
+        let extent = if link.element == Element::Padding { PLACE } else { READ };
+        match &link.shape {
+            Shape::Count(count) => self.check(at, "count", [count], extent),
+            Shape::Size(size) => self.check(at, "size", [size], extent),
+            Shape::Until(until) => self.check(at, "until", [until], PLACE),
+            Shape::One | Shape::Rest | Shape::Pooled(_) => {}
+        }
+        match &link.element {
+            Element::Narrow(_, width) => self.check(at, "width", [width], PLACE),
+            Element::Union(cases) => cases.iter().for_each(|case| self.check(&case.origin, "when", &case.when, READ)),
+            _ => {}
+        }
+        if let Some(packing) = &link.packing {
+            self.choice(&at.key("codec"), &packing.codec, DECIDE);
+        }
+    }
+
+    fn choice<T>(&self, at: &Origin, choice: &Choice<T>, limits: Limits) {
+        for (index, (when, _)) in choice.cases.iter().enumerate() {
+            self.check(&at.key(index), "when", [when], limits);
+        }
+    }
+
+    fn check<'f>(&self, item: &Origin, key: &str, formulas: impl IntoIterator<Item = &'f Formula>, limits: Limits) {
+        let format = self.checker.format;
+        for Formula { expr, .. } in formulas {
+            let at = item.key(key);
+            let needs = expr.needs(format, self.record);
+            let link = || reads(format, expr, &|expr| expr.link()).filter(|_| !limits.reads_links);
+            if needs > limits.needs {
+                let culprit = culprit(format, expr, self.record, limits.needs);
+                let help = match (needs, limits.needs) {
+                    (Needs::Census, _) => "only a claim may use that; move the statement to `claims`",
+                    (_, Needs::Model) => {
+                        "the writer evaluates this before any offset is known: read stored fields, or `len` of a link"
+                    }
+                    _ => {
+                        "read stored fields, this record's own derived fields, or the `size`, `start` and `end` of its links"
+                    }
+                };
+                self.checker.error(Code::NotAtHand, &at, format!("`{key}` cannot read {culprit}"), help);
+            } else if let Some(link) = link() {
+                let message = format!("`{key}` cannot read the link `{}`", format[link].name);
+                self.checker.error(
+                    Code::NotAtHand,
+                    &at,
+                    message,
+                    "it decides how the fields are read, so let it read only fields",
+                );
+            } else if !limits.may_fail && expr.can_fail(format) {
+                let help =
+                    "use comparisons, logic, masks and `if`, but no indexing and no arithmetic that could overflow";
+                self.checker.error(Code::MayFail, &at, format!("this `{key}` could fail"), help);
+            }
+        }
+    }
+
+    fn check_computed_order(&self, id: FieldId, formula: &Formula) {
+        let format = self.checker.format;
+        let is_later =
+            |read: &FieldId| read.record == id.record && *read >= id && matches!(format[*read].role, Role::Computed(_));
+        if let Some(later) = formula.expr.descendants().filter_map(Expr::as_field).find(is_later) {
+            let message = format!("`{}` is not computed yet when this is", format[later].name);
+            self.checker.error(
+                Code::NotAtHand,
+                &format[id].origin.key("computed"),
+                message,
+                "repeat its expression here",
+            );
+        }
+    }
+}
+
+impl Expr {
+    /// The link that it reads or measures.
+    fn link(&self) -> Option<LinkId> {
+        if let ExprKind::Link(_, id) | ExprKind::Measure(_, _, id) = self.kind { Some(id) } else { None }
+    }
+}
+
+/// The first thing that `pick` finds in an expression or in the `let`s that it uses.
+fn reads<T>(format: &Format, expr: &Expr, pick: &impl Fn(&Expr) -> Option<T>) -> Option<T> {
+    expr.descendants().find_map(|part| match part.kind {
+        ExprKind::Let(_, id) => reads(format, &format[id].value.expr, pick),
+        _ => pick(part),
+    })
+}
+
+/// The innermost part that needs more than `most`, in words.
+fn culprit(format: &Format, expr: &Expr, scope: RecordId, most: Needs) -> String {
+    if let Some(operand) = expr.operands().into_iter().find(|operand| operand.needs(format, scope) > most) {
+        return culprit(format, operand, scope, most);
+    }
+    match expr.kind {
+        ExprKind::Field(_, id) => format!("`{}`, which the model does not hold", format[id].name),
+        ExprKind::Link(_, id) => format!("`{}`, which the model does not hold as it is stored", format[id].name),
+        ExprKind::Measure(_, _, id) => format!("where `{}` is stored", format[id].name),
+        ExprKind::Let(_, id) => format!("`{}`, which needs more than the model holds", format[id].name),
+        ExprKind::Call(function, _) => format!("`{}`", crate::resolve::words::value_name(&format!("{function:?}"))),
+        ExprKind::Case(..) => "a case of a union".into(),
+        ExprKind::SectionStart(_) => "where a section starts".into(),
+        ExprKind::If(..) => "an `if` whose value is not a number or a boolean".into(),
+        _ => "lists that it builds or compares".into(),
+    }
+}
+
+/// The byte order is decided before any number can be read.
+fn check_byte_order(checker: &Checker, at: &Origin, when: &Formula) {
+    let format = checker.format;
+    let ordered = |expr: &Expr| {
+        expr.as_field().map(|id| &format[id]).filter(|field| {
+            let bytewise = field.size == 1 || matches!(field.ty, FieldType::Bytes | FieldType::Char);
+            !(bytewise && field.offset.is_some() && field.when.is_none())
+        })
+    };
+    if let Some(field) = reads(format, &when.expr, &ordered).filter(|_| checker.is_sound(at)) {
+        let help = "read only single bytes, `bytes` and `char` that have a fixed offset and no `when`";
+        checker.error(
+            Code::NotAtHand,
+            at,
+            format!("`{}` cannot be read before the byte order is known", field.name),
+            help,
+        );
+    }
+}
