@@ -20,7 +20,7 @@ subject: [dark-souls]
 sources:
   sfn: { name: SoulsFormatsNEXT, doc: The whole layout. }
 
-pages: []
+pages: [binder.md]
 
 records:
   header:

@@ -22,7 +22,7 @@ sources:
   sfn: { name: SoulsFormatsNEXT, doc: "The flags, the member records and the hash table." }
 published_by: wiki
 
-pages: []
+pages: [binder.md, hash-table.md]
 
 records:
   header:

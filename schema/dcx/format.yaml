@@ -21,7 +21,7 @@ sources:
   wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: "The header's layout and its levels." }
 published_by: wiki
 
-pages: []
+pages: [envelope.md]
 
 records:
   header:

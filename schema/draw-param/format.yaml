@@ -12,8 +12,8 @@ sources:
   wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: "The rule, as read from the game's code and tested on captured frames." }
 published_by: wiki
 
-files: []
-pages: []
+files: [claims.yaml]
+pages: [rule.md, evidence.md]
 
 records:
   row:

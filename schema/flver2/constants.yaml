@@ -10,6 +10,8 @@ constants:
       doc: "From this version a static vertex names its node in its normal's W. Before it, in its first bone index." }
   bgra_dummy_version:
     { value: 0x20010, confidence: sourced, source: sfn, games: [dark-souls-2], doc: The one version whose dummy colours are BGRA and not ARGB. }
+  empty_bounds:
+    { value: 3.4028234663852886e+38, confidence: proven, doc: "The largest f32. A node that bounds nothing has it as its minimum, and its negative as its maximum." }
   strip_restart:
     { value: 0xFFFF, confidence: proven, doc: The index that restarts a 16-bit strip. In a 32-bit set it names a vertex. }
   wide_strip_restart:

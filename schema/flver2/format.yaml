@@ -19,11 +19,50 @@ games:
 subject: [sekiro, elden-ring]
 
 sources:
-  wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki" }
-  sfn: { name: SoulsFormatsNEXT }
-  smithbox: { name: Smithbox }
-  rundevelopment: { name: RunDevelopment }
+  wiki:
+    name: The engine wiki
+    url: https://github.com/Kalmarv/engine-wiki
+    doc: The layouts, their levels, and every published figure. It measured whole installs of Sekiro and Elden Ring, and captured frames of both.
+  sfn: { name: SoulsFormatsNEXT, doc: "The other games' versions, and the names of flags and of some fields." }
+  smithbox: { name: Smithbox, doc: The names of the words in GX items. }
+  rundevelopment: { name: RunDevelopment, doc: The layout of GXMD items. }
+  survey: { name: A survey of public models, doc: "A script's measurements of 575 models from public repositories, most of them from mods." }
 published_by: wiki
 
-files: [header.yaml, meshes.yaml, vertices.yaml, materials.yaml, gx.yaml, gx-items.yaml, nodes.yaml, layout.yaml, constants.yaml]
-pages: []
+files:
+  - header.yaml
+  - meshes.yaml
+  - vertices.yaml
+  - materials.yaml
+  - gx.yaml
+  - gx-items.yaml
+  - nodes.yaml
+  - layout.yaml
+  - constants.yaml
+  - claims/header.yaml
+  - claims/order.yaml
+  - claims/geometry.yaml
+  - claims/nodes.yaml
+  - claims/materials.yaml
+  - claims/gx.yaml
+  - claims/gx-values.yaml
+  - claims/engine.yaml
+pages:
+  - overview.md
+  - reading.md
+  - header.md
+  - meshes.md
+  - face-sets.md
+  - vertices.md
+  - nodes.md
+  - space.md
+  - materials.md
+  - gx.md
+  - gx-items.md
+  - order.md
+  - speedtree.md
+  - versions.md
+  - real-files.md
+  - gpu.md
+  - textures.md
+  - open-questions.md

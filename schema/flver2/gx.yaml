@@ -3,17 +3,25 @@ records:
     doc: One block of extra shader settings, or the terminator of a list of them.
     size: 12
     fields:
-      - { offset: 0x0, size: 4, type: bytes, field: identifier, confidence: proven }
-      - { offset: 0x4, size: 4, type: u32,   field: version,    confidence: sourced, source: sfn, default: 100 }
-      - { offset: 0x8, size: 4, type: u32,   field: length,     confidence: proven, computed: size(payload) + counted_header }
+      - { offset: 0x0, size: 4, type: bytes, field: identifier, confidence: proven,
+          doc: "Four characters such as `GX00`, or an integer in version 0x20010. 0x7FFFFFFF or 0xFFFFFFFF marks a terminator." }
+      - { offset: 0x4, size: 4, type: u32,   field: version,    confidence: sourced, source: sfn, default: 100,
+          doc: "With the identifier, decides what the payload holds. A terminator has 100." }
+      - { offset: 0x8, size: 4, type: u32,   field: length,     confidence: proven, computed: size(payload) + counted_header,
+          doc: "The wiki's total item length: this header and the payload. A SpeedTree model's terminators count the payload
+            alone." }
     let:
       is_terminator:
+        doc: Whether the identifier is one of the two that end a list.
         value: 'identifier == "\xFF\xFF\xFF\xFF" || (if file.byte_order == "B\0" then identifier == "\x7F\xFF\xFF\xFF" else identifier == "\xFF\xFF\xFF\x7F")'
         confidence: observed
-      ends_list: { value: is_terminator || file.version < 0x20010, confidence: sourced, source: sfn }
-      counted_header: { value: if is_terminator && file.unknown_68 == 5 then 0 else 12, confidence: observed }
+      ends_list: { value: is_terminator || file.version < 0x20010, confidence: sourced, source: sfn,
+        doc: Whether a list stops after this item. Before version 0x20010 every list is a single item. }
+      counted_header: { value: if is_terminator && file.unknown_68 == 5 then 0 else 12, confidence: observed,
+        doc: How much of the length is this header. }
     links:
       payload:
+        doc: The settings. They stay raw bytes unless the identifier, the version and the length are those of a described item.
         size: length - counted_header
         confidence: sourced
         source: sfn
@@ -41,18 +49,22 @@ records:
     doc: The payload of a GXMD item, which sets material parameters by id.
     size: 4
     fields:
-      - { offset: 0x0, size: 4, type: u32, field: entry count, confidence: sourced, source: rundevelopment }
+      - { offset: 0x0, size: 4, type: u32, field: entry count, confidence: sourced, source: rundevelopment,
+          doc: Flag entries count too. No sentinel follows the last entry. }
     links:
-      entries: { count: entry_count, of: gxmd_entry }
+      entries: { count: entry_count, of: gxmd_entry, doc: "The settings, in any order of ID." }
 
   gxmd_entry:
     doc: One parameter of a GXMD item.
     size: 8
     fields:
-      - { offset: 0x0, size: 4, type: i32, field: item ID,    confidence: sourced, source: rundevelopment }
-      - { offset: 0x4, size: 4, type: i32, field: value type, confidence: sourced, source: rundevelopment, enum: gxmd_type }
+      - { offset: 0x0, size: 4, type: i32, field: item ID,    confidence: sourced, source: rundevelopment,
+          doc: Which of the shader's parameters is set. }
+      - { offset: 0x4, size: 4, type: i32, field: value type, confidence: sourced, source: rundevelopment, enum: gxmd_type,
+          doc: How many words follow. }
     links:
       value:
+        doc: The words that the type calls for.
         on: value_type
         confidence: sourced
         source: rundevelopment
@@ -68,8 +80,9 @@ enums:
     doc: What follows the head of a GXMD entry.
     type: i32
     values:
-      - { value: 0,  name: flag,   confidence: sourced, source: rundevelopment }
-      - { value: 1,  name: float,  confidence: sourced, source: rundevelopment }
-      - { value: 2,  name: float2, confidence: sourced, source: rundevelopment }
-      - { value: 3,  name: float3, confidence: sourced, source: rundevelopment }
-      - { value: 11, name: float5, confidence: sourced, source: rundevelopment }
+      - { value: 0,  name: flag,   confidence: sourced, source: rundevelopment,
+          doc: "One word, 0 or 1, that goes with the entry before it and has its ID. Its meaning is not known." }
+      - { value: 1,  name: float,  confidence: sourced, source: rundevelopment, doc: One float. }
+      - { value: 2,  name: float2, confidence: sourced, source: rundevelopment, doc: Two floats. }
+      - { value: 3,  name: float3, confidence: sourced, source: rundevelopment, doc: Three floats. }
+      - { value: 11, name: float5, confidence: sourced, source: rundevelopment, doc: Five floats. }

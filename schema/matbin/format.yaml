@@ -15,7 +15,7 @@ sources:
 published_by: wiki
 
 files: [claims.yaml]
-pages: []
+pages: [definition.md, values.md]
 
 records:
   header:
