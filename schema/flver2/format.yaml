@@ -33,6 +33,7 @@ files:
   - header.yaml
   - meshes.yaml
   - vertices.yaml
+  - encodings.yaml
   - materials.yaml
   - gx.yaml
   - gx-items.yaml

@@ -60,6 +60,8 @@ records:
     let:
       is_speedtree: { value: special_modifier == 0x8000, confidence: proven, games: [elden-ring],
         doc: Whether this is a SpeedTree model. The version alone does not tell. }
+      is_big_endian: { value: 'byte_order == "B\0"', confidence: sourced, source: sfn, doc: Numbers and UTF-16 text are big-endian. }
+      uv_divisor: { value: if version < 0x2000E then 1024 else 2048, confidence: sourced, source: sfn, doc: The steps of a 16-bit UV in one unit. }
     refuse:
       - { when: version < 0x20000, says: "this is a FLVER0 model, which is another format", other_format: true }
       - { when: version > 0x20021, says: "this version of FLVER2 is newer than any that the schema describes" }

@@ -2,6 +2,7 @@
 //! module of the functions that locate, visit, load and write it.
 
 mod docs;
+mod encodings;
 mod enums;
 mod expr;
 mod facts;
@@ -24,6 +25,7 @@ pub fn emit(format: &Format) -> TokenStream {
     let root = root::emit(Item::new(format, format.root));
     let records = format.record_ids().map(|id| record(Item::new(format, id)));
     let enums = format.enums.iter().map(|item| enums::emit(format, item));
+    let encodings = format.encodings.iter().map(|set| encodings::emit(format, set));
     let facts = facts::emit(format);
     quote! {
         pub use layoutc_generated::*;
@@ -38,6 +40,7 @@ pub fn emit(format: &Format) -> TokenStream {
             #root
             #(#records)*
             #(#enums)*
+            #(#encodings)*
             #facts
         }
     }

@@ -61,6 +61,11 @@ pub fn row(table: &str) -> String {
     type_name(&format!("{table}_row"))
 }
 
+/// The root's method that picks a row of a set of encodings.
+pub fn encoding(set: &str) -> String {
+    member(&format!("{set}_encoding"))
+}
+
 /// A link's field in the model. An owned table keeps only the records that nothing owns.
 pub fn model_link(format: &Format, link: LinkId) -> String {
     let name = &format[link].name;

@@ -127,6 +127,20 @@ impl Coder {
         array.lanes() == self.lanes && self.is_integer() == matches!(array.numbers, Numbers::Integers(_))
     }
 
+    /// A copy of an array that this encoding accepts: lanes are dropped, or added as zeros, and floats that
+    /// must be integers are truncated.
+    pub fn reshape(&self, array: &Values) -> Values {
+        self.array_of(array.iter::<4>().flat_map(|vector| vector.into_iter().take(self.lanes)))
+    }
+
+    fn array_of(&self, numbers: impl Iterator<Item = f32>) -> Values {
+        let numbers = match self.loops {
+            Loops::Floats(..) => Numbers::Floats(numbers.collect()),
+            Loops::Integers(..) => Numbers::Integers(numbers.map(|number| number as u16).collect()),
+        };
+        Values::new(self.lanes, numbers)
+    }
+
     /// An empty array with room for `count` vectors.
     pub(super) fn array(&self, count: usize) -> Values {
         let numbers = match self.loops {
@@ -176,14 +190,7 @@ impl Coder {
         // Zero is in every row's range, so a lane can be tried alone.
         let alone = |lane| {
             let only = array.get::<4>(index).into_iter().take(self.lanes).enumerate();
-            let only = only.map(|(at, number)| if at == lane { number } else { 0.0 });
-            Values::new(
-                self.lanes,
-                match array.numbers {
-                    Numbers::Floats(_) => Numbers::Floats(only.collect()),
-                    Numbers::Integers(_) => Numbers::Integers(only.map(|number| number as u16).collect()),
-                },
-            )
+            self.array_of(only.map(|(at, number)| if at == lane { number } else { 0.0 }))
         };
         Some((index, (0..self.lanes).find(|&lane| !fits(&alone(lane), 0))?))
     }

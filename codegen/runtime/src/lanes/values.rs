@@ -58,11 +58,11 @@ impl Values {
         }
     }
 
-    /// The vectors to change, if they are integers with `N` lanes.
-    pub fn integers_mut<const N: usize>(&mut self) -> Option<&mut [[u16; N]]> {
+    /// Every lane of every vector to change, if they are integers.
+    pub fn integers_mut(&mut self) -> Option<&mut [u16]> {
         match &mut self.numbers {
-            Numbers::Integers(numbers) if self.lanes == N => Some(numbers.as_chunks_mut().0),
-            _ => None,
+            Numbers::Integers(numbers) => Some(numbers),
+            Numbers::Floats(_) => None,
         }
     }
 

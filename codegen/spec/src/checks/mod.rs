@@ -3,6 +3,7 @@
 //! The checks also run on a schema with errors, and pass over the items that have one.
 
 mod cases;
+mod divisors_computable;
 mod expressions_evaluable;
 mod fields_tile_records;
 mod figures_consistent;
@@ -36,6 +37,7 @@ pub(crate) fn run(format: &Format, report: &Report) {
     }
     rust_names_distinct::check(&checker);
     prose_references_exist::check(format, report);
+    divisors_computable::check(format, report);
 }
 
 struct Checker<'a> {

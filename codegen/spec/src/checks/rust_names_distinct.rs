@@ -107,6 +107,9 @@ fn check_members(checker: &Checker, id: RecordId) {
         let setter = link.packing.is_some().then(|| format!("set_{}", link.name));
         members.claim(&link.name, &link.origin, [names::member(&link.name)].into_iter().chain(unowned).chain(setter));
     }
+    for set in format.encodings.iter().filter(|_| id == format.root) {
+        members.claim(&set.name, &set.origin, [names::encoding(&set.name)]);
+    }
     for item in &record.lets {
         members.claim(&item.name, &item.origin, [names::member(&item.name)]);
     }

@@ -95,6 +95,13 @@ impl EncodingSet {
 }
 
 impl EncodingRow {
+    /// Each choice of one value for every key, as positions in their enums.
+    pub fn combinations(&self) -> Vec<Vec<usize>> {
+        self.keys.iter().fold(vec![Vec::new()], |starts, values| {
+            starts.iter().flat_map(|start| values.iter().map(move |&value| [start, &[value][..]].concat())).collect()
+        })
+    }
+
     /// The stored type, such as `u8[4]`.
     pub fn stored_type(&self) -> String {
         format!("{}[{}]", self.stored.name(), self.lanes)

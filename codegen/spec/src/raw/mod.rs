@@ -29,6 +29,7 @@ macro_rules! rated {
     };
 }
 
+mod encodings;
 mod hints;
 mod link;
 mod record;
@@ -39,6 +40,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use encodings::*;
 pub use link::*;
 pub use record::*;
 pub use values::*;
@@ -99,6 +101,8 @@ pub struct Document {
     pub constants: Map<Constant>,
     /// Facts in rows.
     pub tables: Map<Table>,
+    /// The ways in which short vectors are stored.
+    pub encodings: Map<EncodingSet>,
     /// Statements about files, which the census tests.
     pub claims: Map<Claim>,
     /// The order and alignment of a file. One file of a schema has it.

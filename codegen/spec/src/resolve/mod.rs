@@ -5,6 +5,7 @@
 
 mod claim;
 mod declare;
+mod encodings;
 mod field;
 mod formula;
 mod functions;
@@ -65,6 +66,7 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
     record::mark_derived(&mut records, &layout);
     let tables = resolver.gather(documents, "tables", |document| &document.tables);
     let claims = resolver.gather(documents, "claims", |document| &document.claims);
+    let encodings = resolver.gather(documents, "encodings", |document| &document.encodings);
     let pages = manifest.pages.iter().filter_map(|name| schema.file(name.trim_start_matches("./")));
     Some(Format {
         title: manifest.title.as_deref().unwrap_or(&name).to_owned(),
@@ -78,7 +80,7 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
         records,
         tables: tables.into_iter().map(|(name, table)| resolver.table(name, table)).collect(),
         claims: claims.into_iter().filter_map(|(name, claim)| resolver.claim(name, claim)).collect(),
-        encodings: Vec::new(),
+        encodings: encodings.into_iter().filter_map(|(name, set)| resolver.encoding_set(name, set)).collect(),
         layout,
         pages: pages.cloned().collect(),
         files: documents.iter().map(|(file, _)| (*file).clone()).collect(),
