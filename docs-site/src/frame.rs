@@ -10,7 +10,7 @@ use crate::pages::{Group, Page};
 use crate::{address, templates};
 
 pub struct Frame<'a> {
-    pub formats: &'a [Format],
+    pub books: &'a [Book<'a>],
     pub guide: &'a [Page],
 }
 
@@ -38,7 +38,7 @@ impl Frame<'_> {
     /// The formats and the guide, as seen from `folder`.
     fn menu(&self, folder: &str, open: bool) -> Vec<Value> {
         let root = root(folder);
-        let formats = self.formats.iter().map(|format| {
+        let formats = self.books.iter().map(|Book { format, .. }| {
             object! { href: format!("{root}{}{}", address::folder(format), address::OVERVIEW), title: &format.title }
         });
         let to_guide = if folder == address::GUIDE { String::new() } else { root.clone() + address::GUIDE };

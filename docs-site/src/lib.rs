@@ -15,6 +15,7 @@ mod samples;
 mod search;
 mod templates;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use layoutc_census::Report;
@@ -31,9 +32,11 @@ pub type Site = BTreeMap<String, Vec<u8>>;
 
 /// The site of some formats, with the evidence of `report` and example bytes from `samples`.
 pub fn generate(formats: &[Format], report: &Report, samples: &[Sample]) -> Site {
-    let books: Vec<_> = formats.iter().map(|format| Book::new(format, report, samples)).collect();
+    let mut books: Vec<_> = formats.iter().map(|format| Book::new(format, report, samples)).collect();
+    // The largest format is most likely the one that readers come for.
+    books.sort_by_key(|book| Reverse(book.format.records.len()));
     let guide = pages::guide();
-    let frame = Frame { formats, guide: &guide };
+    let frame = Frame { books: &books, guide: &guide };
     let mut site: Site = templates::assets().collect();
     let mut index = search::Index::default();
 

@@ -20,6 +20,20 @@ pub fn include_format(input: proc_macro::TokenStream) -> proc_macro::TokenStream
     syn::parse_macro_input!(input as Folder).expand(layoutc_rust::emit).into()
 }
 
+/// Gives the documentation site of a schema, as a `&[(&str, &[u8])]` of paths and contents in the order of the paths.
+///
+/// It takes the same argument as [`include_format!`]. No files are at hand, so the pages have no measurements.
+#[cfg(feature = "site")]
+#[proc_macro]
+pub fn include_site(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let items = syn::parse_macro_input!(input as Folder).expand(|format| {
+        let site = layoutc_site::generate(std::slice::from_ref(format), &Default::default(), &[]);
+        let (paths, contents) = (site.keys(), site.values().map(|content| proc_macro2::Literal::byte_string(content)));
+        quote! { const SITE: &[(&str, &[u8])] = &[#((#paths, #contents)),*]; }
+    });
+    quote! {{ #items SITE }}.into()
+}
+
 /// The argument of a macro: where a schema is.
 struct Folder {
     base: PathBuf,

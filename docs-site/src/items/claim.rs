@@ -5,9 +5,10 @@ use layoutc_spec::Test;
 use layoutc_spec::prose::Block;
 
 use super::formula::show;
-use super::{Card, evidence, rating};
+use super::{evidence, rating, source};
 use crate::book::Book;
 use crate::html::Html;
+use crate::{address, templates};
 
 pub fn card(book: &Book, index: usize) -> Html {
     let claim = &book.format.claims[index];
@@ -20,14 +21,18 @@ pub fn card(book: &Book, index: usize) -> Html {
         Test::Probe(name) => html!("{}, by the probe <code>{}</code>.", cases, name),
         Test::Uncheckable(rests_on) => html!("Files cannot decide it. It rests on: {}", rests_on),
     };
-    let card = Card {
-        name: &claim.name,
-        aside: html!(r#"<span class="rating">{}</span>"#, rating::cell(book, &claim.rating)),
-        origin: Some(&claim.origin),
-        rating: Some(&claim.rating),
-        doc: html!(r#"<div class="says">{}</div>{}"#, book.note(&claim.says), book.note(&claim.doc)),
-        facts: vec![test],
-        body: evidence::of_subject(book, Subject::Claim(index)),
+    let (id, href) =
+        (address::anchor(book.format, Block::Claim(index)), address::item(book.format, Block::Claim(index)));
+    let test = html!(
+        r#"<p><a class="name" href="{}">{}</a> in {}</p><p>{}</p>"#,
+        href,
+        claim.name,
+        source(&claim.origin),
+        test
+    );
+    let card = object! {
+        id, filter: rating::filter(&claim.rating), rating: rating::cell(book, &claim.rating),
+        says: book.note(&claim.says), doc: book.note(&claim.doc), evidence: evidence::of_subject(book, Subject::Claim(index), test),
     };
-    card.render(book, Block::Claim(index))
+    templates::render("claim.html", card)
 }

@@ -138,7 +138,7 @@ pub fn card(book: &Book) -> Html {
             let ties = [node.record].into_iter().chain(tree.refers[&node.record].iter().copied());
             top.push(y);
             boxes.push(object! {
-                name: &format[node.record].name, href: address::record(format, node.record), branch,
+                name: &format[node.record].name, href: address::record(format, node.record), branch, depth: node.depth,
                 via: (nodes.len() == 1).then_some(&node.via), arrows: tree.arrows(node),
                 tie: Html::join(ties.map(|id| html!("box:{}", format[id].name)), " "),
                 x: left + column * pitch, y, width: pitch - 6,

@@ -1,7 +1,5 @@
 //! What was published and what was measured, side by side.
 
-use std::collections::BTreeSet;
-
 use layoutc_census::{Check, Judgement, Origin, Set, Subject, Tally, Verdict, counted, printable, thousands};
 use layoutc_spec::{FieldId, LinkId};
 use tera::Value;
@@ -16,31 +14,36 @@ const EXAMPLES: usize = 5;
 
 pub fn of_field(book: &Book, id: FieldId) -> Html {
     let checks: Vec<_> = book.assessment.checks_of(id).collect();
-    show(book, &checks, histogram::of_field(book, id))
+    show(book, &checks, Html::default(), histogram::of_field(book, id))
 }
 
 pub fn of_link(book: &Book, id: LinkId) -> Html {
-    of_subject(book, Subject::Indices(id))
+    of_subject(book, Subject::Indices(id), Html::default())
 }
 
-pub fn of_subject(book: &Book, subject: Subject) -> Html {
+/// `test` says how it is checked.
+pub fn of_subject(book: &Book, subject: Subject, test: Html) -> Html {
     let check = book.assessment.checks.iter().find(|check| check.subject == subject);
-    check.map(|check| show(book, &[check], None)).unwrap_or_default()
+    check.map(|check| show(book, &[check], test, None)).unwrap_or_default()
 }
 
 pub fn verdict(verdict: Verdict) -> Html {
     html!(r#"<span class="verdict {}">{}</span>"#, verdict.name().replace(' ', "-"), verdict.name())
 }
 
-fn show(book: &Book, checks: &[&Check], values: Option<histogram::Values>) -> Html {
+fn show(book: &Book, checks: &[&Check], test: Html, values: Option<histogram::Values>) -> Html {
     let judgements: Vec<_> = checks.iter().flat_map(|check| book.assessment.of(&check.name)).collect();
-    let games: BTreeSet<_> = judgements.iter().map(|judgement| &judgement.game).collect();
-    let verdicts = games.into_iter().filter_map(|game| {
+    // The checks of one item are all about the same games.
+    let games =
+        checks.iter().take(1).flat_map(|check| book.assessment.of(&check.name)).map(|judgement| &judgement.game);
+    let verdicts = games.filter_map(|game| {
         let worst = judgements.iter().filter(|judgement| judgement.game == *game).min_by_key(|judgement| judgement.verdict)?;
         let figure = (checks.len() == 1 && worst.measured.of > 0).then(|| share(worst.measured.holds, worst.measured.of));
-        Some(object! { game: game.as_ref(), title: game.as_ref().map(|game| book.game(game)), verdict: verdict(worst.verdict), figure })
+        let published = worst.published.map(|figure| share(figure.holds, figure.of));
+        Some(object! { game: game.as_ref(), title: game.as_ref().map(|game| book.game(game)), verdict: verdict(worst.verdict), figure, published })
     });
     let evidence = object! {
+        test,
         verdicts: list(verdicts),
         checks: list(checks.iter().map(|check| figures(book, check))),
         publisher: book.format.published_by.as_ref().map(|id| rating::source(book, id)),

@@ -48,10 +48,13 @@ pub fn card(book: &Book) -> Html {
         name: "File layout",
         aside: html!(r#"<span class="rating">{}</span>"#, rating::cell(book, &layout.rating)),
         origin: Some(&layout.origin),
-        rating: None,
         doc: book.note(&layout.doc),
         facts,
-        body: html!("{}{}", evidence::of_subject(book, Subject::Layout), templates::render("map.html", map)),
+        body: html!(
+            "{}{}",
+            evidence::of_subject(book, Subject::Layout, Html::default()),
+            templates::render("map.html", map)
+        ),
     };
     card.render(book, Block::Layout)
 }

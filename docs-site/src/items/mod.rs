@@ -42,8 +42,6 @@ struct Card<'a> {
     /// A few words after the name.
     aside: Html,
     origin: Option<&'a Origin>,
-    /// The level by which the filters hide it whole.
-    rating: Option<&'a Rating>,
     doc: Html,
     facts: Vec<Html>,
     body: Html,
@@ -51,17 +49,17 @@ struct Card<'a> {
 
 impl Card<'_> {
     fn render(self, book: &Book, block: Block) -> Html {
-        let Self { name, aside, origin, rating, doc, facts, body } = self;
+        let Self { name, aside, origin, doc, facts, body } = self;
         let card = object! {
             id: address::anchor(book.format, block), href: address::item(book.format, block), name, aside,
-            source: origin.map(source), filter: rating.map(rating::filter), doc, facts, body,
+            source: origin.map(source), doc, facts, body,
         };
         templates::render("card.html", card)
     }
 }
 
 /// A link to where an item is written.
-pub fn source(origin: &Origin) -> Html {
+fn source(origin: &Origin) -> Html {
     html!(r#"<a href="{}">{}:{}</a>"#, address::line(origin), origin.file, origin.line)
 }
 

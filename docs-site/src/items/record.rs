@@ -27,7 +27,6 @@ pub fn card(book: &Book, id: RecordId, doc: Html) -> Html {
         name: &record.name,
         aside: size(book, id),
         origin: Some(&record.origin),
-        rating: None,
         doc,
         facts: facts(book, id),
         body,

@@ -28,7 +28,7 @@ pub fn names(book: &Book, id: EnumId) -> Html {
         Row {
             id,
             lead,
-            name: value.label.clone(),
+            name: value.label.replace(' ', "_"),
             doc: &value.doc,
             facts,
             rating: Some(&value.rating),
@@ -44,7 +44,6 @@ pub fn names(book: &Book, id: EnumId) -> Html {
         name: &names.name,
         aside: html!("{} of {}", if names.bits { "bits" } else { "values" }, names.ty.name()),
         origin: Some(&names.origin),
-        rating: None,
         doc: book.note(&names.doc),
         facts: Vec::from_iter((!users.is_empty()).then(|| html!("Used by {}.", Html::join(&users, ", ")))),
         body: rows(book, if names.bits { &["Mask", "Name"] } else { &["Value", "Hex", "Name"] }, values),

@@ -49,11 +49,12 @@ impl Page {
         Self { file: chapter.file.clone(), title: chapter.title.clone(), body, entries }
     }
 
-    /// A link to a page of prose, with its first sentence.
+    /// A link to a page of prose, with a sentence or two from its start.
     fn tile(&self, folder: &str) -> Value {
         let words = self.entries.iter().map(Entry::text).find(|text| !text.trim().is_empty()).unwrap_or_default();
-        let sentence =
-            words.split_inclusive(". ").flat_map(|words| words.split_inclusive(".\n")).next().unwrap_or_default();
+        let mut ends =
+            words.match_indices('.').map(|(at, _)| at + 1).filter(|end| words[*end..].starts_with(char::is_whitespace));
+        let sentence = &words[..ends.find(|end| *end > 45).unwrap_or(words.len())];
         object! { href: format!("{folder}{}", self.file), title: &self.title, text: sentence }
     }
 }
