@@ -136,8 +136,6 @@ pub(crate) struct StoredSection {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Unreferenced {
     pub offset: u64,
-    /// The section of the piece before it.
-    pub section: usize,
     pub bytes: Vec<u8>,
 }
 

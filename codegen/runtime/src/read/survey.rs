@@ -12,8 +12,8 @@ pub struct Survey<'a> {
     sections: Vec<Section>,
     loose: Vec<Vec<Place<'a>>>,
     findings: Vec<Finding>,
-    /// The gaps that are not all zeros, each with the section before it.
-    unreferenced: Vec<(Place<'a>, usize)>,
+    /// The gaps that are not all zeros.
+    unreferenced: Vec<Place<'a>>,
     misplaced: Option<Misplaced>,
     dangling: bool,
     overlapping: bool,
@@ -35,7 +35,8 @@ impl<'a> Walk<'a, true> {
         let mut covered: Vec<_> = covered(&sections).collect();
         covered.sort();
         let overlapping = covered.windows(2).any(|pair| pair[1].0 < pair[0].1);
-        let unreferenced = gaps(&covered, file).filter(|(gap, _)| gap.bytes().iter().any(|&byte| byte != 0)).collect();
+        let unreferenced =
+            gaps(&covered, file).map(|(gap, _)| gap).filter(|gap| gap.bytes().iter().any(|&byte| byte != 0)).collect();
 
         let (mut misplaced, expected_end) = compare(&sections);
         let found_end =
@@ -59,7 +60,7 @@ impl<'a> Survey<'a> {
                 section.map_or("the file".into(), |section| format!("the section `{}`", names[section].as_ref()));
             note(found, format!("found {what} of {whose} here, expected it at {expected:#X}"));
         }
-        for (gap, _) in &self.unreferenced {
+        for gap in &self.unreferenced {
             note(
                 gap.offset(),
                 format!("nothing points to these {} bytes, which are not all zero", Grouped(gap.len() as u64)),
@@ -84,7 +85,7 @@ impl<'a> Survey<'a> {
 
     /// The gaps between pieces that are not all zeros.
     pub fn uncovered(&self) -> impl Iterator<Item = Place<'a>> {
-        self.unreferenced.iter().map(|(gap, _)| *gap)
+        self.unreferenced.iter().copied()
     }
 
     /// Where a section starts: as the file states, or else at its first byte. If it has none, where the
@@ -118,11 +119,7 @@ impl<'a> Survey<'a> {
             len: self.file.len() as u64,
             overlapping: self.overlapping,
         });
-        let keep = |&(gap, section): &(Place<'_>, usize)| Unreferenced {
-            offset: gap.offset(),
-            section,
-            bytes: gap.bytes().into(),
-        };
+        let keep = |gap: &Place<'_>| Unreferenced { offset: gap.offset(), bytes: gap.bytes().into() };
         Departures { stored, unreferenced: self.unreferenced.iter().map(keep).collect(), tail: self.tail }
     }
 }

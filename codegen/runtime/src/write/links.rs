@@ -48,6 +48,10 @@ impl Writer {
         let Some(start) = pieces.get(first).map(|piece| piece.offset as i64) else { return refuse("is past its end") };
         let mut list = Span { start, size: 0 };
         for (record, piece) in pool.iter().zip(pieces).skip(first) {
+            // In a stored placement, another list's record may start inside one of this list.
+            if (piece.offset as i64) < list.end() {
+                continue;
+            }
             self.expect_at(piece.len as i64, piece.offset as i64, list.end())?;
             list.size += piece.len as i64;
             if is_last(record)? {

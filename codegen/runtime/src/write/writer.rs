@@ -81,7 +81,13 @@ impl Writer {
         }
         self.in_place = false;
         self.run(Pass::Measure, &write)?;
-        let (end, unreferenced) = self.lay_out(departures);
+        let mut end = self.lay_out();
+        // Bytes that nothing points to go last, where they cannot be taken for part of a section.
+        let mut unreferenced = Vec::new();
+        for run in &departures.unreferenced {
+            unreferenced.push((end, &run.bytes[..]));
+            end = end.saturating_add(run.bytes.len() as u64);
+        }
         let end = round_up(end, pad_to);
         self.allocate(if departures.tail { round_up(end, optional_tail) } else { end }, unreferenced)?;
         self.run(Pass::Emit, &write)?;
@@ -115,24 +121,15 @@ impl Writer {
         Ok(!self.disagrees)
     }
 
-    /// Places everything as the schema says. Unreferenced bytes follow their section.
-    fn lay_out<'d>(&mut self, departures: &'d Departures) -> (u64, Vec<(u64, &'d [u8])>) {
-        let mut runs: Vec<_> = departures.unreferenced.iter().collect();
-        runs.sort_by_key(|run| run.section);
-        let mut runs = runs.into_iter().peekable();
-        let (mut cursor, mut placed, mut offsets) = (0, Vec::new(), Vec::new());
-        for index in 0..self.sections.len() {
-            let has_room_after = self.sections.get(index + 1).is_none_or(|next| !next.rule.attached);
-            let section = &mut self.sections[index];
+    /// Places every section as the schema says, and gives the end of the last.
+    fn lay_out(&mut self) -> u64 {
+        let mut offsets = Vec::new();
+        self.sections.iter_mut().fold(0, |cursor, section| {
             let (start, end) = section.lay_out(cursor, |_, offset| offsets.push(offset));
             section.pieces.iter_mut().zip(offsets.drain(..)).for_each(|(piece, offset)| piece.offset = offset);
-            (section.start, section.end, cursor) = (Some(start), Some(end), end);
-            while let Some(run) = runs.next_if(|run| has_room_after && run.section <= index) {
-                placed.push((cursor, &run.bytes[..]));
-                cursor = cursor.saturating_add(run.bytes.len() as u64);
-            }
-        }
-        (cursor, placed)
+            (section.start, section.end) = (Some(start), Some(end));
+            end
+        })
     }
 
     fn allocate<'d>(&mut self, len: u64, unreferenced: impl IntoIterator<Item = (u64, &'d [u8])>) -> Result<()> {

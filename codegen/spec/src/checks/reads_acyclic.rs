@@ -25,11 +25,13 @@ enum Fact {
     End(LinkId),
     /// The elements of a link.
     Content(LinkId),
+    /// Those, and the records that they own.
+    Value(LinkId),
 }
 
 pub(super) fn check(checker: &Checker) {
     let format = checker.format;
-    let roots = checker.fields().map(|(id, _)| Fact::Field(id)).chain(checker.links().map(|(id, _)| Fact::Content(id)));
+    let roots = checker.fields().map(|(id, _)| Fact::Field(id)).chain(checker.links().map(|(id, _)| Fact::Value(id)));
     let (order, cycles) = graph::sort(roots, |fact| inputs(format, fact));
     if cycles.is_empty() {
         check_reads(checker, order);
@@ -70,7 +72,9 @@ fn item(format: &Format, fact: Fact) -> Option<(&str, &Origin)> {
     match fact {
         Fact::Field(id) => Some((&format[id].name, &format[id].origin)),
         Fact::Let(id) => Some((&format[id].name, &format[id].origin)),
-        Fact::Start(id) | Fact::End(id) | Fact::Content(id) => Some((&format[id].name, &format[id].origin)),
+        Fact::Start(id) | Fact::End(id) | Fact::Content(id) | Fact::Value(id) => {
+            Some((&format[id].name, &format[id].origin))
+        }
         Fact::Fields(_) | Fact::Record(_) => None,
     }
 }
@@ -95,11 +99,15 @@ fn inputs(format: &Format, fact: Fact) -> Vec<Fact> {
                 Position::At { field, base: Base::Section(section), .. } => {
                     [field].into_iter().chain(format[section].start).map(Fact::Field).collect()
                 }
-                Position::At { field, .. } | Position::Range(field) => vec![Fact::Field(field)],
+                Position::At { field, .. } => vec![Fact::Field(field)],
+                Position::Range(first) => {
+                    link.owns.map(Fact::Content).into_iter().chain([Fact::Field(first)]).collect()
+                }
                 Position::Pool => Vec::new(),
             };
-            reads(&link.when).chain(position).chain(link.owns.map(Fact::Content)).collect()
+            reads(&link.when).chain(position).collect()
         }
+        Fact::Value(id) => format[id].owns.into_iter().chain([id]).map(Fact::Content).collect(),
         Fact::End(id) => match &format[id].shape {
             Shape::Size(size) => reads([size]).chain([Fact::Start(id)]).collect(),
             Shape::Rest => vec![Fact::Start(id)],
@@ -134,7 +142,7 @@ fn reads<'f>(formulas: impl IntoIterator<Item = &'f Formula>) -> impl Iterator<I
     formulas.into_iter().flat_map(|formula| formula.expr.descendants()).filter_map(|expr: &Expr| match expr.kind {
         ExprKind::Field(_, id) => Some(Fact::Field(id)),
         ExprKind::Let(_, id) => Some(Fact::Let(id)),
-        ExprKind::Link(_, id) => Some(Fact::Content(id)),
+        ExprKind::Link(_, id) => Some(Fact::Value(id)),
         ExprKind::Measure(_, _, id) => Some(Fact::End(id)),
         _ => None,
     })
