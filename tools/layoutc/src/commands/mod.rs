@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod expand;
 mod json_schema;
 
 use std::process::ExitCode;
@@ -11,6 +12,7 @@ use crate::schemas::Schemas;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Check(check::Check),
+    Expand(expand::Expand),
     JsonSchema(json_schema::JsonSchema),
     Completions(completions::Completions),
 }
@@ -19,6 +21,7 @@ impl Command {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
         match self {
             Self::Check(command) => command.run(schemas),
+            Self::Expand(command) => command.run(schemas),
             Self::JsonSchema(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
