@@ -1,0 +1,11 @@
+//! The generated readers and writers.
+
+mod by_hand;
+mod containers;
+mod corpus;
+mod edits;
+mod features;
+mod limits;
+mod properties;
+mod readers;
+mod sample;
