@@ -119,7 +119,7 @@ impl Scope<'_> {
                         "read stored fields, this record's own derived fields, or the `size`, `start` and `end` of its links"
                     }
                 };
-                self.checker.error(Code::NotAtHand, &at, format!("`{key}` cannot read {culprit}"), help);
+                self.checker.error(Code::NotAtHand, &at, format!("this cannot read {culprit}"), help);
             } else if let Some(link) = link() {
                 let message = format!("`{key}` cannot read the link `{}`", format[link].name);
                 self.checker.error(

@@ -44,8 +44,9 @@ fn is_checkable(checker: &Checker, record: &Record) -> bool {
             return false;
         }
     }
-    let placed =
-        |field: &Field| field.filler || checker.are_sound(&field.origin, &["offset", "size", "type", "when", "width"]);
+    let placed = |field: &Field| {
+        field.filler || checker.are_sound(&field.origin, &["offset", "size", "type", "enum", "when", "width"])
+    };
     record.fields.iter().all(placed) && (!record.fields.is_empty() || checker.is_sound(&record.origin.key("fields")))
 }
 

@@ -15,6 +15,7 @@ const MAX_ALIGNMENT: i64 = 1 << 24;
 
 pub(super) fn check(checker: &Checker) {
     let format = checker.format;
+    check_derived_fields(checker);
     for (id, link) in checker.links() {
         let rules = [position, extent, content];
         if let Some((key, message, help)) = rules.into_iter().find_map(|rule| rule(checker, id, link)) {
@@ -40,7 +41,6 @@ pub(super) fn check(checker: &Checker) {
         check_range(checker, &section.origin, "pad_to", section.pad_to.as_ref(), 1, MAX_ALIGNMENT);
     }
     format.record_ids().for_each(|record| check_order(checker, record));
-    check_derived_fields(checker);
 }
 
 /// The key at fault, the message and the help.

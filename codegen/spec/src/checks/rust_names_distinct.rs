@@ -21,6 +21,9 @@ impl<'a> Namespace<'a> {
     fn claim(&mut self, name: &'a str, at: &'a Origin, rust: impl IntoIterator<Item = String>) {
         for rust in rust {
             let (message, help) = match self.taken.get(&rust) {
+                _ if name.is_empty() => {
+                    ("this name is empty".into(), "use letters or digits, and put quotes around `null`".into())
+                }
                 _ if !is_identifier(&names::member(name)) || !is_identifier(&rust) => {
                     (format!("`{name}` cannot be a name in Rust"), "give it a name of letters and digits".into())
                 }

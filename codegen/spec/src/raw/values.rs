@@ -7,7 +7,7 @@ use std::ops::Deref;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, MapAccess, SeqAccess, Unexpected, Visitor};
+use serde::de::{EnumAccess, Error, MapAccess, SeqAccess, Unexpected, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 /// A scalar as text: a name, a number, a note or an expression.
@@ -67,6 +67,10 @@ trait Leaf<'de>: Sized {
 
     fn scalar(value: Value) -> Self;
 
+    fn number(spelling: String, _: Value) -> Self {
+        Self::scalar(Value::Text(spelling))
+    }
+
     fn nested<D: Deserializer<'de>>(_: D, found: Unexpected) -> Result<Self, D::Error> {
         Err(D::Error::invalid_type(found, &Self::EXPECTED))
     }
@@ -105,6 +109,10 @@ impl<'de> Leaf<'de> for Value {
         value
     }
 
+    fn number(_: String, value: Value) -> Self {
+        value
+    }
+
     fn nested<D: Deserializer<'de>>(nested: D, _: Unexpected) -> Result<Self, D::Error> {
         Vec::deserialize(nested).map(Self::List)
     }
@@ -137,6 +145,11 @@ impl<'de, T: Leaf<'de>> Visitor<'de> for LeafVisitor<T> {
 
     fn visit_unit<E: Error>(self) -> Result<T, E> {
         self.visit_str("")
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<T, A::Error> {
+        let (spelling, number) = tagged.variant()?;
+        Ok(T::number(spelling, number.newtype_variant()?))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<T, A::Error> {

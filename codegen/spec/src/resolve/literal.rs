@@ -91,6 +91,9 @@ impl Resolver<'_> {
             (FieldType::Array(ty, lanes), ..) => {
                 Some(Literal::List(vec![self.number(value, ty, at)?; lanes.min(stored.size) as usize]))
             }
+            (FieldType::Char, Value::Int(1..) | Value::Float(_) | Value::Bool(_), _) => {
+                self.fail(Code::BadValue, at, "expected characters", "put quotes around them")
+            }
             (FieldType::Bytes | FieldType::Char, ..) => self.bytes(value, stored.size, at).map(Literal::Bytes),
         }
     }

@@ -7,7 +7,10 @@ use crate::{Code, LANGUAGE_VERSION, MANIFEST, Origin, Source};
 impl Resolver<'_> {
     pub(super) fn declare_manifest(&mut self, documents: &Documents) {
         let (manifest, top) = (&documents[0].1, Origin::top(MANIFEST));
-        if self.needed(&top, "layoutc", &manifest.layoutc).is_some_and(|text| text.parse() != Ok(LANGUAGE_VERSION)) {
+        if self
+            .needed(&top, "layoutc", &manifest.layoutc)
+            .is_some_and(|text| crate::syntax::integer(text) != Some(LANGUAGE_VERSION.into()))
+        {
             let help = format!("write `layoutc: {LANGUAGE_VERSION}`");
             self.report.error(Code::LanguageVersion, &top.key("layoutc"), "this is no version of the language", help);
         }

@@ -93,27 +93,11 @@ fn report_unlisted(schema: &Schema, seen: &[&str], report: &Report) {
 /// The data of one file. The positions come first, because that pass also bounds the work of the second.
 fn parse(file: &SchemaFile, report: &mut Report) -> Option<Value> {
     let tree = Node::parse(file, report)?;
-    report.add_tree(&file.name, tree);
-    let parsed = serde_yaml::from_str(&file.text).and_then(|mut value| flatten(&mut value).map(|()| value));
+    report.add_tree(&file.name, tree.clone());
+    let parsed = serde_yaml::from_str(&file.text).and_then(|mut value| tree.prepare(&mut value).map(|()| value));
     let refuse = |error: serde_yaml::Error| {
         let at = error.location().map_or(0, |location| location.index());
         tree::syntax_error(file, at, &error.to_string(), report);
     };
     parsed.map_err(refuse).ok()
-}
-
-/// Applies merge keys, innermost first so that a merged mapping may have its own, and makes every key a string.
-fn flatten(value: &mut Value) -> serde_yaml::Result<()> {
-    match value {
-        Value::Sequence(items) => items.iter_mut().try_for_each(flatten),
-        Value::Mapping(entries) => {
-            entries.values_mut().try_for_each(flatten)?;
-            if !entries.keys().all(Value::is_string) {
-                let named = |(key, value)| Ok((serde_yaml::from_value::<Text>(key)?.0.into(), value));
-                *entries = std::mem::take(entries).into_iter().map(named).collect::<serde_yaml::Result<_>>()?;
-            }
-            if entries.contains_key("<<") { value.apply_merge() } else { Ok(()) }
-        }
-        _ => Ok(()),
-    }
 }

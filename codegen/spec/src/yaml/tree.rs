@@ -7,6 +7,9 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use saphyr_parser::{Event, Parser, Span};
 
+use serde_yaml::Value;
+use serde_yaml::value::{Tag, TaggedValue};
+
 use crate::diagnostic::{Focus, Report};
 use crate::{Code, SchemaFile};
 
@@ -57,6 +60,30 @@ impl Node {
         }
         let empty = || Rc::new(Self { span: Span::default(), weight: 0, depth: 0, content: Content::List(Vec::new()) });
         (!builder.failed).then(|| root.unwrap_or_else(empty))
+    }
+
+    /// Readies this node's data for the raw types. Merge keys are applied innermost first, so that a merged mapping may
+    /// have its own. Keys become strings, and a number is tagged with its spelling, which counts where it is text.
+    pub fn prepare(&self, data: &mut Value) -> serde_yaml::Result<()> {
+        match (&self.content, &mut *data) {
+            (Content::List(nodes), Value::Sequence(items)) => {
+                nodes.iter().zip(items).try_for_each(|(node, item)| node.prepare(item))?;
+            }
+            (Content::Map(nodes), Value::Mapping(entries)) => {
+                for ((key, (_, node)), (_, mut value)) in nodes.iter().zip(std::mem::take(entries)) {
+                    node.prepare(&mut value)?;
+                    entries.insert(key.as_str().into(), value);
+                }
+                if nodes.contains_key("<<") {
+                    data.apply_merge()?;
+                }
+            }
+            (Content::Scalar(text), Value::Number(_)) => {
+                *data = Value::Tagged(TaggedValue { tag: Tag::new(text), value: std::mem::take(data) }.into());
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// The entry at `key`, with the place of the key, which in a list is that of the element.
