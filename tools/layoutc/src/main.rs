@@ -1,7 +1,9 @@
 //! The `layoutc` command.
 
 mod commands;
+mod installation;
 mod schemas;
+mod surface;
 mod terminal;
 
 use std::path::PathBuf;

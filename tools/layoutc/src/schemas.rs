@@ -41,7 +41,6 @@ impl Schemas {
     }
 
     /// The format of this name.
-    #[allow(dead_code)]
     pub fn format(&self, name: &str) -> Result<Format> {
         let mut formats = self.load()?;
         match formats.iter().position(|format| format.name == name) {

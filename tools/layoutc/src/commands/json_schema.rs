@@ -11,7 +11,11 @@ pub struct JsonSchema {}
 
 impl JsonSchema {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        terminal::print(&serde_json::to_string_pretty(&layoutc_spec::json_schema())?)?;
+        terminal::print(&text()?)?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+pub fn text() -> serde_json::Result<String> {
+    serde_json::to_string_pretty(&layoutc_spec::json_schema())
 }

@@ -2,8 +2,10 @@
 
 mod check;
 mod completions;
+mod diff;
 mod expand;
 mod json_schema;
+mod new;
 
 use std::process::ExitCode;
 
@@ -13,6 +15,8 @@ use crate::schemas::Schemas;
 pub enum Command {
     Check(check::Check),
     Expand(expand::Expand),
+    Diff(diff::Diff),
+    New(new::New),
     JsonSchema(json_schema::JsonSchema),
     Completions(completions::Completions),
 }
@@ -22,6 +26,8 @@ impl Command {
         match self {
             Self::Check(command) => command.run(schemas),
             Self::Expand(command) => command.run(schemas),
+            Self::Diff(command) => command.run(),
+            Self::New(command) => command.run(),
             Self::JsonSchema(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
