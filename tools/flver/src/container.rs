@@ -1,0 +1,142 @@
+//! Finding and replacing files inside DCX envelopes and binders, which may hold one another.
+
+use std::borrow::Cow;
+
+use bnd::{bnd3, bnd4};
+use layoutc_runtime::{Context, DECODED_LIMIT, Grouped, Packed, Recoded};
+
+use crate::{
+    Result,
+    error::{existing, invalid, over_limit},
+};
+
+/// The most containers that a file may be inside.
+pub const DEPTH_LIMIT: usize = 8;
+
+/// The most bytes that opening one file may decode or look through, over all its members: 4 GiB.
+pub const TOTAL_LIMIT: u64 = 2 * DECODED_LIMIT;
+
+/// A file that was found, inside containers or not.
+#[derive(Clone, Debug)]
+pub struct Member<'a> {
+    /// The names that its binders give it, outermost first, joined by `/`. Empty outside a binder. It is only a label.
+    pub name: String,
+    /// Its position in each container, outermost first.
+    pub route: Vec<usize>,
+    /// Its content, or why a container at this place could not be opened.
+    pub bytes: Result<Cow<'a, [u8]>>,
+}
+
+/// Whether a file that starts with these bytes is a model or a container.
+pub fn may_hold_model(start: &[u8]) -> bool {
+    [flver2::is_match, dcx::is_match, bnd3::is_match, bnd4::is_match].iter().any(|is_match| is_match(start))
+}
+
+/// Every FLVER2 model that `file` is or holds.
+pub fn models(file: &[u8]) -> Result<Vec<Member<'_>>> {
+    members(file, flver2::is_match)
+}
+
+/// Every file that `file` is or holds and that is `wanted`, by its content. A member that cannot be opened is
+/// listed with its error, and does not hide the others.
+///
+/// # Errors
+/// If `file` itself is a container that cannot be opened, or is past a limit.
+pub fn members(file: &[u8], wanted: fn(&[u8]) -> bool) -> Result<Vec<Member<'_>>> {
+    if wanted(file) {
+        return Ok(vec![Member { name: String::new(), route: Vec::new(), bytes: Ok(file.into()) }]);
+    }
+    let mut search = Search { wanted, route: Vec::new(), budget: TOTAL_LIMIT, found: Vec::new() };
+    search.open(file, "")?;
+    Ok(search.found)
+}
+
+struct Search {
+    wanted: fn(&[u8]) -> bool,
+    route: Vec<usize>,
+    budget: u64,
+    found: Vec<Member<'static>>,
+}
+
+impl Search {
+    fn open(&mut self, file: &[u8], outer_name: &str) -> Result<()> {
+        // Members can share their bytes, so each also costs what the smallest real one would take to open.
+        const LEAST_COST: usize = 4096;
+        let entries = entries(file)?;
+        if !entries.is_empty() && self.route.len() == DEPTH_LIMIT {
+            return Err(over_limit(format_args!("containers are nested more than {DEPTH_LIMIT} deep")));
+        }
+        for (position, (name, packed)) in entries.into_iter().enumerate() {
+            let name = match name {
+                Some(name) if !outer_name.is_empty() => format!("{outer_name}/{name}"),
+                name => name.unwrap_or_else(|| outer_name.to_owned()),
+            };
+            let content = packed.into_content(DECODED_LIMIT.min(self.budget));
+            let cost = content.as_ref().map_or(packed.stored().len(), |content| content.len()) + name.len();
+            self.budget = self.budget.saturating_sub(cost.max(LEAST_COST) as u64);
+            self.route.push(position);
+            let outcome = content.and_then(|content| match (self.wanted)(&content) {
+                true => Ok(Some(content.into_owned().into())),
+                false => self.open(&content, &name).map(|()| None),
+            });
+            if self.budget == 0 {
+                return Err(over_limit(format_args!("its members come to more than {} bytes", Grouped(TOTAL_LIMIT))));
+            }
+            match outcome.transpose() {
+                Some(Err(error)) if name.is_empty() => return Err(error),
+                Some(bytes) => self.found.push(Member { name, route: self.route.clone(), bytes }),
+                None => {}
+            }
+            self.route.pop();
+        }
+        Ok(())
+    }
+}
+
+/// What a container holds. A binder's member is named by its position if it has no name.
+#[expect(clippy::type_complexity, reason = "a name and its bytes")]
+fn entries(file: &[u8]) -> Result<Vec<(Option<String>, Packed<&[u8]>)>> {
+    macro_rules! of_binder {
+        ($binder:ident) => {
+            ($binder::View::parse(file)?.members().iter().enumerate())
+                .map(|(position, member)| {
+                    let name = member.name().filter(|name| !name.is_empty());
+                    (Some(name.map_or_else(|| format!("#{position}"), |name| name.to_string())), member.data())
+                })
+                .collect()
+        };
+    }
+    Ok(match file {
+        _ if dcx::is_match(file) => vec![(None, dcx::View::parse(file)?.payload())],
+        _ if bnd3::is_match(file) => of_binder!(bnd3),
+        _ if bnd4::is_match(file) => of_binder!(bnd4),
+        _ => Vec::new(),
+    })
+}
+
+/// `file` with the member at a [`route`](Member::route) replaced. Everything else keeps its bytes, and so does
+/// the whole file if the content is the same. A change of codec is added to `notices`.
+pub fn replace(file: &[u8], route: &[usize], content: Vec<u8>, notices: &mut Vec<Recoded>) -> Result<Vec<u8>> {
+    let Some((&position, inner_route)) = route.split_first() else { return Ok(content) };
+    macro_rules! in_binder {
+        ($binder:ident) => {{
+            let mut binder = $binder::Model::parse(file)?;
+            existing(position, binder.members.len(), "members")?;
+            let member = &mut binder.members[position];
+            let inner = replace(&member.data.content()?, inner_route, content, notices)?;
+            notices.extend(member.set_data(inner).item(position).within("members")?);
+            binder.to_bytes()
+        }};
+    }
+    match file {
+        _ if dcx::is_match(file) => {
+            let mut envelope = dcx::Model::parse(file)?;
+            let inner = replace(&envelope.payload.content()?, inner_route, content, notices)?;
+            notices.extend(envelope.set_payload(inner)?);
+            envelope.to_bytes()
+        }
+        _ if bnd3::is_match(file) => in_binder!(bnd3),
+        _ if bnd4::is_match(file) => in_binder!(bnd4),
+        _ => Err(invalid("the route leads into a file that is not a container")),
+    }
+}

@@ -1,0 +1,171 @@
+use flver2::{FaceSet, Mesh, MeshBounds, Model};
+use layoutc_runtime::Context;
+
+use super::Editor;
+use crate::{
+    Result,
+    error::{existing, invalid},
+    faces::{Faces, restart_index},
+    space::mesh_bounds,
+    vertices::{Attribute, Member, Values, Vertices},
+};
+
+const NARROW: u32 = u16::BITS;
+const WIDE: u32 = u32::BITS;
+
+/// What a mesh is made from.
+#[derive(Clone, Debug, Default)]
+pub struct NewMesh {
+    /// The index of its material.
+    pub material: usize,
+    /// The index of its node.
+    pub node: Option<usize>,
+    /// It is skinned, and its vertices are in the model's space.
+    pub dynamic: bool,
+    /// The nodes that its vertices' bone indices name. If empty, they are node indices.
+    pub bone_palette: Vec<i32>,
+    /// Its vertices.
+    pub vertices: Vertices,
+    /// Its triangles at each level, full detail first. See [`faces::list`](crate::faces::list).
+    pub face_sets: Vec<FaceSet>,
+}
+
+impl Editor<'_> {
+    /// Adds a mesh, and gives its index.
+    ///
+    /// # Errors
+    /// As [`replace_geometry`](Self::replace_geometry), and if its material or its node does not exist.
+    pub fn add_mesh(&mut self, mesh: NewMesh) -> Result<usize> {
+        let NewMesh { material, node, dynamic, bone_palette, vertices, face_sets } = mesh;
+        let material_index = existing(material, self.model.materials.len(), "materials")? as u32;
+        let mut mesh = Mesh { dynamic, material_index, bone_palette, ..Mesh::default() };
+        if let Some(node) = node {
+            mesh.node_index = existing(node, self.model.nodes.len(), "nodes")? as i32;
+        }
+        let index = self.model.meshes.len();
+        self.model.meshes.push(mesh);
+        self.replace_geometry(index, &vertices, face_sets).inspect_err(|_| self.model.meshes.truncate(index))?;
+        self.fit_mesh_bounds(index);
+        Ok(index)
+    }
+
+    /// Removes a mesh, and gives it back. Its material and its layouts stay.
+    pub fn remove_mesh(&mut self, mesh: usize) -> Result<Mesh> {
+        existing(mesh, self.model.meshes.len(), "meshes")?;
+        self.header_is_stale = true;
+        Ok(self.model.meshes.remove(mesh))
+    }
+
+    /// Replaces a mesh's vertices and faces. A mesh that shared them keeps the old ones.
+    ///
+    /// Indices widen to 32 bits when they must. In a strip `u32::MAX` restarts, and so does 0xFFFF while the set is
+    /// 16 bits wide.
+    ///
+    /// # Errors
+    /// Names an index that is past the vertices, or a number that its encoding cannot hold.
+    pub fn replace_geometry(&mut self, mesh: usize, vertices: &Vertices, mut face_sets: Vec<FaceSet>) -> Result<()> {
+        existing(mesh, self.model.meshes.len(), "meshes")?;
+        let mut widths = Vec::new();
+        for (position, set) in face_sets.iter_mut().enumerate() {
+            let width = needed_width(self.model, set, vertices.len());
+            widths.push(width.item(position).within("face_sets").item(mesh).within("meshes")?);
+        }
+        vertices.store(self.model, mesh)?;
+        let inherits = i64::from(self.model.version) < flver2::OWN_INDEX_WIDTH_VERSION;
+        if inherits {
+            widen_default(self.model, widths.iter().copied().max().unwrap_or(NARROW));
+        }
+        for (set, width) in face_sets.iter_mut().zip(widths) {
+            set.index_width = if inherits { 0 } else { width };
+            change_restart(set, WIDE.into(), set.index_bits(self.model));
+        }
+        self.model.meshes[mesh].face_sets = face_sets;
+        self.refresh_mesh_bounds(mesh);
+        self.header_is_stale = true;
+        Ok(())
+    }
+
+    /// Replaces a mesh's vertices, and keeps its faces.
+    pub fn replace_vertices(&mut self, mesh: usize, vertices: &Vertices) -> Result<()> {
+        let face_sets = self.model.meshes[existing(mesh, self.model.meshes.len(), "meshes")?].face_sets.clone();
+        self.replace_geometry(mesh, vertices, face_sets)
+    }
+
+    /// Converts one buffer of a mesh to another of the model's layouts, of any size.
+    ///
+    /// Each member takes the values of the buffer's member that has the same place among those of its semantic.
+    /// What the old layout lacks is zero, and what the new one lacks is dropped.
+    pub fn set_layout(&mut self, mesh: usize, buffer: usize, layout: usize) -> Result<()> {
+        let model = &*self.model;
+        let of_mesh = &model.meshes[existing(mesh, model.meshes.len(), "meshes")?];
+        existing(buffer, of_mesh.vertex_buffers.len(), "vertex_buffers").item(mesh).within("meshes")?;
+        let listed = &model.buffer_layouts[existing(layout, model.buffer_layouts.len(), "buffer_layouts")?].members;
+        let vertices = Vertices::of(model, of_mesh).item(mesh).within("meshes")?;
+        let count = vertices.len();
+        let (mut old, mut attributes): (Vec<_>, Vec<_>) =
+            vertices.attributes.into_iter().partition(|it| it.buffer == buffer);
+        for member in listed.iter().filter(|listed| !listed.is_per_instance(model)).map(Member::from) {
+            let coder = model.vertex_encoding(member.semantic, member.member_type).ok_or_else(|| member.unlisted())?;
+            let source =
+                old.iter().position(|it| it.member.semantic == member.semantic).map(|at| old.remove(at).values);
+            let values = source.unwrap_or_else(|| Values::from(vec![[0f32]; count]));
+            attributes.push(Attribute { buffer, member, values: coder.reshape(&values) });
+        }
+        let layouts = self.model.buffer_layouts.len();
+        self.replace_vertices(mesh, &Vertices { attributes })?;
+        self.model.buffer_layouts.truncate(layouts);
+        if let Some(buffer) = self.model.meshes[mesh].vertex_buffers.get_mut(buffer) {
+            buffer.layout_index = layout as u32;
+        }
+        Ok(())
+    }
+
+    /// A mesh that stores no bounds gets none.
+    pub(super) fn refresh_mesh_bounds(&mut self, index: usize) {
+        if self.model.meshes[index].bounds.is_some() {
+            self.fit_mesh_bounds(index);
+        }
+    }
+
+    fn fit_mesh_bounds(&mut self, index: usize) {
+        let mesh = &self.model.meshes[index];
+        let rotation = match &mesh.bounds {
+            Some(MeshBounds::Oriented(old)) if old.rotation.iter().all(|angle| angle.is_finite()) => old.rotation,
+            _ => [0.0; 3],
+        };
+        let positions = self.pose.mesh_positions(self.model, mesh).unwrap_or_default();
+        if let Some(bounds) = mesh_bounds(self.model, &positions, rotation) {
+            self.model.meshes[index].bounds = Some(bounds);
+        }
+    }
+}
+
+/// Checks a set's indices and gives the width that they need. Its restarts become those of a wide set.
+fn needed_width(model: &Model, set: &mut FaceSet, vertex_count: usize) -> Result<u32> {
+    Faces::of(model, set)?;
+    let bits = set.index_bits(model);
+    change_restart(set, bits, WIDE.into());
+    set.index_width = WIDE;
+    if !set.triangle_strip && !set.indices.len().is_multiple_of(3) {
+        return Err(invalid(format_args!("{} indices are not a whole number of triangles", set.indices.len())));
+    }
+    let highest = Faces::of(model, set)?.highest_within(vertex_count)?;
+    Ok(if bits == i64::from(WIDE) || highest >= Some(restart_index(NARROW.into())) { WIDE } else { NARROW })
+}
+
+fn change_restart(set: &mut FaceSet, from_bits: i64, to_bits: i64) {
+    let (from, to) = (restart_index(from_bits), restart_index(to_bits));
+    if set.triangle_strip && from != to {
+        set.indices.iter_mut().filter(|index| **index == from).for_each(|index| *index = to);
+    }
+}
+
+/// Raises the header's index width, for the versions in which every face set inherits it.
+pub(super) fn widen_default(model: &mut Model, width: u32) {
+    let old = model.default_index_width;
+    model.default_index_width = old.max(width as u8);
+    let sets = model.meshes.iter_mut().flat_map(|mesh| &mut mesh.face_sets).chain(&mut model.unowned_face_sets);
+    for set in sets.filter(|set| set.index_width == 0) {
+        change_restart(set, old.into(), model.default_index_width.into());
+    }
+}

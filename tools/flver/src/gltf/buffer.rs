@@ -1,0 +1,90 @@
+//! The binary chunk and its accessors.
+
+use bytemuck::Pod;
+use serde_json::{Value, json};
+
+use crate::{Result, error::over_limit};
+
+/// What a buffer view is bound as.
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Vertices = 34962,
+    Indices = 34963,
+}
+
+/// A number that an accessor can hold.
+pub(super) trait Component: Pod {
+    const CODE: u32;
+}
+
+impl Component for u16 {
+    const CODE: u32 = 5123;
+}
+
+impl Component for u32 {
+    const CODE: u32 = 5125;
+}
+
+impl Component for f32 {
+    const CODE: u32 = 5126;
+}
+
+const ALIGNMENT: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Buffer {
+    bytes: Vec<u8>,
+    views: Vec<Value>,
+    pub accessors: Vec<Value>,
+}
+
+impl Buffer {
+    /// Adds an array, and gives its accessor's index.
+    pub fn add<T: Component, const N: usize>(&mut self, elements: &[[T; N]], target: Option<Target>) -> usize {
+        let (start, index) = (self.bytes.len(), self.accessors.len());
+        self.bytes.extend_from_slice(bytemuck::cast_slice(elements));
+        if cfg!(target_endian = "big") {
+            self.bytes[start..].chunks_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+        }
+        let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start });
+        if let Some(target) = target {
+            view["target"] = json!(target as u32);
+        }
+        self.bytes.resize(self.bytes.len().next_multiple_of(ALIGNMENT), 0);
+        let shape = match N {
+            1 => "SCALAR".to_owned(),
+            16 => "MAT4".to_owned(),
+            _ => format!("VEC{N}"),
+        };
+        self.views.push(view);
+        self.accessors
+            .push(json!({ "bufferView": index, "componentType": T::CODE, "count": elements.len(), "type": shape }));
+        index
+    }
+
+    /// The file, with those of the `lists` that are not empty in its document.
+    pub fn into_glb(
+        self,
+        mut document: Value,
+        lists: impl IntoIterator<Item = (&'static str, Vec<Value>)>,
+    ) -> Result<Vec<u8>> {
+        let buffers = Vec::from_iter((!self.bytes.is_empty()).then(|| json!({ "byteLength": self.bytes.len() })));
+        let own = [("accessors", self.accessors), ("bufferViews", self.views), ("buffers", buffers)];
+        for (name, list) in lists.into_iter().chain(own).filter(|(_, list)| !list.is_empty()) {
+            document[name] = list.into();
+        }
+        let mut text = document.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(ALIGNMENT), b' ');
+        let chunks = [(b"JSON", text), (b"BIN\0", self.bytes)];
+        let chunks = chunks.iter().filter(|(_, content)| !content.is_empty());
+        let size = 12 + chunks.clone().map(|(_, content)| 8 + content.len()).sum::<usize>();
+        let stated = u32::try_from(size).map_err(|_| over_limit("a .glb file cannot hold 4 GiB or more"))?;
+        let mut glb = Vec::with_capacity(size);
+        glb.extend([*b"glTF", 2u32.to_le_bytes(), stated.to_le_bytes()].as_flattened());
+        for (kind, content) in chunks {
+            glb.extend([(content.len() as u32).to_le_bytes(), **kind].as_flattened());
+            glb.extend(content);
+        }
+        Ok(glb)
+    }
+}

@@ -1,0 +1,171 @@
+//! The schema's claims that need geometry or the writer, as plain results for a census.
+
+use std::collections::HashSet;
+
+use flver2::{Mesh, MeshBounds, MeshView, Model, Semantic, View};
+use glam::Vec3A;
+use layoutc_runtime::Record;
+
+use crate::{
+    Result,
+    faces::{FaceCounts, Faces},
+    space::{Bounds, Pose, front, oriented_axes, xyz},
+    vertices::{Streams, Vertices},
+};
+
+/// The name of each probe, as claims give it.
+pub const NAMES: [&str; 6] = ["header_bounds", "rebuild", "visible_face_count", "mesh_bounds", "winding", "reencode"];
+
+/// What a probe found in one record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// The record's index in its table.
+    pub position: usize,
+    /// What was found, if the claim does not hold.
+    pub fault: Option<String>,
+}
+
+/// The outcomes of each of [`NAMES`] in a file, which is parsed and decoded once.
+///
+/// A record to which a claim cannot apply, such as the bounds of a mesh with no vertex, has no outcome.
+///
+/// # Errors
+/// If the file cannot be parsed.
+pub fn run(file: &[u8]) -> Result<[(&'static str, Vec<Outcome>); 6]> {
+    let view = View::parse(file)?;
+    let mut model = view.to_model();
+    let mut found = Found { pose: Pose::of(&model).ok(), bounds: Some(Bounds::EMPTY), ..Found::default() };
+    for (position, (mesh, mesh_view)) in model.meshes.iter().zip(view.meshes()).enumerate() {
+        found.mesh(&model, mesh, &mesh_view, position);
+    }
+    let of_header = |fault: Option<Option<String>>| Vec::from_iter(fault.map(|fault| Outcome { position: 0, fault }));
+    let bounds = found.bounds.filter(|bounds| !bounds.is_empty()).map(|bounds| header_bounds(&model, bounds));
+    let stored = model.visible_face_count;
+    let visible = FaceCounts::of(&model).ok().map(|FaceCounts { visible, .. }| {
+        (visible != u64::from(stored)).then(|| format!("{stored} stored, {visible} counted"))
+    });
+    let rebuild = Some(rebuild(&mut model, file));
+    let mut names = NAMES.into_iter();
+    let outcomes =
+        [of_header(bounds), of_header(rebuild), of_header(visible), found.mesh_bounds, found.winding, found.reencode];
+    Ok(outcomes.map(|outcomes| (names.next().unwrap_or_default(), outcomes)))
+}
+
+#[derive(Default)]
+struct Found {
+    pose: Option<Pose>,
+    /// The box of the vertices so far, unless some could not be placed.
+    bounds: Option<Bounds>,
+    mesh_bounds: Vec<Outcome>,
+    winding: Vec<Outcome>,
+    reencode: Vec<Outcome>,
+    /// Records that meshes share count once.
+    face_sets_seen: HashSet<usize>,
+    buffers_seen: HashSet<usize>,
+}
+
+impl Found {
+    fn mesh(&mut self, model: &Model, mesh: &Mesh, view: &MeshView<'_>, position: usize) {
+        let streams = Streams::of(model, mesh);
+        for (nth, buffer) in view.vertex_buffers().iter().enumerate() {
+            let survives =
+                streams.as_ref().map_err(Clone::clone).and_then(|it| it.buffers()[nth].survives_reencoding());
+            let fault = match survives {
+                Ok(survives) => (!survives).then(|| "encoding its attributes gives other bytes".to_owned()),
+                Err(error) => Some(error.to_string()),
+            };
+            if self.buffers_seen.insert(buffer.place().index()) {
+                self.reencode.push(Outcome { position: buffer.place().index(), fault });
+            }
+        }
+        let vertices = streams.and_then(|streams| streams.decode_where(|member| member.shapes_surface(model)));
+        let Ok(vertices) = vertices.map(|vertices| vertices.into_surface(model)) else { return self.bounds = None };
+        self.face_sets(model, mesh, view, &vertices);
+        let Some(pose) = &self.pose else { return self.bounds = None };
+        let positions = pose.positions(model, mesh, &vertices);
+        let bounds = Bounds::around(positions.iter().copied());
+        self.bounds = self.bounds.map(|others| others.union(bounds));
+        if let Some(stored) = mesh.bounds.as_ref().filter(|_| !bounds.is_empty()) {
+            self.mesh_bounds.push(Outcome { position, fault: mesh_bounds(stored, &positions, bounds) });
+        }
+    }
+
+    fn face_sets(&mut self, model: &Model, mesh: &Mesh, view: &MeshView<'_>, vertices: &Vertices) {
+        let Some((positions, normals)) = vertices.first(Semantic::POSITION).zip(vertices.first(Semantic::NORMAL))
+        else {
+            return;
+        };
+        let corners: Vec<[Vec3A; 2]> =
+            xyz(positions).iter().zip(xyz(normals).iter()).map(|(&p, &n)| [p.into(), n.into()]).collect();
+        for (set, set_view) in mesh.face_sets.iter().zip(view.face_sets()) {
+            let position = set_view.place().index();
+            if set.is_full_detail()
+                && self.face_sets_seen.insert(position)
+                && let Some(fault) = Faces::of(model, set).ok().and_then(|faces| winding(&faces, &corners))
+            {
+                self.winding.push(Outcome { position, fault });
+            }
+        }
+    }
+}
+
+fn header_bounds(model: &Model, found: Bounds) -> Option<String> {
+    let largest = found.minimum.abs().max(found.maximum.abs()).max_element();
+    let tolerance = flver2::HEADER_BOUNDS_TOLERANCE as f32 * (largest + flver2::HEADER_BOUNDS_MARGIN as f32);
+    boxes_differ(Bounds::new(model.minimum_bounds, model.maximum_bounds), found, tolerance)
+}
+
+fn boxes_differ(stored: Bounds, found: Bounds, tolerance: f32) -> Option<String> {
+    let agree =
+        stored.minimum.abs_diff_eq(found.minimum, tolerance) && stored.maximum.abs_diff_eq(found.maximum, tolerance);
+    (!agree).then(|| {
+        format!(
+            "{} to {} stored, but the vertices span {} to {}",
+            stored.minimum, stored.maximum, found.minimum, found.maximum
+        )
+    })
+}
+
+fn mesh_bounds(stored: &MeshBounds, positions: &[[f32; 3]], aligned: Bounds) -> Option<String> {
+    let tolerance = flver2::MESH_BOUNDS_TOLERANCE as f32 * (aligned.maximum - aligned.minimum).max_element();
+    match stored {
+        MeshBounds::Aligned(stored) => boxes_differ(Bounds::new(stored.minimum, stored.maximum), aligned, tolerance),
+        MeshBounds::Oriented(stored) => {
+            let (into_box, centre) = (oriented_axes(stored.rotation).transpose(), Vec3A::from(stored.centre));
+            let reach =
+                Bounds::around(positions.iter().map(|&position| (into_box * (Vec3A::from(position) - centre)).abs()))
+                    .maximum;
+            let stored = Vec3A::from(stored.half_extents);
+            (!stored.abs_diff_eq(reach, tolerance))
+                .then(|| format!("half extents {stored} stored, but the vertices reach {reach}"))
+        }
+    }
+}
+
+/// Whether most triangles face the way of their corners' normals, if any has a way to face.
+fn winding(faces: &Faces<'_>, corners: &[[Vec3A; 2]]) -> Option<Option<String>> {
+    let (mut with, mut against) = (0u64, 0u64);
+    for &[a, b, c] in faces.triangles().iter() {
+        if let (Some(a), Some(b), Some(c)) = (corners.get(a as usize), corners.get(b as usize), corners.get(c as usize))
+        {
+            let agreement = front([a[0], b[0], c[0]]).dot(a[1] + b[1] + c[1]);
+            with += u64::from(agreement > 0.0);
+            against += u64::from(agreement < 0.0);
+        }
+    }
+    let all = with + against;
+    (all > 0).then(|| (with <= against).then(|| format!("{against} of {all} triangles face against their normals")))
+}
+
+/// Writes the model in the schema's order, whatever the file's was.
+fn rebuild(model: &mut Model, file: &[u8]) -> Option<String> {
+    model.normalize();
+    match model.to_bytes() {
+        Ok(rebuilt) if rebuilt == file => None,
+        Ok(rebuilt) => {
+            let same = rebuilt.iter().zip(file).take_while(|(a, b)| a == b).count();
+            Some(format!("the rebuilt file has {} bytes for {}, and differs from {same:#X}", rebuilt.len(), file.len()))
+        }
+        Err(error) => Some(error.to_string()),
+    }
+}

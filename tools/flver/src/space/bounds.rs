@@ -1,0 +1,80 @@
+use flver2::{AlignedBox, MeshBounds, Model, OrientedBox};
+use glam::{EulerRot, Mat3A, Vec3A};
+use layoutc_runtime::Context;
+
+use super::Pose;
+use crate::Result;
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The lowest corner.
+    pub minimum: Vec3A,
+    /// The highest corner.
+    pub maximum: Vec3A,
+}
+
+impl Bounds {
+    /// The inverted box that models with no vertex store (Observed).
+    pub const EMPTY: Self = Self { minimum: Vec3A::MAX, maximum: Vec3A::MIN };
+
+    /// The box with these corners.
+    pub fn new(minimum: [f32; 3], maximum: [f32; 3]) -> Self {
+        Self { minimum: minimum.into(), maximum: maximum.into() }
+    }
+
+    /// The box around the points that are finite.
+    pub fn around<P: Into<Vec3A>>(points: impl IntoIterator<Item = P>) -> Self {
+        let finite = points.into_iter().map(Into::into).filter(|point: &Vec3A| point.is_finite());
+        finite.fold(Self::EMPTY, |bounds, point| bounds.union(Self { minimum: point, maximum: point }))
+    }
+
+    /// The box around both.
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { minimum: self.minimum.min(other.minimum), maximum: self.maximum.max(other.maximum) }
+    }
+
+    /// Whether it holds no point.
+    pub fn is_empty(self) -> bool {
+        !self.minimum.cmple(self.maximum).all()
+    }
+
+    /// The distance from a point to the box, which is zero inside it.
+    pub fn distance(self, point: [f32; 3]) -> f32 {
+        let point = Vec3A::from(point);
+        (self.minimum - point).max(point - self.maximum).max(Vec3A::ZERO).length()
+    }
+}
+
+/// The header's bounds: the box of every posed vertex of every mesh, used by a face or not (Observed).
+///
+/// # Errors
+/// Names a mesh whose positions cannot be decoded.
+pub fn header_bounds(model: &Model, pose: &Pose) -> Result<Bounds> {
+    model.meshes.iter().enumerate().try_fold(Bounds::EMPTY, |bounds, (index, mesh)| {
+        Ok(bounds.union(Bounds::around(pose.mesh_positions(model, mesh).item(index).within("meshes")?)))
+    })
+}
+
+/// The axes of an oriented box, as columns: its angles turn about Z, then X, then Y (Observed).
+pub fn oriented_axes([x, y, z]: [f32; 3]) -> Mat3A {
+    Mat3A::from_euler(EulerRot::YXZ, y, x, z)
+}
+
+/// A mesh's bounds around its posed positions, in the form that the model's version stores (Observed). An oriented
+/// box is the tightest with this `rotation`; how the games choose theirs is not known. `None` if no position is finite.
+pub fn mesh_bounds(model: &Model, positions: &[[f32; 3]], rotation: [f32; 3]) -> Option<MeshBounds> {
+    let is_oriented = i64::from(model.version) >= flver2::ORIENTED_BOUNDS_VERSION;
+    let axes = if is_oriented { oriented_axes(rotation) } else { Mat3A::IDENTITY };
+    let into_box = axes.transpose();
+    let bounds = Bounds::around(positions.iter().map(|&position| into_box * Vec3A::from(position)));
+    let Bounds { minimum, maximum } = Some(bounds).filter(|bounds| !bounds.is_empty())?;
+    Some(if is_oriented {
+        let (half_extents, centre) =
+            ((maximum * 0.5 - minimum * 0.5).into(), (axes * minimum.midpoint(maximum)).into());
+        MeshBounds::Oriented(OrientedBox { half_extents, rotation, centre, ..OrientedBox::default() })
+    } else {
+        MeshBounds::Aligned(AlignedBox { minimum: minimum.into(), maximum: maximum.into(), ..AlignedBox::default() })
+    })
+}

@@ -1,0 +1,307 @@
+//! Where a mesh's attributes are in its buffers. A view and a model both come down to this.
+
+use std::fmt;
+
+use flver2::{LayoutMember, MemberType, Mesh, MeshView, Model, Semantic, View};
+use layoutc_runtime::{
+    Context,
+    lanes::{self, Coder, Slot, Values},
+};
+
+use super::{Attribute, Vertices};
+use crate::{
+    Result,
+    error::{does_not_fit, invalid, named, over_limit, unsupported},
+};
+
+/// The most attributes that a vertex may have, over all its buffers.
+pub const MEMBER_LIMIT: usize = 64;
+
+/// What an attribute is, and how it is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    /// What it is for.
+    pub semantic: Semantic,
+    /// How it is stored.
+    pub member_type: MemberType,
+    /// Tells it from others of its semantic. Indices can be sparse.
+    pub index: u32,
+}
+
+/// One buffer of a mesh, matched with its layout.
+#[derive(Clone, Debug)]
+pub struct Stream<'a> {
+    bytes: &'a [u8],
+    stride: usize,
+    /// Each stored member, with its slot if its encoding is known.
+    members: Vec<(Member, Option<Slot>)>,
+}
+
+/// The buffers of a mesh, not yet decoded.
+#[derive(Clone, Debug, Default)]
+pub struct Streams<'a> {
+    buffers: Vec<Stream<'a>>,
+    vertex_count: usize,
+}
+
+/// What a buffer's record says.
+struct Buffer<'a> {
+    bytes: &'a [u8],
+    ordinal: u32,
+    stride: u32,
+    count: u32,
+    is_edge_compressed: bool,
+    layout_index: u32,
+    layout: Option<Vec<Listed>>,
+}
+
+/// A member as a layout lists it, unless it is supplied per instance.
+#[derive(Clone, Copy)]
+struct Listed {
+    member: Member,
+    stream: u32,
+}
+
+impl<'a> Streams<'a> {
+    /// Matches a mesh's buffers with their layouts.
+    ///
+    /// Members follow one another (Proven). SpeedTree's per-instance members are not stored (Proven). A Dark Souls
+    /// buffer may hold a tangent that its layout omits (Observed), or omit one that it lists (Sourced).
+    ///
+    /// # Errors
+    /// Names a buffer that is Edge-compressed, lacks a layout, or disagrees with it or with the other buffers.
+    pub fn of(model: &Model, mesh: &'a Mesh) -> Result<Self> {
+        let listed = |member: &LayoutMember| {
+            let stream = if model.is_speedtree() { member.speedtree_stream.into() } else { member.stream };
+            let is_stored = !(model.is_speedtree() && member.is_per_instance(model));
+            is_stored.then_some(Listed { member: member.into(), stream })
+        };
+        let buffers = mesh.vertex_buffers.iter().map(|buffer| Buffer {
+            bytes: &buffer.data,
+            ordinal: buffer.ordinal,
+            stride: buffer.vertex_stride,
+            count: buffer.vertex_count,
+            is_edge_compressed: buffer.is_edge_compressed(),
+            layout_index: buffer.layout_index,
+            layout: named(&model.buffer_layouts, buffer.layout_index)
+                .map(|layout| layout.members.iter().filter_map(listed).take(MEMBER_LIMIT + 1).collect()),
+        });
+        Self::new(buffers, model.version, &|member| model.vertex_encoding(member.semantic, member.member_type))
+    }
+
+    /// The same, borrowing the bytes of a file.
+    pub fn of_view(view: &View<'a>, mesh: &MeshView<'a>) -> Result<Self> {
+        let listed = |member: flver2::LayoutMemberView| {
+            let stream = member.speedtree_stream().map(|stream| stream.get().into());
+            let stream = stream.or(member.stream().map(|stream| stream.get())).unwrap_or(0);
+            let (semantic, member_type) = (member.semantic().get(), member.member_type().get());
+            let index = member.semantic_index().get();
+            (!member.is_per_instance()).then_some(Listed { member: Member { semantic, member_type, index }, stream })
+        };
+        let buffers = mesh.vertex_buffers().iter().map(|buffer| Buffer {
+            bytes: buffer.data(),
+            ordinal: buffer.ordinal().get(),
+            stride: buffer.vertex_stride().get(),
+            count: buffer.vertex_count().get(),
+            is_edge_compressed: buffer.is_edge_compressed(),
+            layout_index: buffer.layout_index().get(),
+            layout: buffer
+                .layout()
+                .map(|layout| layout.members().iter().filter_map(listed).take(MEMBER_LIMIT + 1).collect()),
+        });
+        Self::new(buffers, view.version().get(), &|member| view.vertex_encoding(member.semantic, member.member_type))
+    }
+
+    fn new(
+        buffers: impl Iterator<Item = Buffer<'a>>,
+        version: u32,
+        coder: &dyn Fn(Member) -> Option<Coder>,
+    ) -> Result<Self> {
+        let (mut streams, mut members) = (Self::default(), 0);
+        for (position, buffer) in buffers.enumerate() {
+            let count = buffer.count as usize;
+            members += buffer.layout.as_ref().map_or(0, Vec::len);
+            let stream = if members > MEMBER_LIMIT {
+                Err(over_limit(format_args!("a vertex has more than {MEMBER_LIMIT} attributes")))
+            } else if position > 0 && count != streams.vertex_count {
+                Err(invalid(format_args!("it has {count} vertices, and the first buffer {}", streams.vertex_count)))
+            } else {
+                buffer.into_stream(version, coder)
+            };
+            streams.buffers.push(stream.item(position).within("vertex_buffers")?);
+            streams.vertex_count = count;
+        }
+        Ok(streams)
+    }
+
+    /// The mesh's buffers.
+    pub fn buffers(&self) -> &[Stream<'a>] {
+        &self.buffers
+    }
+
+    /// The number of vertices that the buffers state.
+    pub fn vertex_count(&self) -> usize {
+        self.vertex_count
+    }
+
+    /// The stored members whose encoding is not known.
+    pub fn unlisted(&self) -> impl Iterator<Item = Member> {
+        let members = self.buffers.iter().flat_map(|stream| &stream.members);
+        members.filter(|(_, slot)| slot.is_none()).map(|&(member, _)| member)
+    }
+
+    /// Decodes every attribute.
+    ///
+    /// # Errors
+    /// Names a member whose encoding is not known.
+    pub fn decode(&self) -> Result<Vertices> {
+        self.decode_where(|_| true)
+    }
+
+    /// Decodes only the attributes that are `wanted`. The others need no known encoding.
+    pub fn decode_where(&self, mut wanted: impl FnMut(Member) -> bool) -> Result<Vertices> {
+        let mut attributes = Vec::with_capacity(self.buffers.iter().map(|stream| stream.members.len()).sum());
+        for (buffer, stream) in self.buffers.iter().enumerate() {
+            let (members, slots) = stream.slots(&mut wanted).item(buffer).within("vertex_buffers")?;
+            let arrays = members.into_iter().zip(lanes::decode(stream.bytes, stream.stride, &slots));
+            attributes.extend(arrays.map(|(member, values)| Attribute { buffer, member, values }));
+        }
+        Ok(Vertices { attributes })
+    }
+}
+
+impl<'a> Buffer<'a> {
+    fn into_stream(self, version: u32, coder: &dyn Fn(Member) -> Option<Coder>) -> Result<Stream<'a>> {
+        let Self { bytes, layout_index, stride, count, .. } = self;
+        if self.is_edge_compressed {
+            return Err(unsupported("its vertices are Edge-compressed, an encoding that is not described"));
+        }
+        let listed = self.layout.ok_or_else(|| invalid(format_args!("layout {layout_index} does not exist")))?;
+        if bytes.len() as u64 != u64::from(stride) * u64::from(count) {
+            return Err(invalid(format_args!("{} bytes are not {count} vertices of {stride}", bytes.len())));
+        }
+        let all: Vec<Member> = listed.iter().map(|listed| listed.member).collect();
+        let (listed_size, stride) = (size_of_all(&all)?, stride as usize);
+        if listed_size == stride {
+            return Ok(Stream::new(bytes, all, coder));
+        }
+        let own_stream = listed.iter().filter(|listed| listed.stream == self.ordinal).map(|listed| listed.member);
+        let mut readings = vec![own_stream.collect()];
+        if i64::from(version) <= flver2::LAST_MISSTATED_TANGENT_VERSION {
+            readings.extend(with_tangent_misstated(&all));
+        }
+        match readings.into_iter().find(|members| !members.is_empty() && size_of_all(members) == Ok(stride)) {
+            Some(members) => Ok(Stream::new(bytes, members, coder)),
+            None => Err(invalid(format_args!(
+                "its stride is {stride} bytes, but layout {layout_index} describes {listed_size}"
+            ))),
+        }
+    }
+}
+
+/// The members with one more tangent after the normal, and with one fewer.
+fn with_tangent_misstated(members: &[Member]) -> impl Iterator<Item = Vec<Member>> {
+    let find = |semantic| members.iter().position(|member| member.semantic == semantic);
+    let tangent = Member { semantic: Semantic::TANGENT, member_type: MemberType::UBYTE4_NORM, index: 0 };
+    let more = find(Semantic::NORMAL).map(|at| [&members[..=at], &[tangent], &members[at + 1..]].concat());
+    let fewer = find(Semantic::TANGENT).map(|at| [&members[..at], &members[at + 1..]].concat());
+    more.into_iter().chain(fewer)
+}
+
+fn size_of_all(members: &[Member]) -> Result<usize> {
+    members.iter().map(|member| member.size()).sum()
+}
+
+impl<'a> Stream<'a> {
+    /// Lays members of known sizes end to end.
+    fn new(bytes: &'a [u8], members: Vec<Member>, coder: &dyn Fn(Member) -> Option<Coder>) -> Self {
+        let mut stride = 0;
+        let place = |member: Member| {
+            let slot = coder(member).map(|coder| Slot { offset: stride, coder });
+            stride += member.size().unwrap_or(0);
+            (member, slot)
+        };
+        let members = members.into_iter().map(place).collect();
+        Self { bytes, stride, members }
+    }
+
+    /// The members that are really stored, in order.
+    pub fn members(&self) -> impl Iterator<Item = Member> {
+        self.members.iter().map(|&(member, _)| member)
+    }
+
+    /// Whether decoding the buffer and encoding it again gives the same bytes.
+    ///
+    /// # Errors
+    /// Names a member whose encoding is not known.
+    pub fn survives_reencoding(&self) -> Result<bool> {
+        // A few vertices at a time stay in the cache.
+        const VERTICES: usize = 1024;
+        let (_, slots) = self.slots(|_| true)?;
+        Ok(self.bytes.chunks((VERTICES * self.stride).max(1)).all(|stored| {
+            let (arrays, mut again) = (lanes::decode(stored, self.stride, &slots), vec![0; stored.len()]);
+            lanes::encode(&mut again, self.stride, &slots, &Vec::from_iter(&arrays)).is_ok() && again == stored
+        }))
+    }
+
+    fn slots(&self, mut wanted: impl FnMut(Member) -> bool) -> Result<(Vec<Member>, Vec<Slot>)> {
+        let members = self.members.iter().filter(|(member, _)| wanted(*member));
+        members.map(|&(member, slot)| Ok((member, slot.ok_or_else(|| member.unlisted())?))).collect()
+    }
+}
+
+/// Interleaves attributes of `count` vertices, and gives the stride with the bytes.
+pub(super) fn encode(model: &Model, attributes: &[&Attribute], count: usize) -> Result<(usize, Vec<u8>)> {
+    let members = attributes.iter().map(|attribute| attribute.member).collect();
+    let stream = Stream::new(&[], members, &|member| model.vertex_encoding(member.semantic, member.member_type));
+    let (members, slots) = stream.slots(|_| true)?;
+    let arrays: Vec<&Values> = attributes.iter().map(|attribute| &attribute.values).collect();
+    for ((member, Slot { coder, .. }), array) in members.iter().zip(&slots).zip(&arrays) {
+        if !coder.accepts(array) {
+            let numbers = if coder.is_integer() { "integers" } else { "floats" };
+            return Err(does_not_fit(format_args!("{member} takes {} {numbers} for each vertex", coder.lanes())));
+        }
+        if array.len() != count {
+            return Err(does_not_fit(format_args!("{member} has {} values for {count} vertices", array.len())));
+        }
+    }
+    let mut bytes = vec![0; count * stream.stride];
+    lanes::encode(&mut bytes, stream.stride, &slots, &arrays).map_err(|unfit| {
+        let (member, lane) = (members[unfit.slot], ["X", "Y", "Z", "W"][unfit.lane]);
+        does_not_fit(format_args!("vertex {}: {lane} is {}, which {member} cannot hold", unfit.element, unfit.value))
+    })?;
+    Ok((stream.stride, bytes))
+}
+
+impl Member {
+    /// The bytes that it takes in a vertex.
+    pub(crate) fn size(self) -> Result<usize> {
+        match self.member_type.bytes() {
+            _ if self.member_type == MemberType::EDGE_COMPRESSED => {
+                Err(unsupported(format_args!("{self} is Edge-compressed, an encoding that is not described")))
+            }
+            Some(bytes) => Ok(bytes as usize),
+            None => Err(self.unlisted()),
+        }
+    }
+
+    pub(crate) fn unlisted(self) -> crate::Error {
+        unsupported(format_args!("{self} has no known encoding"))
+    }
+}
+
+impl From<&LayoutMember> for Member {
+    fn from(member: &LayoutMember) -> Self {
+        Self { semantic: member.semantic, member_type: member.member_type, index: member.semantic_index }
+    }
+}
+
+impl fmt::Display for Member {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.semantic.name() {
+            Some(name) => write!(f, "{name} {}", self.index)?,
+            None => write!(f, "semantic {}", self.semantic.0)?,
+        }
+        write!(f, " as {} ({:#04X})", self.member_type.name().unwrap_or("an unknown type"), self.member_type.0)
+    }
+}

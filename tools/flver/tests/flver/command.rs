@@ -1,0 +1,194 @@
+use std::{
+    fs,
+    process::{Command, Stdio},
+};
+
+use flver::{container, flver2::Model, samples};
+use serde_json::Value;
+
+/// A folder with the samples in it, where the command runs.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        samples::files().into_iter().for_each(|(name, bytes)| folder.write(name, bytes));
+        folder
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_flver"));
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    /// Standard output and then standard error of a run that must have this exit code and say these things.
+    #[track_caller]
+    fn run(&self, line: &str, code: i32, says: &[&str]) -> String {
+        let output = self.command(line).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            output.status.code() == Some(code) && says.iter().all(|part| text.contains(part)),
+            "{}: {text}",
+            output.status
+        );
+        text
+    }
+}
+
+#[test]
+fn info_resolves_materials_against_a_binder() {
+    let folder = Folder::new();
+    folder.run("info post.objbnd", 0, &["post.objbnd > obj\\post.flver", "8 vertices; triangles: 8 at level 0"]);
+    let line = "info banner.flver --materials banner.partsbnd.dcx";
+    folder.run(
+        line,
+        0,
+        &["shader: shaders\\Cloth.spx", "weave_n.tif (from the definition)", "no binder defines materials\\Wood"],
+    );
+    let json: Value =
+        serde_json::from_slice(&folder.command(&format!("{line} --json")).output().unwrap().stdout).unwrap();
+    assert_eq!(
+        (&json["materials"][0]["textures"][0]["source"], &json["meshes"][0]["vertices"]),
+        (&"model".into(), &18.into())
+    );
+    folder.run("info banner.flver --materials post.objbnd", 1, &["no MATBIN"]);
+}
+
+#[test]
+fn one_of_several_models_is_picked_and_only_it_changes() {
+    let folder = Folder::new();
+    let [post, banner] = ["post.flver", "banner.flver"].map(|name| folder.read(name));
+    let inner = samples::dcx(samples::bnd3(&[("..\\..\\Banner.flver", &banner)]));
+    folder.write(
+        "many",
+        samples::dcx(samples::bnd4(&[("a\\post.flver", &post), ("b\\post.flver", &post), ("inner", &inner)])),
+    );
+    folder.run("dump many", 1, &["3 models", "--member", "1  a\\post.flver", "3  inner/..\\..\\Banner.flver"]);
+    folder.run("dump many --member post", 1, &["2 of its models"]);
+    folder.run("info many --member 2", 0, &["b\\post.flver"]);
+    folder.run("info many --member b/post.flver", 0, &["b\\post.flver"]);
+
+    let yaml = folder.run("dump many --member banner", 0, &[]);
+    folder.write("same.yaml", Vec::from_iter(format!("\u{FEFF}{yaml}").encode_utf16().flat_map(u16::to_le_bytes)));
+    folder.run("apply many same.yaml --member banner -o same", 0, &[]);
+    assert!(folder.read("same") == folder.read("many"));
+
+    folder.write("new.yaml", yaml.replace("'cloth'", "'silk'"));
+    folder.run("apply many new.yaml --member banner -o many", 0, &[]);
+    let file = folder.read("many");
+    let models = Vec::from_iter(container::models(&file).unwrap().into_iter().map(|member| member.bytes.unwrap()));
+    assert!(models[0] == post && models[1] == post);
+    assert_eq!(Model::parse(&models[2]).unwrap().materials[0].name, "silk");
+}
+
+#[test]
+fn a_failure_leaves_the_old_output_whole() {
+    let folder = Folder::new();
+    let (old, yaml) = (folder.read("post.flver"), folder.run("dump post.flver", 0, &[]));
+    folder.write("bad.yaml", yaml.replace("name: 'wood'", "name: [wood]"));
+    folder.run("apply post.flver bad.yaml -o post.flver", 1, &["bad.yaml:4:"]);
+    folder.run("export post.flver -o ./post.flver", 1, &["would replace"]);
+    folder.run("export Cloth.matbin -o post.flver", 1, &["not a FLVER2 model"]);
+    folder.run("export banner.flver -o missing/banner.glb", 1, &["cannot write missing"]);
+    if cfg!(unix) {
+        // A limit on the size of files fails the write half way, as a full disk does. Without the trap it kills.
+        for trap in ["trap '' XFSZ;", ""] {
+            let script = format!("{trap} ulimit -f 1; exec \"$0\" export banner.flver -o post.flver");
+            let mut shell = Command::new("sh");
+            let output =
+                shell.args(["-c", &script, env!("CARGO_BIN_EXE_flver")]).current_dir(folder.0.path()).output().unwrap();
+            assert_eq!(output.status.code(), (!trap.is_empty()).then_some(1));
+            assert!(trap.is_empty() || fs::read_dir(folder.0.path()).unwrap().count() == samples::files().len() + 1);
+        }
+    }
+    assert!(folder.read("post.flver") == old);
+}
+
+#[test]
+fn validate_tells_findings_from_errors_and_goes_on_after_either() {
+    let folder = Folder::new();
+    folder.run("validate . --strict", 0, &["5 valid, 0 with findings, 0 invalid"]);
+    let mut odd = folder.read("post.flver");
+    odd[0x60] = 1;
+    folder.write("odd.flver", &odd);
+    folder.run("validate .", 0, &["odd.flver: finding: reserved", "5 valid, 1 with findings"]);
+    folder.run("validate odd.flver --strict", 1, &["1 invalid"]);
+    folder.write("cut.bnd", samples::bnd4(&[("a.flver", &odd[..200]), ("b.dcx", b"DCX\0"), ("c.flver", &odd)]));
+    folder.run(
+        "validate cut.bnd Cloth.matbin gone tree.flver",
+        1,
+        &["a.flver: error", "b.dcx: error", "1 valid, 1 with findings, 4 invalid"],
+    );
+    folder.run("info cut.bnd --member c", 0, &["findings   1"]);
+}
+
+#[test]
+fn what_is_not_described_is_refused_by_name() {
+    let folder = Folder::new();
+    let patched = |name: &str, offset: usize, bytes: &[u8]| {
+        let mut file = folder.read(name);
+        file[offset..][..bytes.len()].copy_from_slice(bytes);
+        file
+    };
+    let nested = (0..9).fold(folder.read("post.flver"), |file, _| samples::dcx(file));
+    for (file, says) in [
+        (patched("post.flver", 8, &0x20022u32.to_le_bytes()), "newer"),
+        (patched("post.flver", 8, &0x15u32.to_le_bytes()), "FLVER0"),
+        (patched("banner.partsbnd.dcx", 0x28, b"EDGE"), "EDGE"),
+        (nested, "more than 8 deep"),
+        (Vec::new(), "not a FLVER2 model"),
+    ] {
+        folder.write("file", file);
+        for command in ["info file", "validate file", "dump file", "export file -o out.glb"] {
+            folder.run(command, 1, &[says]);
+        }
+    }
+}
+
+#[test]
+fn names_from_a_file_stay_text() {
+    let (folder, mut model) = (Folder::new(), samples::plain());
+    model.materials[0].name = "\u{1B}[2J\u{9B}\u{7F}\r".into();
+    let model = model.to_bytes().unwrap();
+    folder.write("file", samples::bnd4(&[("\u{1B}]0;x\u{7}", &model), ("b", &model[..130])]));
+    for (line, code) in
+        [("info file --member 1", 0), ("info file --member 1 --json", 0), ("dump file --member 1", 0), ("info file", 1)]
+    {
+        assert!(!folder.run(line, code, &[]).contains(|character: char| character.is_control() && character != '\n'));
+    }
+}
+
+#[test]
+fn it_has_the_manners_of_a_command() {
+    let folder = Folder::new();
+    for command in ["", "info", "validate", "export", "dump", "apply", "completions"] {
+        folder.run(&format!("{command} --help"), 0, &["Example", "\n  flver "]);
+    }
+    folder.run("--version", 0, &[env!("CARGO_PKG_VERSION")]);
+    folder.run("completions bash", 0, &["--member"]);
+    folder.run("export post.flver", 2, &["--output"]);
+    let is_coloured = |no_color| {
+        folder
+            .command("info gone")
+            .envs([("CLICOLOR_FORCE", "1"), ("NO_COLOR", no_color)])
+            .output()
+            .unwrap()
+            .stderr
+            .contains(&0x1B)
+    };
+    assert_eq!(["", "1"].map(is_coloured), [true, false]);
+
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = folder.command("dump banner.flver").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
