@@ -111,7 +111,7 @@ fn measured(tally: &Tally) -> Html {
 }
 
 fn counterexamples(files: &str, tally: &Tally) -> Option<Value> {
-    let shown = tally.counterexamples.iter().take(EXAMPLES).map(|example| printable(&example.to_string()).into_owned());
+    let shown = tally.counterexamples.iter().take(EXAMPLES).map(|example| printable(&example.to_string()));
     let more = tally.failures().saturating_sub(shown.len() as u64);
     (!tally.counterexamples.is_empty())
         .then(|| object! { files, shown: list(shown), more: (more > 0).then(|| thousands(more)) })

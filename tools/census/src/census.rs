@@ -1,21 +1,27 @@
 //! Taking a census.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use layoutc_spec::Format;
+use rayon::prelude::*;
 
-use crate::{Probes, Report, Set};
+use crate::count::{Agenda, Count};
+use crate::{
+    Content, Corpus, Counterexample, Entry, Fault, Limits, Met, Origin, Probes, Report, Set, Traversal, Unread,
+};
 
-/// Reads files by some formats, and counts.
+/// Reads files by some formats, and counts. It runs on rayon's threads, and their number changes nothing.
 pub struct Census<'f> {
-    _formats: &'f [Format],
+    formats: &'f [Format],
+    traversal: Traversal<'f>,
     probes: Vec<Probes>,
 }
 
 impl<'f> Census<'f> {
     /// A census of these formats.
     pub fn new(formats: &'f [Format]) -> Self {
-        Self { _formats: formats, probes: Vec::new() }
+        Self { formats, traversal: Traversal::new(formats), probes: Vec::new() }
     }
 
     /// Registers probes.
@@ -24,37 +30,94 @@ impl<'f> Census<'f> {
         self
     }
 
+    /// Sets how far it looks into files.
+    pub fn with_limits(mut self, limits: Limits) -> Self {
+        self.traversal.limits = limits;
+        self
+    }
+
     /// Counts files in memory, each with its name, as one set.
-    pub fn of_bytes(&self, _set: &Set, _files: &[(impl AsRef<str> + Sync, impl AsRef<[u8]> + Sync)]) -> Report {
-        todo!()
+    pub fn of_bytes(&self, set: &Set, files: &[(impl AsRef<str> + Sync, impl AsRef<[u8]> + Sync)]) -> Report {
+        self.take(|visit| {
+            files.par_iter().for_each(|(name, bytes)| self.traversal.bytes(set, name.as_ref(), bytes.as_ref(), visit));
+        })
     }
 
     /// Counts the files of a corpus. `progress` is told of each one when it is done.
-    pub fn of_corpus(&self, _corpus: &Corpus, _progress: impl Fn(&Entry) + Sync) -> Report {
-        todo!()
+    pub fn of_corpus(&self, corpus: &Corpus, progress: impl Fn(&Entry) + Sync) -> Report {
+        self.take(|visit| self.traversal.corpus(corpus, visit, progress))
+    }
+
+    fn take(&self, traverse: impl FnOnce(&(dyn Fn(Met) + Sync))) -> Report {
+        let agendas: Vec<_> = self.formats.par_iter().map(|format| Agenda::new(format, &self.probes)).collect();
+        let shares: Vec<Mutex<Share>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        traverse(&|met| {
+            let share = &shares[rayon::current_thread_index().unwrap_or(0) % shares.len()];
+            self.count(met, &agendas, share);
+        });
+        let reports = shares.into_par_iter().map(|share| {
+            let Share { mut report, counts } = share.into_inner().unwrap_or_else(PoisonError::into_inner);
+            for (format, count) in counts.into_values().flatten() {
+                report.formats.entry(self.formats[format].name.clone()).or_default().push(count.finish());
+            }
+            report
+        });
+        reports.collect::<Vec<_>>().into_iter().fold(Report::default(), |mut total, report| {
+            total.add(report, |_| true);
+            total
+        })
+    }
+
+    fn count<'c>(&self, met: Met, agendas: &'c [Agenda<'c>], share: &Mutex<Share<'c>>) {
+        let is_member = met.depth() > 0;
+        let Met { set, content, trail, reader } = met;
+        let share = || share.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = |format| self.formats.iter().position(|known| std::ptr::eq(known, format)).unwrap_or(0);
+        let fault = |error| Fault { origin: set.origin, location: trail.location(), error };
+        let error = match (content, reader) {
+            (Content::Valid(format, _), Some(reader)) => match agendas[index(format)].test(reader) {
+                Ok(tested) => return share().count(set, index(format), agendas).add(&tested, || trail.location()),
+                Err(error) => format!("{}: {error}", format.name),
+            },
+            (Content::Refused(format, _, error), reader) => {
+                if let Some(rule) = reader.and_then(|reader| reader.broken_rule.get()) {
+                    let (path, offset, value) =
+                        (error.path().into(), error.offset().unwrap_or(0), error.message().into());
+                    let example = Counterexample { location: trail.location(), offset, path, value };
+                    share().count(set, index(format), agendas).add_refused(rule, example);
+                }
+                format!("{}: {error}", format.name)
+            }
+            (Content::Unread(Unread::Failed(error)), _) => error,
+            (content, _) => {
+                let skipped = &mut share().report.skipped;
+                *if is_member { &mut skipped.members } else { &mut skipped.files } += 1;
+                if let Content::Unread(Unread::Odd(why)) = content {
+                    skipped.odd.insert(fault(why.into()));
+                }
+                return;
+            }
+        };
+        let unreadable = &mut share().report.unreadable;
+        unreadable.count += 1;
+        unreadable.retail += u64::from(set.origin == Origin::Retail);
+        unreadable.listed.insert(fault(error));
     }
 }
 
-/// What flags say about files, over what `corpus.yaml` says.
-#[derive(Clone, Debug, Default)]
-pub struct Overrides {
-    /// Their game.
-    pub game: Option<String>,
-    /// Where they come from.
-    pub origin: Option<crate::Origin>,
-    /// They are all the files of their game.
-    pub complete: bool,
+/// What one thread has counted.
+#[derive(Default)]
+struct Share<'c> {
+    report: Report,
+    counts: BTreeMap<Set, BTreeMap<usize, Count<'c>>>,
 }
 
-/// A file of a corpus.
-pub struct Entry;
-
-/// The files at and below some paths.
-pub struct Corpus;
-
-impl Corpus {
-    /// Lists the files, each with the set that the nearest `corpus.yaml` gives it.
-    pub fn open(_paths: &[PathBuf], _overrides: &Overrides) -> Result<Self, std::io::Error> {
-        todo!()
+impl<'c> Share<'c> {
+    fn count(&mut self, set: &Set, format: usize, agendas: &'c [Agenda<'c>]) -> &mut Count<'c> {
+        if !self.counts.contains_key(set) {
+            self.counts.insert(set.clone(), BTreeMap::new());
+        }
+        let counts = self.counts.get_mut(set).expect("it was just added");
+        counts.entry(format).or_insert_with(|| Count::new(&agendas[format], set))
     }
 }

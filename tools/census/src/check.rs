@@ -1,7 +1,7 @@
 //! Everything that a census tests: a schema's claims, and the constraints on its fields, links and layout.
 
 use layoutc_spec::{
-    Claim, FieldId, Figure, Format, Level, LinkId, Origin as Written, Position, Rating, RecordId, Role, Rule,
+    Claim, FieldId, Figure, Format, Level, Link, LinkId, Origin as Written, Position, Rating, RecordId, Role, Rule,
     TableIndex, Test,
 };
 
@@ -48,7 +48,7 @@ pub fn checks(format: &Format) -> Vec<Check> {
         push(claim.name.clone(), Subject::Claim(index), claim.says.clone());
     }
     for record in format.record_ids() {
-        for (id, field) in record.fields(format).filter(|(id, _)| !is_magic(format, *id)) {
+        for (id, field) in record.fields(format).filter(|(id, _)| Some(*id) != format.magic_field()) {
             for (index, rule) in field.rules.iter().enumerate() {
                 let (kind, says) = describe(format, id, rule);
                 let when = field.checked_when.iter().map(|when| format!(", when `{}`", when.text)).collect::<String>();
@@ -56,8 +56,8 @@ pub fn checks(format: &Format) -> Vec<Check> {
                 push(format!("{}:{kind}", field_name(format, id)), Subject::Rule(id, index), says);
             }
         }
-        for (id, link) in record.links(format).filter(|(_, link)| !matches!(link.position, Position::Range(_))) {
-            if let Some(index) = link.index.or(link.owns.map(|table| TableIndex { table, none: None })) {
+        for (id, link) in record.links(format) {
+            if let Some(index) = table_index(link) {
                 let says = format!("Each of `{}` {}.", link.name, names(format, index));
                 push(format!("{}.{}:index", format[record].name, link.name), Subject::Indices(id), says);
             }
@@ -67,9 +67,10 @@ pub fn checks(format: &Format) -> Vec<Check> {
     checks
 }
 
-pub(crate) fn is_magic(format: &Format, id: FieldId) -> bool {
-    let field = &format[id];
-    id.record == format.root && field.required && format.magic().is_some_and(|(at, _)| field.offset == Some(at))
+/// What the integers of a link name, if they are indices.
+pub(crate) fn table_index(link: &Link) -> Option<TableIndex> {
+    let owned = link.owns.filter(|_| !matches!(link.position, Position::Range(_)));
+    link.index.or(owned.map(|table| TableIndex { table, none: None }))
 }
 
 fn describe(format: &Format, field: FieldId, rule: &Rule) -> (&'static str, String) {

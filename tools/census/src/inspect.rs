@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
-use layoutc_spec::{FieldId, Format, Level, LinkId, RecordId};
+use foldhash::HashSet;
+use layoutc_runtime::{Codec, Error, Finding, Place};
+use layoutc_spec::{Element, FieldId, FieldType, Format, Level, LinkId, Position, RecordId, Shape};
+
+use crate::read::{Observer, Plan, Reader, Record, Value, single};
+use crate::{counted, join_path, show_int};
 
 /// All that was read of one file.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,8 +15,10 @@ pub struct Inspection {
     /// The root record.
     pub root: Node,
     /// What stopped the reading.
-    pub error: Option<layoutc_runtime::Level>,
-    /// The stretches that nothing points to.
+    pub error: Option<Error>,
+    /// The rules that a readable file breaks.
+    pub findings: Vec<Finding>,
+    /// The stretches that nothing points to, zeros included.
     pub uncovered: Vec<Range<usize>>,
 }
 
@@ -32,7 +39,7 @@ pub struct Node {
     pub value: String,
     /// How well it is known.
     pub level: Level,
-    /// A record's fields and then its links, or the records of a link.
+    /// A record's fields and then its links, or the records of a link. A record that an earlier link has led to has none.
     pub children: Vec<Node>,
 }
 
@@ -48,6 +55,23 @@ pub enum Item {
 }
 
 impl Node {
+    /// Whether its bytes are its own, and not those of records that other nodes show.
+    pub fn has_bytes(&self, format: &Format) -> bool {
+        self.size > 0
+            && match self.item {
+                Item::Record(_) => false,
+                Item::Field(_) => true,
+                Item::Link(id) => match &format[id] {
+                    link if matches!(link.position, Position::Range(_)) => false,
+                    link => match link.element {
+                        Element::Record(_) => false,
+                        Element::Union(_) => self.children.is_empty(),
+                        _ => !matches!(link.shape, Shape::Pooled(_)),
+                    },
+                },
+            }
+    }
+
     /// This node and all below it, depth first.
     pub fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut stack = vec![self];
@@ -55,7 +79,187 @@ impl Node {
     }
 }
 
-/// Reads a file as far as it can be read.
-pub fn inspect(_format: &Format, _bytes: &[u8]) -> Inspection {
-    todo!()
+/// Reads a file as far as it can be read. The error and the findings are those that generated code gives.
+pub fn inspect(format: &Format, bytes: &[u8]) -> Inspection {
+    let (plan, mut tree) = (Plan::new(format), Tree::default());
+    let outcome = Reader::open(&plan, bytes).and_then(|reader| match reader.validate(&mut ()) {
+        Ok(()) => Ok(reader.findings(reader.survey(&mut tree, true)?)),
+        Err(_) => reader.validate(&mut tree).map(|()| Vec::new()),
+    });
+    while tree.open.len() > 1 {
+        tree.leave_record();
+    }
+    let root = tree.open.pop().unwrap_or_else(|| Node::record(format, format.root, String::new(), 0, 0));
+    let mut covered: Vec<_> = root.descendants().filter(|node| node.has_bytes(format)).map(Node::range).collect();
+    covered.sort_unstable_by_key(|range| range.start);
+    let (mut uncovered, mut reached) = (Vec::new(), 0);
+    for range in covered.into_iter().chain(std::iter::once(bytes.len()..bytes.len())) {
+        uncovered.extend(Some(reached..range.start).filter(|gap| !gap.is_empty()));
+        reached = reached.max(range.end);
+    }
+    Inspection { root, error: outcome.clone().err(), findings: outcome.unwrap_or_default(), uncovered }
+}
+
+/// Builds the nodes as a walk goes.
+#[derive(Default)]
+struct Tree {
+    /// The records that the walk is in, each with the link that led to it.
+    open: Vec<Node>,
+    via: Vec<LinkId>,
+    seen: HashSet<(RecordId, u64)>,
+    /// How deep the walk is in a record that is shown already.
+    repeated: usize,
+}
+
+impl Node {
+    /// Its bytes in the file.
+    pub fn range(&self) -> Range<usize> {
+        self.offset..self.offset + self.size
+    }
+
+    fn record(format: &Format, id: RecordId, path: String, offset: usize, size: usize) -> Self {
+        let name = format[id].name.clone();
+        let level = format[id].fields.iter().map(|field| field.rating.level).max().unwrap_or(Level::Unknown);
+        Self { value: name.clone(), name, path, item: Item::Record(id), offset, size, level, children: Vec::new() }
+    }
+
+    fn push(&mut self, name: &str, item: Item, place: Place, value: String, level: Level) {
+        // An empty link may claim to be anywhere.
+        let (offset, size) = (place.offset().min(place.root().end()) as usize, place.len());
+        let path = join_path(&self.path, name);
+        self.children.push(Self { name: name.into(), path, item, offset, size, value, level, children: Vec::new() });
+    }
+
+    fn link_mut(&mut self, link: LinkId) -> &mut Self {
+        let found = self.children.iter_mut().rfind(|child| child.item == Item::Link(link));
+        found.expect("a link is located before its records are visited")
+    }
+}
+
+impl<'a> Observer<'a> for Tree {
+    const WATCHES: bool = true;
+
+    fn enter_record(&mut self, reader: &Reader<'a>, kind: RecordId, via: Option<LinkId>, record: &Record<'a>) {
+        if self.repeated > 0 {
+            self.repeated += 1;
+            return;
+        }
+        let (format, place) = (reader.format, record.place);
+        let size = reader.fields_size(kind, record).min(place.len());
+        let mut node = Node::record(format, kind, String::new(), place.offset() as usize, size);
+        if let Some((via, owner)) = via.zip(self.open.last_mut()) {
+            let link = owner.link_mut(via);
+            node.path = link.path.clone();
+            if format[via].is_list() {
+                node.name = format!("[{}]", record.nth);
+                node.path += &node.name;
+            } else if let Element::Union(_) = format[via].element {
+                // The value of a union's node is the name of its case.
+                node.path = join_path(&link.path, &link.value);
+            }
+            if format[via].position == Position::Pool {
+                link.offset = link.children.first().unwrap_or(&node).offset;
+                link.size = (place.end() as usize).saturating_sub(link.offset);
+                link.value = counted(record.nth as u64 + 1, "record");
+            }
+            if format[via].owns.is_some() {
+                node.value += &format!(" {}", place.index());
+            }
+            if !self.seen.insert((kind, place.offset())) {
+                node.value += ", shown above";
+                link.children.push(node);
+                self.repeated = 1;
+                return;
+            }
+            self.via.push(via);
+        }
+        for (id, field) in kind.fields(format) {
+            let slot = reader.slot(id, record);
+            if let Some(bytes) = place.skip(slot.offset).take(slot.size as i64).ok().filter(|_| slot.present) {
+                node.push(&field.name, Item::Field(id), bytes, field_value(reader, id, record), field.rating.level);
+            }
+        }
+        self.open.push(node);
+    }
+
+    fn leave_record(&mut self) {
+        if self.repeated > 0 {
+            self.repeated -= 1;
+        } else if let Some(via) = self.via.pop()
+            && let Some((node, owner)) = self.open.pop().zip(self.open.last_mut())
+        {
+            owner.link_mut(via).children.push(node);
+        }
+    }
+
+    fn link(&mut self, reader: &Reader<'a>, id: LinkId, record: &Record<'a>, place: Place<'a>) {
+        if let Some(node) = self.open.last_mut().filter(|_| self.repeated == 0) {
+            let link = &reader.format[id];
+            node.push(&link.name, Item::Link(id), place, link_value(reader, id, record, place), link.rating.level);
+        }
+    }
+}
+
+fn field_value<'a>(reader: &Reader<'a>, id: FieldId, record: &Record<'a>) -> String {
+    let (field, stored) = (&reader.format[id], reader.stored_int(id, record));
+    let value = match field.ty {
+        FieldType::Bool if stored > 1 => stored.to_string(),
+        FieldType::Scalar(scalar) if scalar.is_unsigned() => show_int((stored as u64).into()),
+        _ => reader.field(id, record).show(),
+    };
+    let Some(names) = field.names.map(|names| &reader.format[names]) else { return value };
+    let named = names.values.iter().filter_map(|named| match (names.bits, stored & named.value) {
+        (false, _) => (named.value == stored).then(|| named.label.clone()),
+        (true, 0) => None,
+        (true, _) if named.value.count_ones() == 1 => Some(named.label.clone()),
+        (true, bits) => Some(format!("{} {}", named.label, bits as u64 >> named.value.trailing_zeros())),
+    });
+    named.fold(value, |value, name| format!("{value}, {name}"))
+}
+
+fn link_value<'a>(reader: &Reader<'a>, id: LinkId, record: &Record<'a>, place: Place<'a>) -> String {
+    const SHOWN_CHARACTERS: usize = 300;
+    let link = &reader.format[id];
+    let bytes = || format!("{}: {}", counted(place.len() as u64, "byte"), crate::show_bytes(place.bytes()));
+    let packed = reader.packed(link, record, place);
+    match (&link.element, link.record(reader.format)) {
+        _ if link.position == Position::Pool => "0 records".into(),
+        (Element::Union(_), _) => match reader.case(id, record, place).map(|(_, case)| (case, &case.element)) {
+            Some((case, Element::Record(_))) => case.name.clone(),
+            Some((case, element)) => format!("{} {}", case.name, single(element, place).show()),
+            None if place.is_empty() => "empty".into(),
+            None => format!("no case applies; {}", bytes()),
+        },
+        (_, Some(of)) if !link.is_list() => reader.format[of].name.clone(),
+        (_, Some(_)) if link.owns.is_some() && !matches!(link.position, Position::Range(_)) => {
+            Value::List(reader.numbers(link, record, place)).show()
+        }
+        (_, Some(of)) => {
+            let owned = reader.plan.is_owned(id);
+            let note = if owned && !place.is_empty() { "; those that have owners are shown there" } else { "" };
+            counted(reader.records(of, place).count() as u64, "record") + note
+        }
+        _ if packed.codec() != Codec::Stored => {
+            let decoded = packed.decoded_len().map(|len| format!(" that decode to {}", crate::thousands(len)));
+            format!(
+                "{} of {}{}",
+                counted(place.len() as u64, "byte"),
+                packed.codec().name(),
+                decoded.unwrap_or_default()
+            )
+        }
+        _ => match reader.link(id, record) {
+            Value::Text(text) => {
+                let text = text.to_str();
+                let shown: String = text.chars().take(SHOWN_CHARACTERS).collect();
+                format!("\"{}\"{}", crate::printable(&shown), if shown.len() < text.len() { " …" } else { "" })
+            }
+            Value::Bytes([]) => "empty".into(),
+            Value::Bytes(_) => bytes(),
+            Value::List(list) if list.len() > 8 => {
+                format!("{}: {}", counted(list.len() as u64, "value"), Value::List(list).show())
+            }
+            value => value.show(),
+        },
+    }
 }

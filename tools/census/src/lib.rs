@@ -6,17 +6,23 @@
 
 mod census;
 mod check;
+mod corpus;
+mod count;
 mod fingerprint;
 mod inspect;
 mod probe;
+mod read;
 mod report;
 mod show;
+mod traversal;
 mod verdict;
 
 pub use census::*;
 pub use check::*;
+pub use corpus::*;
 pub use inspect::*;
 pub use probe::*;
 pub use report::*;
 pub use show::*;
+pub use traversal::*;
 pub use verdict::*;

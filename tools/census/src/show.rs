@@ -1,8 +1,7 @@
 //! Values as short text.
 
-use std::borrow::Cow;
-
 use layoutc_spec::Literal;
+pub use layoutc_spec::printable;
 
 /// The most bytes that are shown of one value.
 const SHOWN_BYTES: usize = 16;
@@ -38,24 +37,17 @@ pub(crate) fn show_literal(literal: &Literal) -> String {
     }
 }
 
-/// Text that is safe on a terminal: control characters, and those that turn the direction of writing, are escaped.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(unsafe_char) {
-        return text.into();
-    }
-    text.chars().map(|c| if unsafe_char(c) { c.escape_default().to_string() } else { c.into() }).collect()
-}
-
 /// A count with its thousands set apart.
 pub fn thousands(count: u64) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
-    }
+    layoutc_runtime::Grouped(count).to_string()
 }
 
 /// A count with its noun, which takes an `s` in the plural.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}
+
+/// A path with one more step.
+pub(crate) fn join_path(path: &str, step: &str) -> String {
+    [path, step].join(if path.is_empty() || step.is_empty() { "" } else { "." })
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod installation;
+mod measure;
 mod schemas;
 mod surface;
 mod terminal;

@@ -33,12 +33,14 @@ pub struct Report {
 }
 
 /// How many files were of no known format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skipped {
     /// Files on disk.
     pub files: u64,
     /// Files inside others.
     pub members: u64,
+    /// The first of those that had no content: empty files, pipes, links that loop.
+    pub odd: Smallest<Fault, 100>,
 }
 
 /// The files and members that could not be read.
@@ -134,6 +136,7 @@ impl Report {
         }
         add(&mut self.skipped.files, other.skipped.files);
         add(&mut self.skipped.members, other.skipped.members);
+        self.skipped.odd.extend(other.skipped.odd);
         add(&mut self.unreadable.count, other.unreadable.count);
         add(&mut self.unreadable.retail, other.unreadable.retail);
         self.unreadable.listed.extend(other.unreadable.listed);

@@ -29,7 +29,12 @@ impl Number {
 
     /// A float. All NaNs are one value.
     pub fn float(value: f64) -> Self {
-        Self::Float(sortable(if value.is_nan() { f64::NAN.abs() } else { value }.to_bits() as i64))
+        Self::Float(Self::float_key(value))
+    }
+
+    #[inline]
+    pub(crate) fn float_key(value: f64) -> i64 {
+        sortable(if value.is_nan() { f64::NAN.abs() } else { value }.to_bits() as i64)
     }
 
     /// Its value, as nearly as a float holds it.

@@ -1,9 +1,11 @@
 //! One file for each command: its arguments, and a `run` that gives the exit code.
 
+mod census;
 mod check;
 mod completions;
 mod diff;
 mod expand;
+mod inspect;
 mod json_schema;
 mod new;
 
@@ -17,6 +19,8 @@ pub enum Command {
     Expand(expand::Expand),
     Diff(diff::Diff),
     New(new::New),
+    Census(census::Census),
+    Inspect(inspect::Inspect),
     JsonSchema(json_schema::JsonSchema),
     Completions(completions::Completions),
 }
@@ -28,6 +32,8 @@ impl Command {
             Self::Expand(command) => command.run(schemas),
             Self::Diff(command) => command.run(),
             Self::New(command) => command.run(),
+            Self::Census(command) => command.run(schemas),
+            Self::Inspect(command) => command.run(schemas),
             Self::JsonSchema(command) => command.run(),
             Self::Completions(command) => command.run(),
         }

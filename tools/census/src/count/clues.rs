@@ -1,0 +1,139 @@
+//! [`Clues`] while they are gathered.
+
+use std::collections::BTreeMap;
+
+use layoutc_runtime::Plain;
+use layoutc_spec::{Element, FieldId, FieldType, Format, LinkId, Position, Role};
+
+use super::histogram::Kind;
+use super::values::Reading;
+use crate::read::{Reader, Record, Value};
+use crate::{Clues, Span};
+
+/// Gathers the clues of one lane.
+pub struct Sleuth {
+    field: FieldId,
+    kind: Kind,
+    clues: Clues,
+    by_version: BTreeMap<i64, (i64, i64)>,
+    /// What it has equalled so far.
+    twins: Vec<Twin>,
+}
+
+/// Something that an Unknown integer might always equal.
+#[derive(Clone, Copy)]
+enum Twin {
+    Field(FieldId),
+    Len(LinkId),
+    Position,
+    FileSize,
+}
+
+impl Sleuth {
+    pub fn new(format: &Format, field: FieldId, reading: Reading, kind: Kind) -> Self {
+        let hashed = matches!(reading, Reading::Pooled(_));
+        let mut twins = Vec::new();
+        if !hashed && kind != Kind::Float {
+            twins.push(Twin::FileSize);
+            twins.extend((field.record != format.root).then_some(Twin::Position));
+            for record in format.record_ids().filter(|record| [field.record, format.root].contains(record)) {
+                let fields = record.fields(format).filter(|(id, other)| {
+                    let is_int = matches!(other.ty, FieldType::Scalar(scalar) if !scalar.is_float());
+                    *id != field && is_int && !matches!(other.role, Role::Constant(_))
+                });
+                twins.extend(fields.map(|(id, _)| Twin::Field(id)));
+                let is_counted = |id| record.fields(format).any(|(field, _)| field.counted_link(format) == Some(id));
+                let links = record.links(format).filter(|(id, link)| {
+                    let has_len = link.is_list() || matches!(link.element, Element::Bytes | Element::Text(_));
+                    has_len && !is_counted(*id) && !matches!(link.position, Position::Range(_))
+                });
+                twins.extend(links.map(|(id, _)| Twin::Len(id)));
+            }
+        }
+        Self { field, kind, clues: Clues { hashed, ..Clues::default() }, by_version: BTreeMap::new(), twins }
+    }
+
+    /// Takes in the lane's bytes and key in each record of one file.
+    pub fn add<'r, 'a: 'r>(
+        &mut self,
+        reader: &Reader<'a>,
+        cells: impl Iterator<Item = (&'r Record<'a>, &'a [u8], i64)> + Clone,
+    ) {
+        let (file, kind) = (reader.root.place, self.kind);
+        let (mut min, mut max) = (i64::MAX, i64::MIN);
+        for (record, bytes, key) in cells.clone() {
+            (min, max) = (min.min(key), max.max(key));
+            let after = if self.field.record == reader.format.root { bytes.len() as u64 } else { record.place.end() };
+            let after = after.max(reader.fields_size(reader.format.root, &reader.root) as u64);
+            // A float or a short value is no offset, and a long one is looked at a word at a time.
+            for word in bytes.chunks(if kind == Kind::Wide { 8 } else { 4 }).filter(|word| word.iter().any(|b| *b != 0))
+            {
+                let (narrow, wide) = (u32::read(word, file.is_big_endian()), u64::read(word, file.is_big_endian()));
+                let (value, is_word) = if word.len() == 8 { (wide, false) } else { (narrow.into(), word.len() == 4) };
+                let is_float = is_word && (1e-6..1e7).contains(&f32::from_bits(narrow).abs());
+                self.clues.nonzero += 1;
+                self.clues.offsets += u64::from(kind != Kind::Float && (after..=file.len() as u64).contains(&value));
+                self.clues.floats += u64::from(kind != Kind::Float && is_float);
+            }
+        }
+        if min > max {
+            return;
+        }
+        let version = reader.format.version.map_or(0, |version| reader.stored_int(version, &reader.root));
+        let seen = self.by_version.entry(version).or_insert((min, max));
+        *seen = (seen.0.min(min), seen.1.max(max));
+        if self.by_version.len() > Clues::VERSIONS {
+            self.by_version.pop_last();
+        }
+
+        let value = |bytes: &[u8], key| match kind {
+            Kind::Wide => key ^ i64::MIN,
+            Kind::Bytes(_) if !file.is_big_endian() => {
+                bytes.iter().rev().fold(0, |value, b| value << 8 | i64::from(*b))
+            }
+            _ => key,
+        };
+        self.twins.retain(|twin| {
+            // One record stands for all where neither side changes within the file.
+            let enough = if min == max && twin.is_of_file(reader.format) { 1 } else { usize::MAX };
+            cells.clone().take(enough).all(|(record, bytes, key)| twin.value(reader, record) == value(bytes, key))
+        });
+    }
+
+    pub fn finish(self, format: &Format) -> Clues {
+        let kind = if self.clues.hashed { Kind::Int } else { self.kind };
+        let span = |(min, max)| Span { min: kind.number(min), max: kind.number(max) };
+        let scope = |record| if record == self.field.record { "" } else { "file." };
+        let name = |twin: &Twin| match *twin {
+            Twin::Field(id) => format!("{}{}", scope(id.record), format[id].name),
+            Twin::Len(id) => format!("len({}{})", scope(id.record), format[id].name),
+            Twin::Position => "position".into(),
+            Twin::FileSize => "file_size()".into(),
+        };
+        Clues {
+            by_version: self.by_version.iter().map(|(version, keys)| (*version, span(*keys))).collect(),
+            equals: self.twins.iter().map(name).collect(),
+            ..self.clues
+        }
+    }
+}
+
+impl Twin {
+    fn is_of_file(self, format: &Format) -> bool {
+        match self {
+            Self::Field(FieldId { record, .. }) | Self::Len(LinkId { record, .. }) => record == format.root,
+            Self::Position => false,
+            Self::FileSize => true,
+        }
+    }
+
+    fn value<'a>(self, reader: &Reader<'a>, record: &Record<'a>) -> i64 {
+        let record = if self.is_of_file(reader.format) { &reader.root } else { record };
+        match self {
+            Self::Field(id) => reader.stored_int(id, record),
+            Self::Len(id) => Value::len(reader.link(id, record)) as i64,
+            Self::Position => record.place.index() as i64,
+            Self::FileSize => record.place.len() as i64,
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Counting: from the records of one file to a running total. It goes a column at a time, so that what decides
+//! how to read a field or test a rule is looked up once for all its records.
+
+mod clues;
+mod histogram;
+mod outcome;
+mod values;
+
+use layoutc_runtime::{Context, Result};
+use layoutc_spec::{FieldId, Format, Test};
+
+use crate::read::{Reader, Stored};
+use crate::{
+    Cases, Check, Counterexample, Digest, Location, Probes, Set, SetReport, Subject, Tally, Unit, field_name,
+    fingerprint,
+};
+use outcome::Outcome;
+use values::Values;
+
+/// What is counted for one format.
+pub struct Agenda<'c> {
+    format: &'c Format,
+    checks: Vec<Check>,
+    /// The checks whose probes cannot run, and why.
+    not_run: Vec<(String, String)>,
+    probes: Vec<&'c Probes>,
+    fields: Vec<(FieldId, Digest)>,
+    schema: Digest,
+}
+
+/// One file, tested but not yet counted.
+pub struct Tested<'t, 'a> {
+    reader: &'t Reader<'a>,
+    stored: Stored,
+    digest: Digest,
+    outcomes: Vec<Outcome>,
+}
+
+impl<'c> Agenda<'c> {
+    pub fn new(format: &'c Format, registered: &'c [Probes]) -> Self {
+        let (mut not_run, mut probes) = (Vec::new(), Vec::<&Probes>::new());
+        let mut checks = crate::checks(format);
+        checks.retain(|check| match check.claim(format).map(|claim| &claim.test) {
+            Some(Test::Uncheckable(_)) => false,
+            Some(Test::Probe(name)) => match Probes::find(registered, format, name) {
+                Ok(found) => {
+                    probes.retain(|known| !std::ptr::eq(*known, found));
+                    probes.push(found);
+                    true
+                }
+                Err(reason) => {
+                    not_run.push((check.name.clone(), reason));
+                    false
+                }
+            },
+            _ => true,
+        });
+        let fields = format.record_ids().flat_map(|record| record.fields(format));
+        let fields: Vec<_> = fields.map(|(id, _)| (id, fingerprint::of_field(format, id))).collect();
+
+        let tests = checks.iter().map(|check| format!("{} {} ", check.name, check.fingerprint));
+        let readings = fields.iter().map(|(id, digest)| format!("{digest} {} ", values::is_unknown(&format[*id])));
+        let schema = Digest::of((tests.chain(readings).collect::<String>() + &format!("{not_run:?}")).as_bytes());
+        Self { format, checks, not_run, probes, fields, schema }
+    }
+
+    /// Tests a valid file. Nothing is counted yet, so a file that fails here leaves no trace.
+    pub fn test<'t, 'a>(&self, reader: &'t mut Reader<'a>) -> Result<Tested<'t, 'a>> {
+        let (bytes, mut stored) = (reader.root.place.bytes(), Stored::new(reader));
+        reader.survey = Some(reader.survey(&mut stored, false)?);
+        reader.limit_steps();
+        let mut probed = Cases::new();
+        for probes in &self.probes {
+            let failed = |error| layoutc_runtime::Error::new(layoutc_runtime::ErrorKind::Invalid, error);
+            probed.extend((probes.run)(bytes).map_err(|error| failed(format!("a probe failed: {error}")))?);
+        }
+        let mut outcomes = Vec::with_capacity(self.checks.len());
+        for check in &self.checks {
+            outcomes.push(Outcome::of(check.subject, reader, &stored, &probed));
+            reader.step(0).within(&check.name)?;
+        }
+        Ok(Tested { reader, stored, digest: Digest::of(bytes), outcomes })
+    }
+}
+
+/// The running total of one format in one set.
+pub struct Count<'c> {
+    agenda: &'c Agenda<'c>,
+    report: SetReport,
+    records: Vec<u64>,
+    tallies: Vec<Tally>,
+    /// For each of the agenda's fields, once it is met.
+    values: Vec<Option<Values>>,
+}
+
+impl<'c> Count<'c> {
+    pub fn new(agenda: &'c Agenda<'c>, set: &Set) -> Self {
+        let not_run = agenda.not_run.iter().cloned().collect();
+        Self {
+            agenda,
+            report: SetReport { set: set.clone(), schema: agenda.schema, not_run, ..SetReport::default() },
+            records: vec![0; agenda.format.records.len()],
+            tallies: agenda.checks.iter().map(|check| Tally::new(check.fingerprint)).collect(),
+            values: agenda.fields.iter().map(|_| None).collect(),
+        }
+    }
+
+    pub fn add(&mut self, Tested { reader, stored, digest, outcomes }: &Tested, location: impl Fn() -> Location) {
+        let format = self.agenda.format;
+        self.report.files += 1;
+        self.report.bytes += reader.root.place.len() as u64;
+        self.report.distinct.insert(*digest);
+
+        let known_location = std::cell::LazyCell::new(location);
+        for ((check, tally), outcome) in self.agenda.checks.iter().zip(&mut self.tallies).zip(outcomes) {
+            let &Outcome { holds, of, errors, .. } = outcome;
+            if of == 0 {
+                continue;
+            }
+            tally.add(Tally { holds, of, errors, files: 1, failing_files: (holds < of).into(), ..Tally::default() });
+            if check.is_rate(format) {
+                tally.sample.insert(Unit { file: *digest, holds, of });
+            } else if holds < of && tally.counterexamples.cutoff().is_none_or(|last| *known_location <= last.location) {
+                tally.counterexamples.extend(outcome.counterexamples(check.subject, reader, stored, &known_location));
+            }
+        }
+
+        let (mut records, mut values) = (Vec::new(), self.values.iter_mut());
+        for kind in format.record_ids() {
+            self.records[kind.0] += stored.count(kind) as u64;
+            records.clear();
+            records.extend(stored.records(reader, kind));
+            for ((field, _), values) in kind.fields(format).zip(&mut values).filter(|_| !records.is_empty()) {
+                values.get_or_insert_with(|| Values::new(format, field)).add(reader, &records);
+            }
+        }
+    }
+
+    /// Counts a file that was refused for a required value against the rule that it broke.
+    pub fn add_refused(&mut self, (field, rule): (FieldId, usize), example: Counterexample) {
+        if let Some(at) = self.agenda.checks.iter().position(|check| check.subject == Subject::Rule(field, rule)) {
+            self.tallies[at].add(Tally { of: 1, files: 1, failing_files: 1, ..Tally::default() });
+            self.tallies[at].counterexamples.insert(example);
+        }
+    }
+
+    pub fn finish(self) -> SetReport {
+        let Agenda { format, checks, fields, .. } = self.agenda;
+        let stats = fields.iter().zip(self.values).filter_map(|(&(field, fingerprint), values)| {
+            Some((field_name(format, field), values?.finish(format, fingerprint)?))
+        });
+        SetReport {
+            records: format.records.iter().map(|record| record.name.clone()).zip(self.records).collect(),
+            checks: checks.iter().map(|check| check.name.clone()).zip(self.tallies).collect(),
+            fields: stats.collect(),
+            ..self.report
+        }
+    }
+}

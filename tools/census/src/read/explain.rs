@@ -1,0 +1,151 @@
+//! Why a test is false, in words.
+
+use layoutc_spec::{Element, Expr, ExprKind, Fold, Function, Operator, Type};
+
+use super::{Reader, Scope};
+use crate::show_literal;
+
+/// What was found, and the offset of the field in which.
+pub type Explanation = (String, Option<u64>);
+
+impl<'a> Reader<'a> {
+    /// Follows a false test down to the comparison that makes it so.
+    pub fn explain(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Explanation {
+        let is_false = |expr, scope: &Scope<'_, 'a>| self.test(expr, scope) != Ok(true);
+        if let Err(error) = self.test(expr, scope) {
+            return (format!("the test cannot be evaluated: {}", error.message()), None);
+        }
+        match &expr.kind {
+            ExprKind::Binary(Operator::And, a, b) => self.explain(if is_false(a, scope) { a } else { b }, scope),
+            ExprKind::Binary(Operator::Or, a, b) => {
+                let (a, b) = (self.explain(a, scope), self.explain(b, scope));
+                (format!("{}; {}", a.0, b.0), a.1.or(b.1))
+            }
+            ExprKind::If(condition, a, b) => self.explain(if is_false(condition, scope) { b } else { a }, scope),
+            ExprKind::Fold(Fold::All, list, body)
+                if let Ok(items) = self.value(list, scope).map(|list| list.into_list())
+                    && let Some(index) = items.iter().position(|item| is_false(body, &scope.with(&item))) =>
+            {
+                let (why, offset) = self.explain(body, &scope.with(&items.at(index)));
+                let list = self.spell(list).unwrap_or("element ".into());
+                (format!("{list}[{index}]: {why}"), offset)
+            }
+            ExprKind::Binary(operator, left, right) => {
+                let relation = match operator {
+                    Operator::Ne => "other than ",
+                    Operator::Lt => "below ",
+                    Operator::Le => "at most ",
+                    Operator::Gt => "above ",
+                    Operator::Ge => "at least ",
+                    _ => "",
+                };
+                let (found, offset) = self.state(left, scope);
+                let value = self.shown(right, scope);
+                let expected = self.spell(right).map(|name| format!("{value} as in {name}")).unwrap_or(value);
+                (format!("{found}, expected {relation}{expected}"), offset.or(self.offset_of(right, scope)))
+            }
+            ExprKind::In(value, all) => {
+                let (found, offset) = self.state(value, scope);
+                let allowed: Vec<_> = all.iter().take(8).map(show_literal).collect();
+                let more = if all.len() > allowed.len() { ", …" } else { "" };
+                (format!("{found}, expected one of {}{more}", allowed.join(", ")), offset)
+            }
+            ExprKind::Fold(Fold::Any, list, _) => {
+                let list = self.spell(list).unwrap_or("the list".into());
+                (format!("no element of {list} passes the test"), None)
+            }
+            ExprKind::Call(Function::Not, arguments) => self.state(&arguments[0], scope),
+            ExprKind::Call(Function::Placed, _) => self.misplacement(),
+            _ => self.state(expr, scope),
+        }
+    }
+
+    /// The first way in which the file departs from the layout.
+    pub fn misplacement(&self) -> Explanation {
+        let first = self.survey(&mut (), false).ok().and_then(|mut survey| {
+            self.check_placement(&mut survey);
+            survey.into_findings().into_iter().find(|finding| finding.path.is_empty())
+        });
+        first.map(|finding| (finding.message, Some(finding.offset))).unwrap_or_default()
+    }
+
+    /// An expression with its value. One with no short name gives the values that it reads as well.
+    fn state(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Explanation {
+        let value = self.shown(expr, scope);
+        let mut parts = Vec::new();
+        self.named_parts(expr, scope, &mut parts);
+        let text = match self.spell(expr) {
+            Some(name) => format!("{name} is {value}"),
+            None if parts.is_empty() => format!("found {value}"),
+            None if expr.ty == Type::Bool => parts.join(", "),
+            None => format!("found {value} ({})", parts.join(", ")),
+        };
+        (text, self.offset_of(expr, scope))
+    }
+
+    fn named_parts(&self, expr: &'a Expr, scope: &Scope<'_, 'a>, parts: &mut Vec<String>) {
+        match (self.spell(expr), &expr.kind) {
+            (Some(name), _) if !matches!(expr.ty, Type::Record(_) | Type::List(_)) => {
+                let part = format!("{name} is {}", self.shown(expr, scope));
+                if !parts.contains(&part) {
+                    parts.push(part);
+                }
+            }
+            (_, ExprKind::Fold(..)) | (Some(_), _) => {}
+            _ => expr.operands().into_iter().for_each(|operand| self.named_parts(operand, scope, parts)),
+        }
+    }
+
+    fn shown(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> String {
+        self.value(expr, scope).map_or("undefined".into(), |value| value.show())
+    }
+
+    /// The offset of the first field that an expression reads outside any fold.
+    fn offset_of(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Option<u64> {
+        match &expr.kind {
+            ExprKind::Field(record, field) => self.in_record(record, scope, |it| Ok(self.spot(*field, it).offset)).ok(),
+            ExprKind::Call(Function::Uncovered, _) => self.survey.as_ref()?.uncovered().next().map(|gap| gap.offset()),
+            ExprKind::Fold(..) => None,
+            _ => expr.operands().into_iter().find_map(|operand| self.offset_of(operand, scope)),
+        }
+    }
+
+    /// An expression as it is written, if it is only a way to one value.
+    fn spell(&self, expr: &Expr) -> Option<String> {
+        let member = |record: &Expr, name: &str| match record.kind {
+            ExprKind::This | ExprKind::File | ExprKind::Bound(_) => Some(name.to_owned()),
+            _ => Some(format!("{}.{name}", self.spell(record)?)),
+        };
+        let call = |name, argument: String| format!("{name}({argument})");
+        match &expr.kind {
+            ExprKind::Bound(_) => Some("it".into()),
+            ExprKind::Field(record, id) => member(record, &self.format[*id].name),
+            ExprKind::Link(record, id) => member(record, &self.format[*id].name),
+            ExprKind::Let(record, id) => member(record, &self.format[*id].name),
+            ExprKind::Case(union, index) => match &union.ty {
+                Type::Union(link) if let Element::Union(cases) = &self.format[*link].element => {
+                    member(union, &cases[*index].name)
+                }
+                _ => None,
+            },
+            ExprKind::Element(list, index) => {
+                let index = index.as_int().map(|index| index.to_string()).or_else(|| self.spell(index))?;
+                Some(format!("{}[{index}]", self.spell(list)?))
+            }
+            ExprKind::Measure(measure, record, id) => {
+                Some(call(format!("{measure:?}").to_lowercase(), member(record, &self.format[*id].name)?))
+            }
+            ExprKind::Call(function @ (Function::Position | Function::Nth), _) => {
+                Some(format!("{function:?}").to_lowercase())
+            }
+            ExprKind::Call(function @ (Function::Len | Function::Present | Function::Indices), arguments) => {
+                Some(call(format!("{function:?}").to_lowercase(), self.spell(&arguments[0])?))
+            }
+            ExprKind::Call(Function::Uncovered, _) => Some("uncovered()".into()),
+            ExprKind::Call(Function::FileSize, _) => Some("file_size()".into()),
+            ExprKind::SectionStart(id) => Some(call("section_start".into(), self.format[*id].name.clone())),
+            ExprKind::Call(Function::ToFloat, arguments) => self.spell(&arguments[0]),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! One file, and the fields of its records.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use foldhash::HashMap;
+use layoutc_runtime::{Error, ErrorKind, Found, Grouped, Int, Place, Result, Spot, Survey};
+use layoutc_spec::{Choice, FieldId, FieldType, Format, Formula, RecordId};
+
+use super::plan::{Placed, Plan};
+use super::{Record, Scope, Value, with_scalar};
+
+/// Claims may take this many steps over lists for each byte of a file…
+const STEPS_PER_BYTE: u64 = 64;
+/// …and this many more.
+const STEP_ALLOWANCE: u64 = 50_000_000;
+
+/// A file, with what has been worked out about it so far.
+pub struct Reader<'a> {
+    pub plan: &'a Plan<'a>,
+    pub format: &'a Format,
+    pub root: Record<'a>,
+    slots: Vec<Cell<Option<Slot>>>,
+    /// The size of the fields of each uniform record.
+    sizes: Vec<Cell<Option<usize>>>,
+    pub(super) root_places: Vec<OnceCell<Result<Option<Place<'a>>>>>,
+    pub(super) root_links: Vec<OnceCell<Value<'a>>>,
+    pub(super) root_lets: Vec<OnceCell<Result<Value<'a>>>>,
+    pub(super) invariants: RefCell<HashMap<usize, Result<Value<'a>>>>,
+    /// Set once the file is surveyed, which is before any claim is tested.
+    pub survey: Option<Survey<'a>>,
+    /// The required rule for which the file was refused.
+    pub broken_rule: Cell<Option<(FieldId, usize)>>,
+    steps_left: Cell<Option<u64>>,
+}
+
+/// Where a field is in its record. An absent one has no size.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub offset: usize,
+    pub size: usize,
+    pub present: bool,
+}
+
+impl Slot {
+    pub fn bytes<'a>(self, place: &Place<'a>) -> &'a [u8] {
+        place.raw(self.offset, self.size)
+    }
+}
+
+/// A cached value, whose computation may look at the same cache.
+pub(super) fn cached<T>(cell: &OnceCell<T>, compute: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = compute();
+        cell.get_or_init(|| value)
+    })
+}
+
+fn remembered<T: Copy>(cell: &Cell<Option<T>>, compute: impl FnOnce() -> T) -> T {
+    cell.get().unwrap_or_else(|| {
+        let value = compute();
+        cell.set(Some(value));
+        value
+    })
+}
+
+impl<'a> Reader<'a> {
+    /// Checks the magic, and settles the byte order and the encoding.
+    pub fn open(plan: &'a Plan<'a>, bytes: &'a [u8]) -> Result<Self> {
+        let format = plan.format;
+        let mut place = Place::file(bytes)?;
+        if let (Some(field), (offset, magic)) = (format.magic_field(), plan.magic) {
+            place.spot(&format[field].name, offset).magic(place.raw(offset, magic.len()), magic)?;
+        }
+        let mut reader = Self::new(plan, place);
+        if reader.choose(&format.big_endian, &reader.root) {
+            place = place.with_big_endian(true);
+            reader = Self::new(plan, place);
+        }
+        reader.root.place = place.with_encoding(reader.choose(&format.encoding, &reader.root));
+        Ok(reader)
+    }
+
+    fn new(plan: &'a Plan<'a>, place: Place<'a>) -> Self {
+        let (format, root) = (plan.format, &plan.format[plan.format.root]);
+        Self {
+            plan,
+            format,
+            root: Record::at(place),
+            slots: vec![Cell::new(None); plan.file_slots],
+            sizes: vec![Cell::new(None); format.records.len()],
+            root_places: vec![OnceCell::new(); root.links.len()],
+            root_links: vec![OnceCell::new(); root.links.len()],
+            root_lets: vec![OnceCell::new(); root.lets.len()],
+            invariants: RefCell::default(),
+            survey: None,
+            broken_rule: Cell::new(None),
+            steps_left: Cell::new(Some(u64::MAX)),
+        }
+    }
+
+    /// Bounds the steps over lists from now on, so that no file makes a claim take quadratic time for long.
+    pub fn limit_steps(&self) {
+        self.steps_left.set(Some(self.step_limit()));
+    }
+
+    fn step_limit(&self) -> u64 {
+        self.root.place.len() as u64 * STEPS_PER_BYTE + STEP_ALLOWANCE
+    }
+
+    /// Takes some steps. Once there are none left, this always fails.
+    pub fn step(&self, steps: usize) -> Result<()> {
+        self.steps_left.update(|left| left?.checked_sub(steps as u64));
+        self.steps_left.get().map(drop).ok_or_else(|| {
+            let limit = Grouped(self.step_limit());
+            Error::new(ErrorKind::Limit, format_args!("it takes more than {limit} steps over lists"))
+        })
+    }
+
+    /// The value of a formula in a record.
+    #[inline]
+    pub fn eval(&self, formula: &'a Formula, record: &Record<'a>) -> Result<i64> {
+        self.int(&formula.expr, &Scope::of(record))
+    }
+
+    /// The value of a formula, or `otherwise` if there is none.
+    #[inline]
+    pub fn eval_if(&self, formula: &'a Option<Formula>, record: &Record<'a>, otherwise: i64) -> Result<i64> {
+        formula.as_ref().map_or(Ok(otherwise), |formula| self.eval(formula, record))
+    }
+
+    /// Whether a condition that cannot fail holds, or is not there.
+    #[inline]
+    pub fn applies(&self, when: &'a Option<Formula>, record: &Record<'a>) -> bool {
+        self.eval_if(when, record, 1).is_ok_and(|holds| holds != 0)
+    }
+
+    pub fn choose<T: Copy>(&self, choice: &'a Choice<T>, record: &Record<'a>) -> T {
+        let chosen = choice.cases.iter().find(|(when, _)| self.eval(when, record).is_ok_and(|holds| holds != 0));
+        chosen.map_or(choice.otherwise, |(_, value)| *value)
+    }
+
+    #[inline]
+    pub fn slot(&self, field: FieldId, record: &Record<'a>) -> Slot {
+        match self.plan.placed(field) {
+            Placed::Fixed(slot) => slot,
+            Placed::PerFile(index) => remembered(&self.slots[index], || self.find_slot(field, record)),
+            Placed::PerRecord => self.find_slot(field, record),
+        }
+    }
+
+    /// A field's slot, if it is the same in every record of this file.
+    pub fn common_slot(&self, field: FieldId) -> Option<Slot> {
+        (!matches!(self.plan.placed(field), Placed::PerRecord)).then(|| self.slot(field, &self.root))
+    }
+
+    #[inline(never)]
+    fn find_slot(&self, id: FieldId, record: &Record<'a>) -> Slot {
+        let field = &self.format[id];
+        let before = || id.index.checked_sub(1).map(|index| self.slot(FieldId { index, ..id }, record));
+        let next = || before().map_or(0, |before| before.offset + before.size);
+        let present = self.applies(&field.when, record);
+        let bits = if present { self.eval_if(&field.width, record, field.size as i64 * 8).unwrap_or(0) } else { 0 };
+        let size = bits as usize / 8;
+        Slot { offset: field.offset.map_or_else(next, |offset| offset as usize), size, present }
+    }
+
+    /// The size of a record's fields.
+    pub fn fields_size(&self, id: RecordId, record: &Record<'a>) -> usize {
+        let size = || match &self.format[id].size {
+            Some(size) => self.eval(size, record).unwrap_or(0) as usize,
+            None => {
+                let mut slots = id.fields(self.format).map(|(field, _)| self.slot(field, record));
+                slots.rfind(|slot| slot.present).map_or(0, |slot| slot.offset + slot.size)
+            }
+        };
+        if self.plan.records[id.0].is_uniform { remembered(&self.sizes[id.0], size) } else { size() }
+    }
+
+    /// The size of each of a uniform record.
+    pub fn stride(&self, id: RecordId) -> Option<usize> {
+        self.plan.records[id.0].is_uniform.then(|| self.fields_size(id, &self.root))
+    }
+
+    /// An integer field, or the byte of a boolean one.
+    #[inline]
+    pub fn stored_int(&self, id: FieldId, record: &Record<'a>) -> i64 {
+        let (slot, place) = (self.slot(id, record), &record.place);
+        match self.format[id].ty {
+            _ if !slot.present => 0,
+            FieldType::Scalar(scalar) if !scalar.is_unsigned() => {
+                with_scalar!(scalar, |T| place.get::<T>(slot.offset).widen(), 0)
+            }
+            _ => place.uint(slot.offset, slot.size as i64 * 8) as i64,
+        }
+    }
+
+    pub fn field(&self, id: FieldId, record: &Record<'a>) -> Value<'a> {
+        let slot = self.slot(id, record);
+        let place = if slot.present { record.place.skip(slot.offset) } else { record.place.none() };
+        match self.format[id].ty {
+            FieldType::Scalar(scalar) if scalar.is_float() => Value::number(place, 0, scalar),
+            FieldType::Scalar(_) => Value::Int(self.stored_int(id, record)),
+            FieldType::Bool => Value::Bool(self.stored_int(id, record) != 0),
+            FieldType::Array(scalar, lanes) => Value::array(place, scalar, lanes as usize),
+            FieldType::Bytes | FieldType::Char => Value::Bytes(slot.bytes(&record.place)),
+        }
+    }
+
+    /// A field's value for a message.
+    pub fn found(&self, id: FieldId, record: &Record<'a>) -> Found<'a> {
+        let bytes = self.slot(id, record).bytes(&record.place);
+        match self.format[id].ty {
+            FieldType::Scalar(scalar) if scalar.is_float() => Found::Bytes(bytes),
+            FieldType::Scalar(_) | FieldType::Bool => Found::Int(self.stored_int(id, record)),
+            FieldType::Char => Found::Chars(bytes),
+            FieldType::Array(..) | FieldType::Bytes => Found::Bytes(bytes),
+        }
+    }
+
+    pub fn spot(&self, id: FieldId, record: &Record<'a>) -> Spot<'a> {
+        record.place.spot(&self.format[id].name, self.slot(id, record).offset)
+    }
+}

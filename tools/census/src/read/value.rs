@@ -1,0 +1,236 @@
+//! The values of expressions. They borrow the file.
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use layoutc_runtime::{Place, TextView};
+use layoutc_spec::{LinkId, Literal, Scalar};
+
+use crate::{counted, show_bytes, show_int};
+
+/// One stored record. Which kind it is follows from the expression or the link that gave it.
+#[derive(Clone, Copy, Default)]
+pub struct Record<'a> {
+    pub place: Place<'a>,
+    /// Its index in the link that led to it.
+    pub nth: usize,
+}
+
+impl<'a> Record<'a> {
+    pub fn at(place: Place<'a>) -> Self {
+        Self { place, nth: place.index() }
+    }
+}
+
+#[derive(Clone)]
+pub enum Value<'a> {
+    Int(i64),
+    Float(f64),
+    Bool(bool),
+    Bytes(&'a [u8]),
+    Text(TextView<'a>),
+    Record(Record<'a>),
+    List(List<'a>),
+    /// The union in a link of this record.
+    Union(Record<'a>, LinkId),
+}
+
+#[derive(Clone)]
+pub enum List<'a> {
+    Numbers(Place<'a>, Scalar),
+    /// Arrays of this many numbers.
+    Arrays(Place<'a>, Scalar, usize),
+    /// Records of this size.
+    Records(Place<'a>, usize),
+    Items(Rc<[Value<'a>]>),
+}
+
+/// Evaluates `$int` or `$float` with `$T` as a scalar's type in Rust.
+macro_rules! with_scalar {
+    ($scalar:expr, |$T:ident| $int:expr, $float:expr) => {
+        with_scalar!(@ $scalar, $T, U8 u8 $int, U16 u16 $int, U32 u32 $int, U64 u64 $int,
+            I8 i8 $int, I16 i16 $int, I32 i32 $int, I64 i64 $int, F32 f32 $float, F64 f64 $float)
+    };
+    (@ $scalar:expr, $T:ident, $($name:ident $type:ident $body:expr),*) => {
+        match $scalar {
+            $(layoutc_spec::Scalar::$name => {
+                #[allow(dead_code)]
+                type $T = $type;
+                $body
+            })*
+        }
+    };
+}
+pub(crate) use with_scalar;
+
+impl<'a> Value<'a> {
+    pub fn number(place: Place<'a>, offset: usize, scalar: Scalar) -> Self {
+        use layoutc_runtime::Int;
+        with_scalar!(scalar, |T| Self::Int(place.get::<T>(offset).widen()), Self::float(place.get::<T>(offset)))
+    }
+
+    fn float(value: impl Into<f64>) -> Self {
+        Self::Float(value.into())
+    }
+
+    /// An array, which is zeros if it is absent.
+    pub fn array(place: Place<'a>, scalar: Scalar, lanes: usize) -> Self {
+        Self::List(match place.array(lanes as i64, scalar.size() as usize) {
+            Ok(place) => List::Numbers(place, scalar),
+            Err(_) => std::iter::repeat_n(Self::number(Place::default(), 0, scalar), lanes).collect(),
+        })
+    }
+
+    pub fn literal(literal: &'a Literal) -> Self {
+        match literal {
+            Literal::Int(value) => Self::Int(*value),
+            Literal::Float(value) => Self::Float(*value),
+            Literal::Bool(value) => Self::Bool(*value),
+            Literal::Bytes(bytes) => Self::Bytes(bytes),
+            Literal::Text(text) => Self::Text(TextView::sized(Place::file(text.as_bytes()).unwrap_or_default())),
+            Literal::List(items) => Self::List(items.iter().map(Self::literal).collect()),
+        }
+    }
+
+    /// An integer, or a truth value as 0 or 1.
+    pub fn as_int(&self) -> i64 {
+        match *self {
+            Self::Int(value) => value,
+            Self::Bool(value) => value.into(),
+            _ => 0,
+        }
+    }
+
+    pub fn as_float(&self) -> f64 {
+        match *self {
+            Self::Float(value) => value,
+            _ => self.as_int() as f64,
+        }
+    }
+
+    pub fn as_record(&self) -> Record<'a> {
+        match *self {
+            Self::Record(record) => record,
+            _ => Record::default(),
+        }
+    }
+
+    /// What `len` gives.
+    pub fn len(self) -> usize {
+        match self {
+            Self::Text(text) => text.len_utf16(),
+            other => other.into_list().len(),
+        }
+    }
+
+    pub fn into_list(self) -> List<'a> {
+        match self {
+            Self::List(list) => list,
+            Self::Bytes(bytes) => List::Numbers(Place::file(bytes).unwrap_or_default(), Scalar::U8),
+            _ => List::Records(Place::default(), 0),
+        }
+    }
+
+    /// The value for a report, which holds no text from a file.
+    pub fn show(&self) -> String {
+        match self {
+            Self::Int(value) => show_int((*value).into()),
+            Self::Float(value) => crate::Number::float(*value).to_string(),
+            Self::Bool(value) => value.to_string(),
+            Self::Bytes(bytes) => show_bytes(bytes),
+            Self::Text(text) => format!("text of {}", counted(text.len_utf16() as u64, "character")),
+            Self::Record(Record { place, .. }) | Self::Union(Record { place, .. }, _) => {
+                format!("the record at {:#X}", place.offset())
+            }
+            Self::List(list) => {
+                const SHOWN: usize = 8;
+                let items: Vec<_> = list.iter().take(SHOWN).map(|item| item.show()).collect();
+                format!("[{}{}]", items.join(", "), if list.len() > SHOWN { ", …" } else { "" })
+            }
+        }
+    }
+}
+
+impl PartialEq for Value<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Float(_), _) | (_, Self::Float(_)) => self.as_float() == other.as_float(),
+            (Self::Bytes(a), Self::Bytes(b)) => a == b,
+            (Self::Text(a), Self::Text(b)) => a.is_empty() == b.is_empty() && a.to_str() == b.to_str(),
+            (Self::Record(a), Self::Record(b)) | (Self::Union(a, _), Self::Union(b, _)) => {
+                a.place.offset() == b.place.offset()
+            }
+            (Self::List(a), Self::List(b)) => a.len() == b.len() && a.iter().eq(b.iter()),
+            _ => self.as_int() == other.as_int(),
+        }
+    }
+}
+
+/// A value in the set of `distinct`, where NaNs are one value.
+pub struct Distinct<'a>(pub Value<'a>);
+
+impl Eq for Distinct<'_> {}
+
+impl PartialEq for Distinct<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Value::Float(a), Value::Float(b)) => a == b || a.is_nan() && b.is_nan(),
+            (Value::List(a), Value::List(b)) => a.iter().map(Self).eq(b.iter().map(Self)),
+            (a, b) => a == b,
+        }
+    }
+}
+
+impl Hash for Distinct<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Value::Float(value) => (!value.is_nan()).then(|| (value + 0.0).to_bits()).hash(state),
+            Value::Bytes(bytes) => bytes.hash(state),
+            Value::Text(text) => text.to_str().hash(state),
+            Value::Record(record) | Value::Union(record, _) => record.place.offset().hash(state),
+            Value::List(list) => list.iter().for_each(|item| Self(item).hash(state)),
+            other => other.as_int().hash(state),
+        }
+    }
+}
+
+impl<'a> List<'a> {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Numbers(place, scalar) => place.len() / scalar.size() as usize,
+            Self::Arrays(place, scalar, lanes) => place.len().checked_div(scalar.size() as usize * lanes).unwrap_or(0),
+            Self::Records(place, stride) => place.len().checked_div(*stride).unwrap_or(0),
+            Self::Items(items) => items.len(),
+        }
+    }
+
+    pub fn get(&self, index: usize) -> Option<Value<'a>> {
+        (index < self.len()).then(|| self.at(index))
+    }
+
+    /// The element at an index below the length.
+    #[inline]
+    pub fn at(&self, index: usize) -> Value<'a> {
+        match *self {
+            Self::Numbers(place, scalar) => Value::number(place, index * scalar.size() as usize, scalar),
+            Self::Arrays(place, scalar, lanes) => {
+                Value::array(place.skip(index * lanes * scalar.size() as usize), scalar, lanes)
+            }
+            Self::Records(place, stride) => {
+                let mut rest = place.skip(index * stride).with_index(place.index() + index);
+                Value::Record(Record { place: rest.pop(stride).unwrap_or_default(), nth: index })
+            }
+            Self::Items(ref items) => items[index].clone(),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Value<'a>> {
+        (0..self.len()).map(|index| self.at(index))
+    }
+}
+
+impl<'a> FromIterator<Value<'a>> for List<'a> {
+    fn from_iter<I: IntoIterator<Item = Value<'a>>>(items: I) -> Self {
+        Self::Items(items.into_iter().collect())
+    }
+}

@@ -1,0 +1,111 @@
+mod summary;
+mod table;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use layoutc_census::{Origin, Overrides, Report, assess, counted};
+use layoutc_spec::{Format, did_you_mean};
+
+use crate::measure::{self, LimitArgs};
+use crate::schemas::Schemas;
+use crate::terminal::{self, Usage};
+
+/// Hold every confidence level against real files
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  layoutc census corpus
+  layoutc census ~/unpacked --game elden-ring --origin retail --complete
+  layoutc census corpus --json > mine.json
+  layoutc census --merge mine.json theirs.json
+
+The nearest corpus.yaml gives each file its game and origin, and flags override it. Only retail files are evidence.
+It exits with 1 when a claim is refuted or a retail file is unreadable.")]
+pub struct Census {
+    /// Files and folders; with --merge, reports
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The game that the files are from
+    #[arg(long)]
+    game: Option<String>,
+    /// Where they come from [default: unverified]
+    #[arg(long, value_parser = PossibleValuesParser::new(Origin::ALL.map(Origin::name)).try_map(|name| name.parse::<Origin>()))]
+    origin: Option<Origin>,
+    /// They are all the files of their game
+    #[arg(long)]
+    complete: bool,
+    /// Count only this format, and the containers that may hold it. One with no magic then takes every file
+    #[arg(long, value_name = "NAME")]
+    format: Option<String>,
+    /// Merge reports that --json wrote, and read no other files
+    #[arg(long, conflicts_with_all = ["game", "format", "origin", "complete", "max_decoded", "max_depth", "threads"])]
+    merge: bool,
+    /// Print the whole report as JSON
+    #[arg(long)]
+    json: bool,
+    /// Show every check in every set, all counterexamples that were kept, and the leads of Unknown fields
+    #[arg(long, short, conflicts_with = "json")]
+    verbose: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, short = 'j', value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Census {
+    pub fn run(self, schemas: &Schemas) -> Result<ExitCode> {
+        let formats = measure::formats(schemas, self.format.as_deref())?;
+        let report = if self.merge { self.merged()? } else { self.taken(&formats)? };
+        let met = formats.iter().filter(|format| !report.sets(format).is_empty());
+        let assessed: Vec<_> = met.map(|format| (format, assess(format, &report))).collect();
+        let refuted = assessed.iter().flat_map(|(_, assessment)| assessment.refuted()).count() as u64;
+        let result = match (refuted, report.unreadable.retail) {
+            (0, 0) => None,
+            (_, 0) => Some(format!("{} refuted", counted(refuted, "claim"))),
+            (0, unreadable) => Some(format!("{} unreadable", counted(unreadable, "retail file"))),
+            (_, unreadable) => Some(format!(
+                "{} refuted, {} unreadable",
+                counted(refuted, "claim"),
+                counted(unreadable, "retail file")
+            )),
+        };
+        let written = if self.json {
+            result.iter().for_each(|result| terminal::note(result));
+            std::io::stdout().lock().write_all(report.to_json(&formats).as_bytes())
+        } else {
+            let summary = summary::render(&report, &assessed, result.as_deref(), self.verbose);
+            anstream::stdout().lock().write_all(summary.as_bytes())
+        };
+        // A reader that closes the pipe early must not turn a failed census into a passed one.
+        match written {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(ExitCode::from(u8::from(result.is_some()))),
+        }
+    }
+
+    fn merged(&self) -> Result<Report> {
+        let mut merged = Report::default();
+        for path in &self.paths {
+            merged.merge(measure::read_report(path)?);
+        }
+        Ok(merged)
+    }
+
+    fn taken(&self, formats: &[Format]) -> Result<Report> {
+        let mut games: Vec<_> = formats.iter().flat_map(|format| format.games.keys()).map(String::as_str).collect();
+        games.sort_unstable();
+        games.dedup();
+        if let Some(game) = self.game.as_deref().filter(|game| !games.is_empty() && !games.contains(game)) {
+            bail!(Usage(format!("no schema has the game `{game}`; {}", did_you_mean(game, games))));
+        }
+        let overrides = Overrides { game: self.game.clone(), origin: self.origin, complete: self.complete };
+        let corpus = measure::corpus(&self.paths, &overrides)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
+        Ok(pool.install(|| measure::take(formats, &corpus, self.limits.limits())))
+    }
+}

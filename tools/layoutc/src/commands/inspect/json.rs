@@ -1,0 +1,96 @@
+//! The tree as JSON.
+
+use std::io::{self, Write};
+
+use layoutc_census::{Inspection, Item, Location, Node};
+use serde::{Serialize, Serializer};
+
+use super::Inspected;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize)]
+struct File<'a> {
+    #[serde(flatten)]
+    location: &'a Location,
+    format: &'a str,
+    size: usize,
+    error: Option<Note<'a>>,
+    findings: Vec<Note<'a>>,
+    uncovered: Vec<Gap>,
+    root: Tree<'a>,
+}
+
+/// An error or a finding.
+#[derive(Serialize)]
+pub struct Note<'a> {
+    path: &'a str,
+    offset: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<&'static str>,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Gap {
+    offset: usize,
+    size: usize,
+    zeros: bool,
+}
+
+#[derive(Serialize)]
+struct Tree<'a> {
+    name: &'a str,
+    path: &'a str,
+    kind: &'static str,
+    offset: usize,
+    size: usize,
+    value: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<&'static str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "trees")]
+    children: &'a [Node],
+}
+
+fn trees<S: Serializer>(nodes: &[Node], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(nodes.iter().map(tree))
+}
+
+fn tree(node: &Node) -> Tree<'_> {
+    let Node { name, path, offset, size, value, children, .. } = node;
+    let (kind, level) = match node.item {
+        Item::Record(_) => ("record", None),
+        Item::Field(_) => ("field", Some(node.level.name())),
+        Item::Link(_) => ("link", Some(node.level.name())),
+    };
+    Tree { name, path, kind, offset: *offset, size: *size, value, level, children }
+}
+
+/// The error, if there is one, and the findings.
+pub fn notes(inspection: &Inspection) -> (Option<Note<'_>>, Vec<Note<'_>>) {
+    let error = inspection.error.as_ref();
+    let error = error.map(|it| Note { path: it.path(), offset: it.offset(), level: None, message: it.message() });
+    let findings = inspection.findings.iter().map(|it| Note {
+        path: &it.path,
+        offset: Some(it.offset),
+        level: Some(it.level.name()),
+        message: &it.message,
+    });
+    (error, findings.collect())
+}
+
+pub fn write(out: &mut impl Write, files: &mut Inspected) -> io::Result<()> {
+    write!(out, r#"{{"layoutc_inspect":{VERSION},"files":["#)?;
+    for (index, (file, inspection)) in files.enumerate() {
+        let zeros = |gap: &std::ops::Range<usize>| file.bytes[gap.clone()].iter().all(|byte| *byte == 0);
+        let gaps = inspection.uncovered.iter().map(|gap| Gap { offset: gap.start, size: gap.len(), zeros: zeros(gap) });
+        let ((error, findings), root) = (notes(&inspection), tree(&inspection.root));
+        let (location, format, size) = (&file.location, &file.format.name, file.bytes.len());
+        out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
+        serde_json::to_writer(
+            &mut *out,
+            &File { location, format, size, error, findings, uncovered: gaps.collect(), root },
+        )?;
+    }
+    writeln!(out, "\n]}}")
+}

@@ -1,0 +1,72 @@
+//! What every command that takes a census, or looks inside files, shares.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use layoutc_census::{Census, Corpus, Limits, Overrides, Probes, Report};
+use layoutc_spec::Format;
+
+use crate::schemas::Schemas;
+use crate::terminal::Usage;
+
+#[derive(clap::Args)]
+pub struct LimitArgs {
+    /// The most that one compressed payload may decode to, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = Limits::default().decoded >> 20)]
+    max_decoded: u64,
+    /// The most containers that may lie around a file
+    #[arg(long, value_name = "N", default_value_t = Limits::default().depth as u8, value_parser = clap::value_parser!(u8).range(..=64))]
+    max_depth: u8,
+}
+
+impl LimitArgs {
+    pub fn limits(&self) -> Limits {
+        Limits { decoded: self.max_decoded.saturating_mul(1 << 20), depth: self.max_depth.into() }
+    }
+}
+
+/// Every format, or the one that is named and those that may hold it. One with no magic is looked for alone.
+pub fn formats(schemas: &Schemas, name: Option<&str>) -> Result<Vec<Format>> {
+    let Some(name) = name else { return schemas.load() };
+    let named = schemas.format(name)?;
+    let holds_files =
+        |format: &Format| format.records.iter().flat_map(|record| &record.links).any(|link| link.holds_file);
+    let mut formats = schemas.load()?;
+    formats.retain(|format| format.name == name || named.magic().is_some() && holds_files(format));
+    Ok(formats)
+}
+
+/// The files at and below some paths. One that does not exist is wrong usage.
+pub fn corpus(paths: &[PathBuf], overrides: &Overrides) -> Result<Corpus> {
+    Corpus::open(paths, overrides).map_err(|error| match error.path.exists() {
+        true => error.into(),
+        false => Usage(error.to_string()).into(),
+    })
+}
+
+/// A stored report, in UTF-8 or in the UTF-16 that some shells redirect output to.
+pub fn read_report(path: &Path) -> Result<Report> {
+    let bytes = std::fs::read(path).map_err(|error| Usage(format!("cannot read {}: {error}", path.display())))?;
+    Report::from_json(&encoding_rs::UTF_8.decode(&bytes).0).with_context(|| path.display().to_string())
+}
+
+/// Takes a census, with a progress bar where standard error is a terminal.
+pub fn take(formats: &[Format], corpus: &Corpus, limits: Limits) -> Report {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left");
+    let bar = ProgressBar::new(corpus.entries.len() as u64).with_style(style.expect("the template is valid"));
+    bar.enable_steady_tick(Duration::from_millis(200));
+    let report = census(formats).with_limits(limits).of_corpus(corpus, |_| bar.inc(1));
+    bar.finish_and_clear();
+    report
+}
+
+/// A census with the probes that are compiled into this command.
+pub fn census(formats: &[Format]) -> Census<'_> {
+    Census::new(formats).with_probes(probes())
+}
+
+fn probes() -> Vec<Probes> {
+    Vec::new()
+}
