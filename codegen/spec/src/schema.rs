@@ -82,6 +82,11 @@ impl Schema {
         self.files.binary_search_by(|file| file.name.as_str().cmp(name)).ok().map(|index| &self.files[index])
     }
 
+    /// Whether a format was loaded from the same YAML, so that code generated from one fits the other.
+    pub fn is_source_of(&self, format: &Format) -> bool {
+        format.files.iter().all(|file| self.file(&file.name) == Some(file))
+    }
+
     /// Parses, resolves and checks it, and reports all that is wrong.
     pub fn load(&self) -> Result<Format, Diagnostics> {
         let mut report = Report::new(self);

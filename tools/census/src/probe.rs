@@ -1,6 +1,6 @@
 //! Claims that need more than an expression name a probe: Rust that the caller of a census registers.
 
-use layoutc_spec::Format;
+use layoutc_spec::{Format, Schema};
 
 /// What a probe found in one record.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,32 +30,31 @@ type Run = dyn Fn(&[u8]) -> Result<Cases, String> + Send + Sync;
 /// The probes of one format. They are one function, so that a file is parsed and decoded once for all of them.
 pub struct Probes {
     format: String,
-    yaml: Vec<String>,
+    compiled_from: Schema,
     names: Vec<&'static str>,
     pub(crate) run: Box<Run>,
 }
 
 impl Probes {
-    /// Probes called `names`, whose code was generated from the schema `compiled_from`. `run` gets the bytes of each
-    /// readable file. An error from it, or a panic, makes that file unreadable.
+    /// The probes of `format` that are called `names`, whose code was generated from `compiled_from`. `run` gets the
+    /// bytes of each readable file. An error from it, or a panic, makes that file unreadable.
     pub fn new(
-        compiled_from: &Format,
+        format: &str,
+        compiled_from: Schema,
         names: &[&'static str],
         run: impl Fn(&[u8]) -> Result<Cases, String> + Send + Sync + 'static,
     ) -> Self {
-        Self { format: compiled_from.name.clone(), yaml: yaml(compiled_from), names: names.into(), run: Box::new(run) }
+        Self { format: format.into(), compiled_from, names: names.into(), run: Box::new(run) }
     }
 
     /// The probes among `all` that run `name` for a format, or why none does.
     pub(crate) fn find<'p>(all: &'p [Self], format: &Format, name: &str) -> Result<&'p Self, String> {
         match all.iter().find(|probes| probes.format == format.name && probes.names.contains(&name)) {
-            None => Err(format!("this program has no probe called {name}")),
-            Some(probes) if probes.yaml != yaml(format) => Err("its probe was compiled from another schema".into()),
+            None => Err("this program does not have its probe".into()),
+            Some(probes) if !probes.compiled_from.is_source_of(format) => {
+                Err("its probe was compiled from another schema".into())
+            }
             Some(probes) => Ok(probes),
         }
     }
-}
-
-fn yaml(format: &Format) -> Vec<String> {
-    format.files.iter().map(|file| file.text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")).collect()
 }
