@@ -33,7 +33,7 @@ impl<'a> Faces<'a> {
         Self::new(indices.into(), set.triangle_strip().get(), set.index_bits(), set.is_edge_compressed())
     }
 
-    fn new(indices: Cow<'a, [u32]>, is_strip: bool, bits: i64, is_edge_compressed: bool) -> Result<Self> {
+    pub(crate) fn new(indices: Cow<'a, [u32]>, is_strip: bool, bits: i64, is_edge_compressed: bool) -> Result<Self> {
         if is_edge_compressed {
             return Err(unsupported("its indices are Edge-compressed, an encoding that is not described"));
         }

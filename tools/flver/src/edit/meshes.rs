@@ -145,11 +145,11 @@ fn needed_width(model: &Model, set: &mut FaceSet, vertex_count: usize) -> Result
     Faces::of(model, set)?;
     let bits = set.index_bits(model);
     change_restart(set, bits, WIDE.into());
-    set.index_width = WIDE;
     if !set.triangle_strip && !set.indices.len().is_multiple_of(3) {
         return Err(invalid(format_args!("{} indices are not a whole number of triangles", set.indices.len())));
     }
-    let highest = Faces::of(model, set)?.highest_within(vertex_count)?;
+    let highest =
+        Faces::new(set.indices[..].into(), set.triangle_strip, WIDE.into(), false)?.highest_within(vertex_count)?;
     Ok(if bits == i64::from(WIDE) || highest >= Some(restart_index(NARROW.into())) { WIDE } else { NARROW })
 }
 
