@@ -35,7 +35,8 @@
 
   const row = (entry, index, word) => {
     const link = Object.assign(document.createElement("a"), { href: root + entry.href, id: `uiResult${index}`, role: "option", tabIndex: -1 });
-    const from = Math.max(0, entry.text.toLowerCase().indexOf(word) - 40);
+    const at = entry.text.toLowerCase().indexOf(word);
+    const from = at < 60 ? 0 : entry.text.lastIndexOf(" ", at - 30) + 1;
     const excerpt = (from ? "…" : "") + entry.text.slice(from, from + 160);
     link.append(part("b", entry.title), part("small", `${entry.group} · ${entry.kind}`), part("span", excerpt));
     return link;

@@ -31,7 +31,7 @@ pub fn card(book: &Book, index: usize) -> Html {
         test
     );
     let card = object! {
-        id, filter: rating::filter(&claim.rating), rating: rating::cell(book, &claim.rating),
+        id, rate: claim.rate, filter: rating::filter(&claim.rating), rating: rating::cell(book, &claim.rating),
         says: book.note(&claim.says), doc: book.note(&claim.doc), evidence: evidence::of_subject(book, Subject::Claim(index), test),
     };
     templates::render("claim.html", card)
