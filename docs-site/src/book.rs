@@ -1,11 +1,11 @@
 //! All that is known about one format.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use layoutc_census::{Assessment, Origin, Report, assess};
+use layoutc_census::{Assessment, Check, Judgement, Origin, Report, assess};
 use layoutc_spec::prose::{self, Block, Piece, Reader};
-use layoutc_spec::{Format, RecordId};
+use layoutc_spec::{ExprKind, FieldId, Format, RecordId, Test};
 
 use crate::html::Html;
 use crate::markdown::{self, Links};
@@ -18,6 +18,10 @@ pub struct Book<'a> {
     pub assessment: Assessment,
     pub examples: Vec<Example<'a>>,
     pub chapters: Vec<Chapter<'a>>,
+    /// The positions among the judgements of those of each check.
+    judged: HashMap<String, Vec<usize>>,
+    /// The claims whose tests read each field.
+    pub tested_by: HashMap<FieldId, BTreeSet<usize>>,
     reader: Reader<'a>,
     cards: RefCell<HashMap<Block, Html>>,
 }
@@ -49,7 +53,17 @@ impl<'a> Book<'a> {
             Chapter::new(address::page(&page.name), &page.name, &page.text, pieces)
         });
         let (assessment, examples) = (assess(format, report), examples(format, samples));
-        Self { format, report, assessment, examples, chapters: chapters.collect(), reader, cards: RefCell::default() }
+        let mut judged = HashMap::<_, Vec<_>>::new();
+        for (index, judgement) in assessment.judgements.iter().enumerate() {
+            judged.entry(judgement.check.clone()).or_default().push(index);
+        }
+        let (chapters, tested_by, cards) = (chapters.collect(), tested_by(format), RefCell::default());
+        Self { format, report, assessment, examples, chapters, judged, tested_by, reader, cards }
+    }
+
+    /// The verdicts on a check, one for each game.
+    pub fn judgements(&self, check: &Check) -> impl Iterator<Item = &Judgement> {
+        self.judged.get(&check.name).into_iter().flatten().map(|index| &self.assessment.judgements[*index])
     }
 
     /// A `doc` or a `says`, as paragraphs.
@@ -101,6 +115,19 @@ pub fn provenance(format: &Format, report: &Report) -> String {
         }
         counts => format!("Measured on {counts}. Only the retail files are evidence."),
     }
+}
+
+fn tested_by(format: &Format) -> HashMap<FieldId, BTreeSet<usize>> {
+    let mut tested = HashMap::<_, BTreeSet<_>>::new();
+    for (index, claim) in format.claims.iter().enumerate() {
+        let Test::Holds(formula) = &claim.test else { continue };
+        for part in items::formula::parts(&formula.expr) {
+            if let ExprKind::Field(_, field) = part.kind {
+                tested.entry(field).or_default().insert(index);
+            }
+        }
+    }
+    tested
 }
 
 fn code_link(href: &str, name: &str) -> Html {

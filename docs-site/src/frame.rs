@@ -9,6 +9,9 @@ use crate::items::rating;
 use crate::pages::{Group, Page};
 use crate::{address, templates};
 
+/// The most pages under one heading of the menu. Every page repeats it, so it must not grow with their number.
+const MENU: usize = 80;
+
 pub struct Frame<'a> {
     pub books: &'a [Book<'a>],
     pub guide: &'a [Page],
@@ -28,7 +31,9 @@ impl Frame<'_> {
     pub fn format(&self, book: &Book, groups: &[Group]) -> Vec<File> {
         let folder = address::folder(book.format);
         let own = groups.iter().filter(|group| !group.pages.is_empty()).map(|group| {
-            let links = list(group.pages.iter().map(|page| link("", page)));
+            let rest =
+                (group.pages.len() > MENU).then(|| object! { href: address::OVERVIEW, title: "More in the summary…" });
+            let links = list(group.pages.iter().take(MENU).map(|page| link("", page)).chain(rest));
             object! { title: group.title, open: group.open, code: group.code, links }
         });
         let menu: Vec<_> = own.chain(self.menu(&folder, false)).collect();

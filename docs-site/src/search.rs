@@ -92,7 +92,11 @@ fn record(format: &Format, id: RecordId) -> Vec<Entry> {
         member(
             "field",
             &field.name,
-            format!("{offset}{ty} · {}. {}", crate::items::rating::label(field.rating.level), prose::text(format, &field.doc)),
+            format!(
+                "{offset}{ty} · {}. {}",
+                crate::items::rating::label(field.rating.level),
+                prose::text(format, &field.doc)
+            ),
         )
     });
     let links = record.links.iter().map(|link| member("link", &link.name, prose::text(format, &link.doc)));

@@ -1,20 +1,40 @@
 //! What was published and what was measured, side by side.
 
 use layoutc_census::{Check, Judgement, Origin, Set, Subject, Tally, Verdict, counted, printable, thousands};
-use layoutc_spec::{FieldId, LinkId};
+use layoutc_spec::prose::{self, Block};
+use layoutc_spec::{FieldId, Figure, LinkId};
 use tera::Value;
 
 use super::{histogram, rating};
 use crate::book::Book;
 use crate::html::{Html, list};
-use crate::templates;
+use crate::{address, templates};
 
 /// The most counterexamples that are shown for one kind of file.
 const EXAMPLES: usize = 5;
 
 pub fn of_field(book: &Book, id: FieldId) -> Html {
     let checks: Vec<_> = book.assessment.checks_of(id).collect();
-    show(book, &checks, Html::default(), histogram::of_field(book, id))
+    let claims: Html = book.tested_by.get(&id).into_iter().flatten().map(|index| related(book, *index)).collect();
+    let claims = (claims != Html::default()).then(|| html!("<p><b>Claims</b> that test it</p><ul>{}</ul>", claims));
+    show(book, &checks, html!("{}", claims), histogram::of_field(book, id))
+}
+
+/// A claim in a line, with its published figures.
+fn related(book: &Book, index: usize) -> Html {
+    let claim = &book.format.claims[index];
+    let figure = |(game, figure): (&String, &Figure)| {
+        html!(" {}: {} published.", book.game(game), share(figure.holds, figure.of))
+    };
+    let (href, figures) = (address::item(book.format, Block::Claim(index)), claim.published.iter().map(figure));
+    let says = prose::text(book.format, &claim.says);
+    html!(
+        r#"<li>{}<a href="{}">{}</a>{}</li>"#,
+        claim.rate.then_some("How often: "),
+        href,
+        says,
+        figures.collect::<Html>()
+    )
 }
 
 pub fn of_link(book: &Book, id: LinkId) -> Html {
@@ -32,10 +52,9 @@ pub fn verdict(verdict: Verdict) -> Html {
 }
 
 fn show(book: &Book, checks: &[&Check], test: Html, values: Option<histogram::Values>) -> Html {
-    let judgements: Vec<_> = checks.iter().flat_map(|check| book.assessment.of(&check.name)).collect();
+    let judgements: Vec<_> = checks.iter().flat_map(|check| book.judgements(check)).collect();
     // The checks of one item are all about the same games.
-    let games =
-        checks.iter().take(1).flat_map(|check| book.assessment.of(&check.name)).map(|judgement| &judgement.game);
+    let games = checks.iter().take(1).flat_map(|check| book.judgements(check)).map(|judgement| &judgement.game);
     let verdicts = games.filter_map(|game| {
         let worst = judgements.iter().filter(|judgement| judgement.game == *game).min_by_key(|judgement| judgement.verdict)?;
         let figure = (checks.len() == 1 && worst.measured.of > 0).then(|| share(worst.measured.holds, worst.measured.of));
@@ -60,7 +79,7 @@ fn share(holds: u64, of: u64) -> String {
 
 /// One check's table: a line for each game that it is about, and one for each other kind of file that reached it.
 fn figures(book: &Book, check: &Check) -> Value {
-    let judgements: Vec<_> = book.assessment.of(&check.name).collect();
+    let judgements: Vec<_> = book.judgements(check).collect();
     let mut lines: Vec<_> = judgements.iter().map(|judgement| judged(book, judgement)).collect();
     let mut failures: Vec<_> =
         judgements.iter().filter_map(|judgement| counterexamples("retail files", &judgement.measured)).collect();

@@ -8,8 +8,7 @@ use crate::book::Book;
 use crate::html::Html;
 
 pub fn show(book: &Book, formula: &Formula) -> Html {
-    let mut members = Vec::new();
-    collect(book.format, &formula.expr, &mut members);
+    let members: Vec<_> = parts(&formula.expr).filter_map(|expr| member(book.format, expr)).collect();
     let parts = tokens(formula.text.trim()).map(|token| match token {
         "if" | "then" | "else" | "in" => html!(r#"<span class="keyword">{}</span>"#, token),
         _ if is_literal(token) => html!(r#"<span class="literal">{}</span>"#, token),
@@ -65,14 +64,20 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn collect<'f>(format: &'f Format, expr: &Expr, members: &mut Vec<(&'f str, RecordId)>) {
-    match &expr.kind {
-        ExprKind::Field(_, id) => members.push((&format[*id].name, id.record)),
-        ExprKind::Link(_, id) | ExprKind::Measure(_, _, id) => members.push((&format[*id].name, id.record)),
-        ExprKind::Let(_, id) => members.push((&format[*id].name, id.record)),
-        _ => {}
+/// An expression, and all that are written inside it.
+pub fn parts(expr: &Expr) -> impl Iterator<Item = &Expr> {
+    let mut left = vec![expr];
+    std::iter::from_fn(move || left.pop().inspect(|expr| left.extend(expr.operands())))
+}
+
+/// The name and the record of the member that an expression is.
+fn member<'f>(format: &'f Format, expr: &Expr) -> Option<(&'f str, RecordId)> {
+    match expr.kind {
+        ExprKind::Field(_, id) => Some((&format[id].name, id.record)),
+        ExprKind::Link(_, id) | ExprKind::Measure(_, _, id) => Some((&format[id].name, id.record)),
+        ExprKind::Let(_, id) => Some((&format[id].name, id.record)),
+        _ => None,
     }
-    expr.operands().into_iter().for_each(|operand| collect(format, operand, members));
 }
 
 /// What a word names. One that names members of two records gets no link, which is better than a wrong one.
