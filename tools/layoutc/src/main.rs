@@ -4,6 +4,7 @@ mod commands;
 mod installation;
 mod measure;
 mod schemas;
+mod site;
 mod surface;
 mod terminal;
 

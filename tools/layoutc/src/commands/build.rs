@@ -51,7 +51,11 @@ impl Build {
             let (all, retail) = (counted(report.unreadable.count, "file"), report.unreadable.retail);
             terminal::print(&format!("Could not read {all}, {retail} of them retail; the front page says why."))?;
         }
-        terminal::print(&format!("Wrote {}: {}", counted(pages as u64, "page"), self.out.join("index.html").display()))?;
+        terminal::print(&format!(
+            "Wrote {}: {}",
+            counted(pages as u64, "page"),
+            self.out.join("index.html").display()
+        ))?;
         Ok(ExitCode::from(u8::from(fails)))
     }
 }

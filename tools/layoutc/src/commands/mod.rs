@@ -1,5 +1,6 @@
 //! One file for each command: its arguments, and a `run` that gives the exit code.
 
+mod build;
 mod census;
 mod check;
 mod completions;
@@ -8,6 +9,7 @@ mod expand;
 mod inspect;
 mod json_schema;
 mod new;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -15,6 +17,8 @@ use crate::schemas::Schemas;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Build(build::Build),
+    Serve(serve::Serve),
     Check(check::Check),
     Expand(expand::Expand),
     Diff(diff::Diff),
@@ -28,6 +32,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Build(command) => command.run(schemas),
+            Self::Serve(command) => command.run(schemas),
             Self::Check(command) => command.run(schemas),
             Self::Expand(command) => command.run(schemas),
             Self::Diff(command) => command.run(),

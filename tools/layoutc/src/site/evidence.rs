@@ -60,7 +60,8 @@ impl Evidence {
     pub fn samples(&self, formats: &[Format]) -> Vec<Sample> {
         let mut samples = self.built_in.clone();
         if let Source::Corpus(corpus) = &self.source {
-            let bare: Vec<_> = formats.iter().filter(|format| !samples.iter().any(|sample| sample.is_of(format))).collect();
+            let bare: Vec<_> =
+                formats.iter().filter(|format| !samples.iter().any(|sample| sample.is_of(format))).collect();
             let is_wanted = |sample: &Sample| bare.iter().any(|format| sample.is_of(format));
             samples.extend(synthetic_files(corpus).filter(is_wanted).take(SAMPLES));
         }
@@ -85,7 +86,13 @@ impl Evidence {
 
 #[cfg(feature = "derived")]
 fn built_in_samples() -> Vec<Sample> {
-    flver::samples::files().into_iter().map(|(name, bytes)| Sample { name: name.into(), bytes }).collect()
+    // Examples come only from loose files, and the one binder of this kind among the others is compressed.
+    let binder = ("notes.bnd", flver::samples::bnd4(&[("notes\\first.txt", b"A note.")]));
+    flver::samples::files()
+        .into_iter()
+        .chain([binder])
+        .map(|(name, bytes)| Sample { name: name.into(), bytes })
+        .collect()
 }
 
 #[cfg(not(feature = "derived"))]
@@ -97,6 +104,7 @@ fn built_in_samples() -> Vec<Sample> {
 /// those that cannot be read.
 fn synthetic_files(corpus: &Corpus) -> impl Iterator<Item = Sample> {
     let synthetic = corpus.entries.iter().filter(|entry| entry.set.origin == Origin::Synthetic);
-    let small = synthetic.filter(|entry| fs::metadata(&entry.path).is_ok_and(|file| file.is_file() && file.len() <= SAMPLE_BYTES));
+    let small = synthetic
+        .filter(|entry| fs::metadata(&entry.path).is_ok_and(|file| file.is_file() && file.len() <= SAMPLE_BYTES));
     small.filter_map(|entry| Some(Sample { name: entry.name.clone(), bytes: fs::read(&entry.path).ok()? }))
 }

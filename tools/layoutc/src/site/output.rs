@@ -39,15 +39,18 @@ pub fn write(dir: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
 
     // While files are moved in, the list holds the old and the new, so that a later build knows both as its own.
     let (during, after) = (print(old.union(&new)), print(new.iter()));
-    let steps: Vec<_> = [(LIST, during.as_bytes())].into_iter().chain(changed).chain([(LIST, after.as_bytes())]).collect();
+    let steps: Vec<_> =
+        [(LIST, during.as_bytes())].into_iter().chain(changed).chain([(LIST, after.as_bytes())]).collect();
     fs::create_dir_all(dir).with_context(|| cannot("create", ""))?;
-    let staging = tempfile::Builder::new().prefix(".layoutc-").tempdir_in(dir).with_context(|| cannot("write in", ""))?;
+    let staging =
+        tempfile::Builder::new().prefix(".layoutc-").tempdir_in(dir).with_context(|| cannot("write in", ""))?;
     let staged = |step: usize| staging.path().join(step.to_string());
     for (step, (name, content)) in steps.iter().enumerate() {
         let folder = dir.join(name).parent().map_or(Ok(()), fs::create_dir_all);
         folder.and_then(|()| fs::write(staged(step), content)).with_context(|| cannot("write", name))?;
     }
-    let publish = |step: usize| fs::rename(staged(step), dir.join(steps[step].0)).with_context(|| cannot("write", steps[step].0));
+    let publish =
+        |step: usize| fs::rename(staged(step), dir.join(steps[step].0)).with_context(|| cannot("write", steps[step].0));
     (0..steps.len() - 1).try_for_each(publish)?;
     for stale in old.iter().filter(|(name, _)| !files.contains_key(name)) {
         let name = &stale.0;
@@ -72,7 +75,10 @@ fn parse(text: &[u8]) -> Result<List> {
     ensure!(lines.next() == Some(HEADING), "it does not start with `{HEADING}`");
     let entries = lines.map(|line| {
         let is_inside = |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        let (hash, name) = line.split_once(' ').filter(|(_, name)| is_inside(name)).with_context(|| format!("`{line}` names no file in the folder"))?;
+        let (hash, name) = line
+            .split_once(' ')
+            .filter(|(_, name)| is_inside(name))
+            .with_context(|| format!("`{line}` names no file in the folder"))?;
         Ok((name.to_owned(), hash.to_owned()))
     });
     entries.collect()

@@ -64,15 +64,24 @@ fn answer(request: &Request, edition: &Edition) -> Response<std::io::Cursor<Vec<
     let name = if edition.is_fault && name.ends_with(".html") { "index.html" } else { &name };
     let (status, name, mut body) = match edition.site.get(name) {
         _ if !is_for_loopback(request) => (403, "", b"Use 127.0.0.1 or localhost as the host.".into()),
-        _ if !matches!(request.method(), Method::Get | Method::Head) => (405, "", b"Only GET and HEAD are served.".into()),
+        _ if !matches!(request.method(), Method::Get | Method::Head) => {
+            (405, "", b"Only GET and HEAD are served.".into())
+        }
         _ if path == EDITION => (200, "", edition.hash.to_string().into()),
         Some(content) => (200, name, content.clone()),
-        None => (404, ".html", b"<!doctype html><title>Not found</title><p>There is no such page. <a href=/>Home</a>".into()),
+        None => (
+            404,
+            ".html",
+            b"<!doctype html><title>Not found</title><p>There is no such page. <a href=/>Home</a>".into(),
+        ),
     };
     if name.ends_with(".html") {
-        body.extend(format!("<script>({})({EDITION:?}, \"{}\")</script>", include_str!("reload.js"), edition.hash).bytes());
+        body.extend(
+            format!("<script>({})({EDITION:?}, \"{}\")</script>", include_str!("reload.js"), edition.hash).bytes(),
+        );
     }
-    let headers = [("Content-Type", media_type(name)), ("Cache-Control", "no-store"), ("X-Content-Type-Options", "nosniff")];
+    let headers =
+        [("Content-Type", media_type(name)), ("Cache-Control", "no-store"), ("X-Content-Type-Options", "nosniff")];
     let headers = headers.into_iter().flat_map(|(name, value)| Header::from_bytes(name, value));
     headers.fold(Response::from_data(body).with_status_code(status), Response::with_header)
 }

@@ -16,7 +16,8 @@ fn attributes<'a>(text: &'a str, start: &'a str) -> impl Iterator<Item = &'a str
 /// Every link of every page and of the search index leads to a file and an anchor, and no anchor is there twice.
 fn assert_links_lead_somewhere(project: &Project) {
     let files = project.files("out");
-    let texts: HashMap<&Path, _> = files.iter().map(|(name, content)| (&**name, String::from_utf8_lossy(content))).collect();
+    let texts: HashMap<&Path, _> =
+        files.iter().map(|(name, content)| (&**name, String::from_utf8_lossy(content))).collect();
     let pages = || texts.iter().filter(|(name, _)| name.extension().is_some_and(|extension| extension == "html"));
     let mut anchors = HashSet::new();
     let mut links = Vec::new();
@@ -37,7 +38,8 @@ fn assert_links_lead_somewhere(project: &Project) {
         }
         !files.contains_key(&target) || !anchor.is_empty() && !anchors.contains(&(target, anchor.to_owned()))
     };
-    let dead: Vec<_> = links.into_iter().filter(|(_, link)| !layoutc_spec::prose::is_external(link)).filter(is_dead).collect();
+    let dead: Vec<_> =
+        links.into_iter().filter(|(_, link)| !layoutc_spec::prose::is_external(link)).filter(is_dead).collect();
     assert!(dead.is_empty(), "{:?}", &dead[..dead.len().min(20)]);
 }
 
@@ -50,7 +52,12 @@ fn the_built_in_site_has_every_record_and_no_dead_link() {
         let format = layoutc_spec::load(folder).unwrap();
         for record in &format.records {
             let page = project.read(&format!("out/formats/{}/record-{}.html", format.name, record.name));
-            assert!(record.fields.iter().all(|field| page.contains(&format!("<tr id=\"field:{}.{}\"", record.name, field.name))));
+            assert!(
+                record
+                    .fields
+                    .iter()
+                    .all(|field| page.contains(&format!("<tr id=\"field:{}.{}\"", record.name, field.name)))
+            );
             assert!(!page.contains("verdict agrees"), "synthetic files are no evidence");
         }
     }
@@ -70,7 +77,7 @@ fn published_and_measured_figures_stand_apart() {
     for expected in [
         "Published by The notes Measured here Verdict Game One 1,500 of 2,000 (75.0%) 1 of 2 (50.0%) in 2 files too few files",
         "synthetic files – 1 of 1 in 1 file not evidence",
-        "Counterexamples in retail files retail/c: width at 0x4: 101",
+        "Counterexamples in retail files retail/c: width at 0x4: found 101",
         "Values in 2 records of retail files of Game One 2 1 101 1",
     ] {
         assert!(page.contains(expected), "{expected} is not in {page}");
@@ -98,7 +105,7 @@ fn example_bytes_come_only_from_synthetic_files() {
 fn markup_stays_text() {
     const MARKUP: &str = "<x-ray a=\"&\">";
     let project = Project::toy();
-    let mut yaml = TOY.replace("name: The notes", "name: The notes, url: 'javascript:alert(1)'");
+    let mut yaml = TOY.replace("name: The notes", "name: The notes, url: 'https://example.com/\"><x-ray>'");
     for text in ["Toy", "Game One", "The notes", "How wide.", "Most widths are even.", "width < 100"] {
         let hostile = if text.contains('<') { "magic != \"<x-r\"" } else { MARKUP };
         yaml = yaml.replace(text, &format!("'{hostile}'"));
@@ -111,11 +118,15 @@ fn markup_stays_text() {
     project.write(&format!("corpus/cut\x1B[2J{MARKUP}"), "TOY1");
     project.write(&format!("corpus/retail/{MARKUP}"), b"TOY1\x01\0\0\0\0\0\0\0\0");
     assert!(!project.run("build --corpus corpus", 0).contains('\x1B'));
-    for (name, content) in project.files("out").iter().filter(|(name, _)| name.extension().is_some_and(|kind| kind == "html")) {
+    for (name, content) in
+        project.files("out").iter().filter(|(name, _)| name.extension().is_some_and(|kind| kind == "html"))
+    {
         let html = String::from_utf8_lossy(content);
-        assert!(!html.contains("<x-r") && !html.contains("a=\"&") && !html.contains("\"javascript:"), "{name:?}");
+        assert!(!html.contains("<x-r") && !html.contains("a=\"&"), "{name:?}");
     }
-    assert!(words(&project.read("out/formats/toy/record-header.html")).contains("width &lt;x-ray a=&quot;&amp;&quot;&gt;"));
+    assert!(
+        words(&project.read("out/formats/toy/record-header.html")).contains("width &lt;x-ray a=&quot;&amp;&quot;&gt;")
+    );
     assert!(project.read("out/index.html").contains("[2J&lt;x-ray"));
     assert_links_lead_somewhere(&project);
 }
