@@ -1,7 +1,7 @@
 //! A record's bytes in a synthetic sample.
 
 use layoutc_census::{Item, Node, printable};
-use layoutc_spec::RecordId;
+use layoutc_spec::{Format, Position, RecordId};
 use tera::Value;
 
 use crate::address;
@@ -27,10 +27,21 @@ pub fn of_record(book: &Book, id: RecordId) -> Option<Value> {
             bytes.iter().map(|byte| format!("{byte:02X}")).chain((node.size > SHOWN).then(|| "…".into())).collect();
         Some(object! {
             id: address::member_anchor(format, id, name), name, is_link, level: node.level.name(),
-            offset: format!("{:#06X}", node.offset), hex: hex.join(" "), value: &*printable(&node.value),
+            offset: format!("{:#06X}", node.offset), hex: hex.join(" "), value: value(format, node),
         })
     };
     Some(
-        object! { sample: &*printable(&sample.name), path: &record.path, lines: list(record.children.iter().filter_map(line)) },
+        object! { sample: printable(&sample.name), path: &record.path, lines: list(record.children.iter().filter_map(line)) },
     )
+}
+
+/// An offset is also in hexadecimal, like the addresses that it leads to.
+fn value(format: &Format, node: &Node) -> String {
+    let is_offset = matches!(node.item, Item::Field(id) if format[id.record].links.iter().any(|link| {
+        matches!(link.position, Position::At { field, .. } if field == id)
+    }));
+    match node.value.parse::<u64>() {
+        Ok(offset) if is_offset => format!("{offset} ({offset:#X})"),
+        _ => printable(&node.value),
+    }
 }

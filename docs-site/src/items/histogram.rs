@@ -24,7 +24,8 @@ pub struct Measured {
     pub stats: FieldStats,
 }
 
-/// A field's values in the retail files of each game that it is rated for, and in the best of the other files.
+/// A field's values in the retail files of each game that it is rated for, and in other real files.
+/// Synthetic files stand in where there are none.
 pub fn measured(book: &Book, id: FieldId) -> Vec<Measured> {
     let rated = &book.format[id].rating.games;
     let games: Vec<_> =
@@ -34,11 +35,12 @@ pub fn measured(book: &Book, id: FieldId) -> Vec<Measured> {
         Some(Measured { files, stats: book.report.field(book.format, id, |set| set.is_evidence_for(*game))? })
     });
     let is_other = |set: &Set| !games.iter().any(|game| set.is_evidence_for(*game));
-    let other = [Origin::Unverified, Origin::Retail, Origin::Synthetic].into_iter().find_map(|origin| {
+    let other = |origin| {
         let stats = book.report.field(book.format, id, |set| set.origin == origin && is_other(set))?;
         Some(Measured { files: format!("{}, not evidence", evidence::not_evidence(origin)), stats })
-    });
-    of_games.chain(other).collect()
+    };
+    let real: Vec<_> = of_games.chain(other(Origin::Retail)).chain(other(Origin::Unverified)).collect();
+    if real.is_empty() { Vec::from_iter(other(Origin::Synthetic)) } else { real }
 }
 
 pub fn of_field(book: &Book, id: FieldId) -> Option<Values> {
@@ -79,7 +81,10 @@ fn bars(book: &Book, id: FieldId, values: &Distribution) -> Value {
 fn label(book: &Book, id: FieldId, span: Span) -> String {
     let names = book.format[id].names.map(|names| &book.format[names]);
     let number = |number: Number| match number {
-        Number::Int(value) if names.is_some_and(|names| names.bits) || book.format.version == Some(id) => {
+        Number::Int(value @ 0..) if let Some(names) = names.filter(|names| names.bits) => {
+            format!("{value:#0digits$X}", digits = names.ty.size() as usize * 2 + 2)
+        }
+        Number::Int(value) if book.format.version == Some(id) => {
             i64::try_from(value).map_or_else(|_| value.to_string(), formula::number)
         }
         _ => number.to_string(),

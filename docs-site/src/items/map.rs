@@ -101,7 +101,7 @@ fn extents(book: &Book) -> BTreeMap<usize, Range<usize>> {
 
 /// The sample's sections side by side. Widths follow the square root of the size, so that small ones show.
 fn strip(book: &Book, extents: &BTreeMap<usize, Range<usize>>, tables: usize) -> Vec<Value> {
-    let weight = |bytes: &Range<usize>| (bytes.len() as f64).sqrt();
+    let weight = |bytes: &Range<usize>| (bytes.len() as f64).sqrt() + 3.0;
     let scale = WIDTH / extents.values().map(weight).sum::<f64>();
     let mut end = 0.0;
     let parts = extents.iter().map(|(&index, bytes)| {

@@ -24,7 +24,7 @@ pub fn home(books: &[Book], report: &Report, guide: &[Page]) -> Page {
     });
     let levels = Level::ALL.map(|level| object! { badge: rating::badge(level), meaning: rating::meaning(level) });
     let faults = report.unreadable.listed.iter().take(FAULTS).map(|fault| {
-        object! { file: &*printable(&fault.location.to_string()), origin: fault.origin.name(), error: &*printable(&fault.error) }
+        object! { file: printable(&fault.location.to_string()), origin: fault.origin.name(), error: printable(&fault.error) }
     });
     let more = report.unreadable.count.saturating_sub(faults.len() as u64);
     let content = object! {

@@ -37,7 +37,7 @@ fn unknown<'a>(book: &Book<'a>, id: RecordId) -> Vec<Row<'a>> {
 fn leads(book: &Book, id: FieldId) -> Vec<Html> {
     let leads = histogram::measured(book, id).into_iter().filter_map(|measured| {
         let (leads, count) = (measured.stats.leads().join("; "), counted(measured.stats.count, "record"));
-        (!leads.is_empty()).then(|| html!(r#"<b class="lead">{}</b> in {} of {}"#, leads, count, measured.files))
+        (!leads.is_empty()).then(|| html!(r#"Lead: <b class="lead">{}</b> in {} of {}"#, leads, count, measured.files))
     });
     leads.collect()
 }

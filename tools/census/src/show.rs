@@ -2,6 +2,7 @@
 
 use layoutc_spec::Literal;
 pub use layoutc_spec::printable;
+pub use layoutc_spec::prose::thousands;
 
 /// The most bytes that are shown of one value.
 const SHOWN_BYTES: usize = 16;
@@ -35,11 +36,6 @@ pub(crate) fn show_literal(literal: &Literal) -> String {
         Literal::Text(text) => format!("{text:?}"),
         Literal::List(items) => format!("[{}]", items.iter().map(show_literal).collect::<Vec<_>>().join(", ")),
     }
-}
-
-/// A count with its thousands set apart.
-pub fn thousands(count: u64) -> String {
-    layoutc_runtime::Grouped(count).to_string()
 }
 
 /// A count with its noun, which takes an `s` in the plural.

@@ -69,10 +69,10 @@ impl Directive {
             (_, [name]) if let Some(block) = Block::named(format, keyword, name) => Self::Block(block?),
             ("figure", [name, game]) => {
                 let figure = for_game(&format.claims[claim(format, name)?].published, "published figure", name, game)?;
-                Self::Text(format!("{} of {}", grouped(figure.holds), grouped(figure.of)))
+                Self::Text(format!("{} of {}", thousands(figure.holds), thousands(figure.of)))
             }
             ("population", [name, game]) => {
-                Self::Text(grouped(*for_game(&format[record(format, name)?].population, "population", name, game)?))
+                Self::Text(thousands(*for_game(&format[record(format, name)?].population, "population", name, game)?))
             }
             ("constant", [name]) => Self::Text(spell(&format.constants[constant(format, name)?].value)),
             _ => return Err(misuse(keyword)),
@@ -143,10 +143,10 @@ fn misuse(keyword: &str) -> Fault {
 }
 
 /// A number with commas between its thousands.
-pub fn grouped(number: u64) -> String {
+pub fn thousands(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
     }
 }
 

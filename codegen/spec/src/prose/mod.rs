@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-pub use directive::{Block, Mark, grouped, spell};
+pub use directive::{Block, Mark, spell, thousands};
 pub use markdown::{Heading, events, headings, is_external};
 pub use plain::{plain, text};
 pub use target::Target;

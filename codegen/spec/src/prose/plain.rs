@@ -53,9 +53,7 @@ fn describe(format: &Format, mark: &Mark) -> String {
 
 /// Control characters would reach terminals, and rustc refuses those that turn the direction of text.
 fn printable(text: &str) -> String {
-    let turns = |letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    text.replace('\t', "    ")
-        .replace(|letter: char| letter != '\n' && letter.is_control() || turns(letter), "\u{FFFD}")
+    text.replace('\t', "    ").lines().map(crate::printable).collect::<Vec<_>>().join("\n")
 }
 
 /// Writes Markdown with one line to a paragraph. Quotations and headings become paragraphs.
