@@ -123,7 +123,8 @@ impl<'f> Spelling<'f> {
         }
         self.optional([&format[id].size]);
         if format[id].size.is_none() {
-            id.fields(format).for_each(|(field, _)| self.field(field));
+            let last_certain = format[id].fields.iter().rposition(|field| field.when.is_none());
+            id.fields(format).skip(last_certain.unwrap_or(0)).for_each(|(field, _)| self.end(field));
         }
         id.inline_links(format).filter(|_| id != format.root).for_each(|(link, _)| self.link(link));
         for (link, _) in format.record_ids().flat_map(|record| record.links(format)) {
@@ -144,10 +145,18 @@ impl<'f> Spelling<'f> {
         let field = &self.format[id];
         self.fields.insert(id);
         if self.name(id.record, &field.name) {
-            self.word((field.offset, field.size, field.ty));
+            self.word((field.size, field.ty));
+            self.end(id);
+        }
+    }
+
+    /// Where a field ends, whatever it holds.
+    fn end(&mut self, id: FieldId) {
+        for field in self.format[id.record].fields[..=id.index].iter().rev() {
+            self.word(field.offset.unwrap_or(0) + field.size);
             self.optional([&field.when, &field.width]);
-            if field.offset.is_none() && id.index > 0 {
-                self.field(FieldId { index: id.index - 1, ..id });
+            if field.offset.is_some() {
+                break;
             }
         }
     }
