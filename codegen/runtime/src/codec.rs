@@ -56,8 +56,9 @@ impl Codec {
                 // The decoder indexes with what the stream says, and panics on some corrupt ones.
                 let decode =
                     || oozextract::Extractor::new().read_from_slice(stored, out).map_err(|error| error.to_string());
-                let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode));
-                let len = outcome.unwrap_or(Err("the decoder gave up".into())).map_err(std::io::Error::other)?;
+                let len = catch_quietly(decode)
+                    .unwrap_or(Err("the decoder gave up".into()))
+                    .map_err(std::io::Error::other)?;
                 out.truncate(len);
                 Ok(())
             }
@@ -102,6 +103,30 @@ impl Codec {
             _ => Error::new(ErrorKind::Invalid, format_args!("cannot {verb} the {name} data: {error}")),
         }
     }
+}
+
+/// Runs `work`, and gives `None` if it panics. The panic hook in force at the first call is wrapped so that it hears
+/// of every panic but these, which are faults of a file and not of the program.
+#[cfg(feature = "kraken")]
+fn catch_quietly<T>(work: impl FnOnce() -> T) -> Option<T> {
+    use std::{cell::Cell, panic, sync::Once};
+    thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
+    static WRAP_HOOK: Once = Once::new();
+    // The hook cannot be changed while unwinding.
+    if !std::thread::panicking() {
+        WRAP_HOOK.call_once(|| {
+            let hook = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| {
+                if !IS_CATCHING.get() {
+                    hook(panic);
+                }
+            }));
+        });
+    }
+    IS_CATCHING.set(true);
+    let outcome = panic::catch_unwind(panic::AssertUnwindSafe(work));
+    IS_CATCHING.set(false);
+    outcome.ok()
 }
 
 /// Bytes that may be compressed, kept as they are stored.

@@ -38,6 +38,6 @@ pub use error::{Context, Error, ErrorKind, Finding, Found, Grouped, Result};
 pub use kept::Kept;
 pub use number::{Int, Plain};
 pub use placement::{Departures, FILE_LIMIT, Placing, SectionRule};
-pub use read::{Chain, Element, Ints, Iter, List, Load, Owned, Place, Record, Spot, Survey, Walk};
+pub use read::{Chain, Element, FINDING_LIMIT, Ints, Iter, List, Load, Owned, Place, Record, Spot, Survey, Walk};
 pub use text::{Encoding, Text, TextView};
 pub use write::{Derived, Span, Writer};

@@ -14,4 +14,4 @@ pub use load::Load;
 pub use place::Place;
 pub use spot::Spot;
 pub use survey::Survey;
-pub use walk::Walk;
+pub use walk::{FINDING_LIMIT, Walk};

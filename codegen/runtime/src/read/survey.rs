@@ -1,7 +1,8 @@
 //! Compares where a file's pieces are with where the layout puts them.
 
+use super::walk::Findings;
 use crate::{
-    Departures, Finding, Grouped, Level, Place, Result, Walk,
+    Departures, Finding, Grouped, Level, Place, Result, Spot, Walk,
     placement::{Section, Stored, StoredSection, Unreferenced, round_up},
 };
 
@@ -11,7 +12,7 @@ pub struct Survey<'a> {
     file: Place<'a>,
     sections: Vec<Section>,
     loose: Vec<Vec<Place<'a>>>,
-    findings: Vec<Finding>,
+    findings: Findings,
     /// The gaps that are not all zeros.
     unreferenced: Vec<Place<'a>>,
     misplaced: Option<Misplaced>,
@@ -54,7 +55,7 @@ impl<'a> Walk<'a, true> {
 impl<'a> Survey<'a> {
     /// Adds the findings about placement, at the layout's level. `names` are those of the sections.
     pub fn check_placement(&mut self, level: Level, names: &[impl AsRef<str>]) {
-        let mut note = |offset, message| self.findings.push(Finding { path: String::new(), offset, level, message });
+        let mut note = |offset, message: String| self.findings.push(Spot { name: "", offset }, level, &message);
         if let Some(Misplaced { what, section, found, expected }) = self.misplaced {
             let whose =
                 section.map_or("the file".into(), |section| format!("the section `{}`", names[section].as_ref()));
@@ -70,12 +71,12 @@ impl<'a> Survey<'a> {
 
     /// The rules that the file breaks.
     pub fn into_findings(self) -> Vec<Finding> {
-        self.findings
+        self.findings.into_vec()
     }
 
     /// The first finding, as an error.
     pub fn strict(self) -> Result<()> {
-        self.findings.into_iter().next().map_or(Ok(()), |finding| Err(finding.into()))
+        self.into_findings().into_iter().next().map_or(Ok(()), |finding| Err(finding.into()))
     }
 
     /// Whether every piece, and the end of the file, is where the layout puts it.

@@ -12,6 +12,36 @@ const SHARING_FACTOR: u64 = 16;
 /// …and to this many bytes more, so that small files may share freely.
 const SHARING_ALLOWANCE: u64 = 16 << 20;
 
+/// The most findings that are put into words. A last one counts the others.
+pub const FINDING_LIMIT: usize = 10_000;
+
+/// The findings of one file.
+#[derive(Default)]
+pub(super) struct Findings {
+    listed: Vec<Finding>,
+    /// How many more there are, where the first of them is, and their highest level.
+    unlisted: Option<(u64, u64, Level)>,
+}
+
+impl Findings {
+    pub fn push(&mut self, Spot { name, offset }: Spot<'_>, level: Level, message: &dyn Display) {
+        if self.listed.len() < FINDING_LIMIT {
+            self.listed.push(Finding { path: name.into(), offset, level, message: message.to_string() });
+        } else {
+            let (count, _, highest) = self.unlisted.get_or_insert((0, offset, level));
+            (*count, *highest) = (*count + 1, level.max(*highest));
+        }
+    }
+
+    pub fn into_vec(mut self) -> Vec<Finding> {
+        self.listed.extend(self.unlisted.map(|(count, offset, level)| {
+            let message = format!("the findings from here on are not listed: {} more", Grouped(count));
+            Finding { path: String::new(), offset, level, message }
+        }));
+        self.listed
+    }
+}
+
 /// One depth-first visit of everything in a file. Without `SURVEY` it only validates, and keeps nothing.
 ///
 /// Sections are numbered as in the format's layout. A record's visit checks its refusals and required
@@ -24,7 +54,7 @@ pub struct Walk<'a, const SURVEY: bool> {
     pub(super) sections: Vec<Section>,
     /// For each section, the records that the root holds: those of a pool, or those that nothing owns.
     pub(super) loose: Vec<Vec<Place<'a>>>,
-    pub(super) findings: Vec<Finding>,
+    pub(super) findings: Findings,
     /// Something names a record that is not there, which only the stored placement can express.
     pub(super) dangling: bool,
 }
@@ -53,7 +83,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             tables: Vec::new(),
             sections: sections.iter().copied().map(Section::new).collect(),
             loose: vec![Vec::new(); sections.len()],
-            findings: Vec::new(),
+            findings: Findings::default(),
             dangling: false,
         }
     }
@@ -138,12 +168,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     #[cold]
     pub(super) fn finding(&mut self, spot: Spot<'_>, level: Level, message: &dyn Display) {
         if SURVEY {
-            self.findings.push(Finding {
-                path: spot.name.into(),
-                offset: spot.offset,
-                level,
-                message: message.to_string(),
-            });
+            self.findings.push(spot, level, message);
         }
     }
 
@@ -163,10 +188,10 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
 
     #[inline]
     fn scope<T>(&mut self, step: &dyn Display, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let before = self.findings.len();
+        let before = self.findings.listed.len();
         let outcome = visit(self);
         if SURVEY {
-            self.findings[before..].iter_mut().for_each(|finding| prefix(&mut finding.path, step));
+            self.findings.listed[before..].iter_mut().for_each(|finding| prefix(&mut finding.path, step));
         }
         outcome
     }
