@@ -30,15 +30,11 @@ pub struct SectionRule {
     pub align: i64,
     /// What its end is a multiple of.
     pub pad_to: i64,
-    /// Readers find it by where the section before it ends, so nothing may come between the two.
-    pub attached: bool,
 }
 
 impl SectionRule {
     /// At the next free byte.
-    pub const NEXT: Self = Self { align: 1, pad_to: 1, attached: false };
-    /// Right after the section before it.
-    pub const ATTACHED: Self = Self { attached: true, ..Self::NEXT };
+    pub const NEXT: Self = Self { align: 1, pad_to: 1 };
 }
 
 /// The target of a link, or one record of a table or a pool.

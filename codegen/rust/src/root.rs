@@ -42,15 +42,13 @@ fn is_match(root: Record<'_>) -> Option<TokenStream> {
 
 /// The rule of every section, and what the file's size is a multiple of.
 fn layout(root: Record<'_>, scope: &Scope<'_>) -> (TokenStream, TokenStream, TokenStream) {
-    let rules =
-        sections(root).map(|section| match (&section.align, &section.pad_to, section.id.is_attached(root.format)) {
-            (None, None, true) => quote!(rt::SectionRule::ATTACHED),
-            (None, None, false) => quote!(rt::SectionRule::NEXT),
-            (align, pad_to, attached) => {
-                let (align, pad_to) = (scope.int_or(align, 1), scope.int_or(pad_to, 1));
-                quote!(rt::SectionRule { align: #align, pad_to: #pad_to, attached: #attached })
-            }
-        });
+    let rules = sections(root).map(|section| match (&section.align, &section.pad_to) {
+        (None, None) => quote!(rt::SectionRule::NEXT),
+        (align, pad_to) => {
+            let (align, pad_to) = (scope.int_or(align, 1), scope.int_or(pad_to, 1));
+            quote!(rt::SectionRule { align: #align, pad_to: #pad_to })
+        }
+    });
     let layout = &root.format.layout;
     (quote!([#(#rules),*]), scope.int_or(&layout.pad_to, 1), int(layout.optional_tail.unwrap_or(1)))
 }

@@ -1,6 +1,6 @@
 //! Decisions that the generated reader and the census walker must make alike.
 
-use crate::{Expr, FieldId, FieldType, Format, LinkId, Literal, Position, Refusal, Role, Rule, SectionId, Shape};
+use crate::{Expr, FieldId, FieldType, Format, LinkId, Literal, Position, Refusal, Role, Rule, Shape};
 use layoutc_runtime::Found;
 
 impl Format {
@@ -73,12 +73,4 @@ impl LinkId {
 fn first_field(expr: &Expr, record: crate::RecordId) -> Option<FieldId> {
     let own = expr.as_field().filter(|field| field.record == record);
     own.or_else(|| expr.operands().into_iter().find_map(|operand| first_field(operand, record)))
-}
-
-impl SectionId {
-    /// Whether readers find it by where the section before it ends.
-    pub fn is_attached(self, format: &Format) -> bool {
-        let mut links = format.records.iter().flat_map(|record| &record.links);
-        links.any(|link| link.section == Some(self) && matches!(link.position, Position::Inline | Position::After(_)))
-    }
 }

@@ -1,7 +1,7 @@
 //! What is worked out once for a format, so that no file has to.
 
 use foldhash::HashSet;
-use layoutc_spec::{Element, Expr, ExprKind, FieldId, Format, Formula, LinkId, RecordId, SectionId};
+use layoutc_spec::{Element, Expr, ExprKind, FieldId, Format, Formula, LinkId, RecordId};
 
 use super::Slot;
 
@@ -12,8 +12,6 @@ pub struct Plan<'f> {
     pub records: Vec<RecordPlan>,
     /// How many [`Placed::PerFile`] fields there are.
     pub file_slots: usize,
-    /// Whether each section is found by where the one before it ends.
-    pub attached: Vec<bool>,
     /// The links whose bytes are files.
     pub holders: Vec<LinkId>,
     /// The addresses of the folds that have one value in a whole file.
@@ -62,7 +60,6 @@ impl<'f> Plan<'f> {
             magic: format.magic().map_or((0, &[]), |(offset, magic)| (offset as usize, magic)),
             records,
             file_slots,
-            attached: (0..format.layout.sections.len()).map(|id| SectionId(id).is_attached(format)).collect(),
             holders: links().filter(|(_, link)| link.holds_file).map(|(id, _)| id).collect(),
             invariant,
         }

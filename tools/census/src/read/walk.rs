@@ -41,8 +41,8 @@ impl<'a> Reader<'a> {
     fn layout(&self) -> Result<(Vec<SectionRule>, i64)> {
         let (layout, multiple) = (&self.format.layout, |formula| self.eval_if(formula, &self.root, 1));
         let mut rules = Vec::with_capacity(layout.sections.len());
-        for (section, &attached) in layout.sections.iter().zip(&self.plan.attached) {
-            rules.push(SectionRule { align: multiple(&section.align)?, pad_to: multiple(&section.pad_to)?, attached });
+        for section in &layout.sections {
+            rules.push(SectionRule { align: multiple(&section.align)?, pad_to: multiple(&section.pad_to)? });
         }
         Ok((rules, multiple(&layout.pad_to)?))
     }
