@@ -52,11 +52,17 @@ pub fn read_report(path: &Path) -> Result<Report> {
     Report::from_json(&encoding_rs::UTF_8.decode(&bytes).0).with_context(|| path.display().to_string())
 }
 
-/// Takes a census, with a progress bar where standard error is a terminal.
-pub fn take(formats: &[Format], corpus: &Corpus, limits: Limits) -> Report {
+/// A bar that counts the files of a corpus, where standard error is a terminal.
+pub fn progress(corpus: &Corpus) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left");
     let bar = ProgressBar::new(corpus.entries.len() as u64).with_style(style.expect("the template is valid"));
     bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
+/// Takes a census, and shows its progress.
+pub fn take(formats: &[Format], corpus: &Corpus, limits: Limits) -> Report {
+    let bar = progress(corpus);
     let report = census(formats).with_limits(limits).of_corpus(corpus, |_| bar.inc(1));
     bar.finish_and_clear();
     report

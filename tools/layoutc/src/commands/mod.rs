@@ -9,6 +9,8 @@ mod expand;
 mod inspect;
 mod json_schema;
 mod new;
+#[cfg(feature = "derived")]
+mod roundtrip;
 mod serve;
 
 use std::process::ExitCode;
@@ -24,6 +26,8 @@ pub enum Command {
     Diff(diff::Diff),
     New(new::New),
     Census(census::Census),
+    #[cfg(feature = "derived")]
+    Roundtrip(roundtrip::Roundtrip),
     Inspect(inspect::Inspect),
     JsonSchema(json_schema::JsonSchema),
     Completions(completions::Completions),
@@ -39,6 +43,8 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Census(command) => command.run(schemas),
+            #[cfg(feature = "derived")]
+            Self::Roundtrip(command) => command.run(schemas),
             Self::Inspect(command) => command.run(schemas),
             Self::JsonSchema(command) => command.run(),
             Self::Completions(command) => command.run(),
