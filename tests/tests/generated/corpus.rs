@@ -24,6 +24,13 @@ fn every_model_writes_back_the_same() {
 
 #[test]
 #[ignore = "needs LAYOUTC_CORPUS"]
+fn both_readers_agree_on_the_smaller_models() {
+    let readers = crate::readers::readers!(flver2, "schema/flver2");
+    corpus_files("").filter(|(_, bytes)| bytes.len() < 200_000).for_each(|(_, bytes)| readers.agree(&bytes));
+}
+
+#[test]
+#[ignore = "needs LAYOUTC_CORPUS"]
 fn normalizing_touches_no_value_and_leaves_no_departure() {
     for (path, bytes) in models("") {
         let mut model = Model::parse(&bytes).unwrap();

@@ -1,7 +1,9 @@
 //! Holds a generated reader to its promises, and to the census walker's reading of the same bytes.
 
+use layoutc_census::{Item, Node};
 use layoutc_runtime::{Finding, Result};
-use layoutc_spec::Format;
+use layoutc_spec::{Element, Format, Shape, names, printable};
+use serde_json::Value;
 
 /// A schema, and the code that was generated from it.
 pub struct Readers {
@@ -12,7 +14,7 @@ pub struct Readers {
 /// What the generated code makes of a file that it accepts.
 pub struct Reading {
     pub findings: Vec<Finding>,
-    pub model: serde_json::Value,
+    pub model: Value,
     pub written: Result<Vec<u8>>,
 }
 
@@ -41,9 +43,44 @@ impl Readers {
     /// Whatever the bytes, both readers refuse them alike, or read them alike and they write back the same.
     pub fn agree(&self, bytes: &[u8]) {
         let shown = || layoutc_runtime::Found::Chars(&bytes[..bytes.len().min(256)]);
-        match (self.generated)(bytes) {
-            Ok(reading) => assert!(reading.written.as_deref() == Ok(bytes), "{} became {:?}", shown(), reading.written),
-            Err(_) => {}
+        let (generated, walked) = ((self.generated)(bytes), layoutc_census::inspect(&self.format, bytes));
+        assert_eq!(generated.as_ref().err(), walked.error.as_ref(), "{}", shown());
+        if let Ok(Reading { findings, model, written }) = generated {
+            assert!(written.as_deref() == Ok(bytes), "{} became {written:?}", shown());
+            assert_eq!(findings, walked.findings, "{}", shown());
+            self.same_values(&walked.root, &model);
+        }
+    }
+
+    /// The numbers, text and records that the walker shows are those of the model.
+    fn same_values(&self, record: &Node, model: &Value) {
+        for node in &record.children {
+            let (value, shown) = match node.item {
+                Item::Field(_) => (&model[names::member(&node.name)], node.value.split([' ', ',']).next().unwrap()),
+                Item::Link(id) if id.is_owned_table(&self.format) => (&model[names::model_link(&self.format, id)], ""),
+                Item::Link(id) if matches!(self.format[id].shape, Shape::Pooled(_)) => continue,
+                _ => (&model[names::member(&node.name)], &node.value[..]),
+            };
+            let is_same = match (value, &node.children[..]) {
+                (Value::Array(items), records) if items.iter().any(Value::is_object) || !records.is_empty() => {
+                    records.iter().zip(items).for_each(|(record, item)| self.same_values(record, item));
+                    records.len() == items.len()
+                }
+                (Value::Object(case), [record]) => {
+                    let is_union =
+                        matches!(node.item, Item::Link(id) if matches!(self.format[id].element, Element::Union(_)));
+                    self.same_values(record, if is_union { case.values().next().unwrap() } else { value });
+                    true
+                }
+                (Value::Number(number), _) if number.is_f64() => {
+                    shown.parse().ok() == number.as_f64().map(|float| float as f32)
+                }
+                (Value::Number(number), _) => shown.split(' ').next() == Some(&number.to_string()),
+                (Value::Bool(flag), _) => *flag == (shown != "false"),
+                (Value::String(text), _) if text.len() < 300 => shown == format!("\"{}\"", printable(text)),
+                _ => true,
+            };
+            assert!(is_same, "{} is {} to the walker and {value} in the model", node.path, node.value);
         }
     }
 
