@@ -1,7 +1,9 @@
-//! `layoutc build` and `layoutc serve`, as their users run them.
+//! The commands that read files and write sites, as their users run them.
 
 mod browser;
 mod build;
+mod census;
+mod inspect;
 mod pages;
 mod serve;
 

@@ -1,0 +1,96 @@
+use serde_json::Value;
+
+use crate::{Project, TOY};
+
+impl Project {
+    /// The standard output of a command that must exit with `code`.
+    pub fn stdout(&self, arguments: &str, code: i32) -> String {
+        let output = self.command(arguments).output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    pub fn json(&self, arguments: &str, code: i32) -> Value {
+        serde_json::from_str(&self.stdout(arguments, code)).unwrap()
+    }
+}
+
+#[test]
+fn a_counterexample_fails_only_in_a_retail_file() {
+    let project = Project::toy();
+    project.add_file("made/wide", 700, "");
+    let example = "made/wide: width at 0x4: found 700, expected `width < 100`";
+    let passed = project.stdout("census corpus", 0);
+    assert!(passed.contains("not evidence: synthetic files") && passed.contains(example), "{passed}");
+    assert!(passed.contains("Read 3 files, 1 retail.") && passed.contains("Nothing is refuted."), "{passed}");
+
+    let failed = project.stdout("census corpus/made --origin retail --game one", 1);
+    assert!(failed.contains("refuted: toy header.width:holds (observed, one)") && failed.contains(example), "{failed}");
+    assert!(failed.ends_with("Failed: 1 claim refuted.\n"), "{failed}");
+    assert!(project.stdout("census corpus/made --origin retail", 0).contains("no file was evidence"));
+}
+
+#[test]
+fn an_unreadable_file_fails_only_if_it_is_retail() {
+    let project = Project::toy();
+    project.write("corpus/made/cut", "TOY1");
+    assert!(project.stdout("census corpus", 0).contains("made/cut (synthetic): toy: "));
+    project.write("corpus/retail/cut", "TOY1");
+    assert!(project.stdout("census corpus", 1).ends_with("Failed: 1 retail file unreadable.\n"));
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let project = Project::toy();
+    assert!(project.run("census corpus --game onne", 2).contains("did you mean `one`?"));
+    for arguments in ["census", "census nowhere", "census corpus --origin shop", "census --merge a --complete"] {
+        project.run(arguments, 2);
+    }
+    assert!(project.run("census --merge corpus/made/b", 1).contains("not a census report"));
+}
+
+#[test]
+fn reports_merge_into_the_report_of_the_whole() {
+    let project = Project::toy();
+    project.write("a.json", project.stdout("census corpus/retail --json --threads 1", 0));
+    let wide = format!("\u{FEFF}{}", project.stdout("census corpus/made --json", 0));
+    project.write("b.json", wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let whole = project.stdout("census corpus --json --threads 3", 0);
+    assert_eq!(project.stdout("census --merge b.json a.json --json", 0), whole);
+    assert!(!whole.contains("secret") && !whole.contains(project.path("").to_str().unwrap()));
+
+    project.write("schema/toy/format.yaml", TOY.replace("width < 100", "width < 1"));
+    assert!(project.stdout("census --merge a.json", 0).contains("Not run: the report was taken before"));
+}
+
+#[test]
+fn verbose_gives_the_leads() {
+    let verbose = Project::toy().stdout("census corpus -v", 0);
+    assert!(verbose.lines().any(|line| line.contains("header.mystery") && line.ends_with("always 7")), "{verbose}");
+}
+
+#[cfg(unix)]
+#[test]
+fn control_characters_in_names_do_not_reach_the_terminal() {
+    let project = Project::toy();
+    project.add_file("retail/\u{1b}]0;title\u{7}\nFake", 700, "");
+    let output = project.command("census corpus").env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR").output().unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(printed.contains("␛]0;title␇␊Fake") && printed.contains("\u{1b}[1m"), "{printed}");
+}
+
+#[cfg(feature = "derived")]
+#[test]
+fn probes_run_inside_containers_and_only_with_their_own_schema() {
+    let project = Project::empty();
+    flver::samples::files().into_iter().for_each(|(name, bytes)| project.write(&format!("files/{name}"), bytes));
+    let set = &project.json("census files --json", 0)["formats"]["flver2"][0];
+    assert_eq!([&set["files"], &set["checks"]["rebuild"]["holds"]], [5, 5]);
+
+    let built_in = layoutc_spec::Schema::read(std::path::Path::new(layoutc_schemas::DIR).join("flver2")).unwrap();
+    built_in.files().iter().for_each(|file| project.write(&format!("schema/flver2/{}", file.name), &file.text));
+    assert_eq!(project.json("census files --json", 0)["formats"]["flver2"][0]["checks"]["rebuild"]["holds"], 3);
+    project
+        .write("schema/flver2/format.yaml", project.read("schema/flver2/format.yaml").replace("title: ", "title: My "));
+    assert!(project.stdout("census files", 0).contains("Not run: its probe was compiled from another schema"));
+}
