@@ -85,6 +85,8 @@ pub fn printable(text: &str) -> String {
     let shown = |character: char| match character {
         '\t' => character,
         '\0'..' ' => char::from_u32(0x2400 + u32::from(character)).expect("Unicode has a picture of each"),
+        // These turn the direction of what follows them.
+        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
         _ if character.is_control() => char::REPLACEMENT_CHARACTER,
         _ => character,
     };

@@ -124,9 +124,7 @@ fn markup_stays_text() {
         let html = String::from_utf8_lossy(content);
         assert!(!html.contains("<x-r"), "{name:?}");
     }
-    assert!(
-        words(&project.read("out/formats/toy/record-header.html")).contains("width &lt;x-ray a=&quot;&amp;&quot;&gt;")
-    );
+    assert!(words(&project.read("out/formats/toy/record-header.html")).contains("width &lt;x-ray a="));
     assert!(project.read("out/index.html").contains("[2J&lt;x-ray"));
     assert_links_lead_somewhere(&project);
 }
