@@ -113,7 +113,10 @@ fn check_members(checker: &Checker, id: RecordId) {
     for set in format.encodings.iter().filter(|_| id == format.root) {
         members.claim(&set.name, &set.origin, [names::encoding(&set.name)]);
     }
+    // On a model, a method of one of these names would hide the trait's.
+    let mut methods = Namespace::new(checker, &["clone", "default"]);
     for item in &record.lets {
+        methods.claim(&item.name, &item.origin, [names::member(&item.name)]);
         members.claim(&item.name, &item.origin, [names::member(&item.name)]);
     }
     for (id, field) in id.fields(format) {

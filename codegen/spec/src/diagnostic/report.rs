@@ -126,6 +126,7 @@ impl<'a> Report<'a> {
 
     pub fn finish(self) -> Result<(), Diagnostics> {
         let mut errors = self.errors.into_inner();
+        debug_assert!(!errors.is_empty() || self.faulty.borrow().is_empty(), "an item went unchecked with no error");
         errors.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
         Diagnostics::check(errors)
     }

@@ -93,7 +93,15 @@ impl Resolver<'_> {
                 (Some(whole), _) if self.whole_of(whole?).is_some() => {
                     self.fail(Code::BadTable, at, "this is a part of a part", "name the table or the pool itself")
                 }
-                (Some(whole), _) => self.plain_element(whole?).cloned(),
+                (Some(whole), _) => match self.plain_element(whole?)? {
+                    Element::Record(record) => Some(Element::Record(*record)),
+                    _ => self.fail(
+                        Code::BadTable,
+                        at,
+                        "this is a part of a link that holds no records",
+                        "name a table or a pool",
+                    ),
+                },
                 (None, Some(cases)) => {
                     let case = |(name, (origin, raw)): (String, (Origin, &raw::Case))| {
                         let element = self.of(&raw.of, &origin.key("of"))?;

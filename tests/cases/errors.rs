@@ -1,0 +1,31 @@
+// trybuild compiles this in a folder of its own, so the paths start from that of the bundled schemas.
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/bad-figure");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/bad-link");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/bad-reference");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/bad-table");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/bad-value");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/cycle");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/duplicate-key");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/duplicate-name");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/expression-syntax");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/hole");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/language-version");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/limit");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/may-fail");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/misplaced-key");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/missing-file");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/missing-key");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/missing-source");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/not-at-hand");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/overlap");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/rust-name");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/size-mismatch");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/tab");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/type-mismatch");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/unknown-key");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/unknown-name");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/unlisted-file");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/unreadable");
+layoutc_macros::include_format!(bundled = "../tests/cases/errors/yaml-syntax");
+
+fn main() {}

@@ -1,0 +1,3 @@
+layoutc: 2
+name: case
+novelty: true

@@ -1,0 +1,5 @@
+layoutc: 1
+name: case
+root: header
+records:
+	header: {}

@@ -1,0 +1,2 @@
+layoutc: 1
+doc: ‚ 

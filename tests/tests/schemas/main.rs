@@ -1,0 +1,6 @@
+//! The checker: what it refuses, and that what it accepts compiles.
+
+mod accepted;
+mod errors;
+mod generator;
+mod guide;
