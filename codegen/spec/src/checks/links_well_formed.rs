@@ -62,9 +62,8 @@ fn position(checker: &Checker, id: LinkId, link: &Link) -> Fault {
             fault("after", "a part of a table or of a pool has no bytes of its own", "name another link")
         }
         Position::Inline => {
-            let endless =
-                |link: &&Link| link.position == Position::Inline && link.shape == Shape::Rest && link.when.is_none();
-            let rest = links[..id.index].iter().find(endless)?;
+            let before = links[..id.index].iter().rfind(|link| link.position == Position::Inline);
+            let rest = before.filter(|link| link.shape == Shape::Rest && link.when.is_none())?;
             fault(
                 "of",
                 format!("`{}` has taken the rest of the bytes", rest.name),

@@ -90,7 +90,7 @@ fn inputs(format: &Format, fact: Fact) -> Vec<Fact> {
         }
         Fact::Let(id) => reads([&format[id].value]).collect(),
         Fact::Fields(id) => reads(&format[id].size).chain(id.fields(format).map(|(id, _)| Fact::Field(id))).collect(),
-        Fact::Record(id) => vec![inline_end(format, id, usize::MAX)],
+        Fact::Record(id) => vec![inline_end(format, id, format[id].links.len())],
         Fact::Start(id) => {
             let link = &format[id];
             let position = match link.position {
@@ -134,8 +134,8 @@ fn inputs(format: &Format, fact: Fact) -> Vec<Fact> {
 
 /// The end of a record's fields and of its inline links before position `index`.
 fn inline_end(format: &Format, record: RecordId, index: usize) -> Fact {
-    let before = record.inline_links(format).rfind(|(id, _)| id.index < index);
-    before.map_or(Fact::Fields(record), |(id, _)| Fact::End(id))
+    let before = format[record].links[..index].iter().rposition(|link| link.position == Position::Inline);
+    before.map_or(Fact::Fields(record), |index| Fact::End(LinkId { record, index }))
 }
 
 fn reads<'f>(formulas: impl IntoIterator<Item = &'f Formula>) -> impl Iterator<Item = Fact> {

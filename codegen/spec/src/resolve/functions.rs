@@ -166,8 +166,9 @@ impl Typer<'_, '_> {
     /// A section that the layout lists, or that of an inline link of the root.
     fn section(&self, name: &Word) -> Option<SectionId> {
         let resolver = self.resolver;
-        let inline =
-            || resolver.inline_root_links().map(|index| resolver.records[resolver.root.0].links[index].name.as_str());
+        let inline = || {
+            resolver.inline_root_links.iter().map(|&index| resolver.records[resolver.root.0].links[index].name.as_str())
+        };
         (resolver.sections.get_index_of(name.text).map(|index| resolver.listed_section(index)))
             .or_else(|| inline().position(|link| link == name.text).map(|index| SectionId(1 + index)))
             .or_else(|| self.unknown(name, "section", resolver.sections.keys().map(String::as_str).chain(inline())))

@@ -32,7 +32,7 @@ impl<'a> Resolver<'a> {
             end: None,
             origin: origin.clone(),
         };
-        let inline = self.inline_root_links().map(|index| &root.links[index]);
+        let inline = self.inline_root_links.iter().map(|&index| &root.links[index]);
         let sections = [implicit(&root.name, &root.doc, &root.origin)].into_iter();
         let sections = sections.chain(inline.map(|link| implicit(&link.name, &link.doc, &link.origin)));
         let tail = |text: &raw::Text, at: &Origin| match self.extent(text, at)? {

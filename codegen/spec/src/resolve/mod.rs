@@ -12,6 +12,7 @@ mod functions;
 mod layout;
 mod link;
 mod literal;
+mod lookup;
 mod manifest;
 mod placement;
 mod rating;
@@ -39,6 +40,8 @@ struct Resolver<'a> {
     constants: IndexMap<String, Constant>,
     records: IndexMap<String, Declared<'a>>,
     root: RecordId,
+    /// The positions of the root's inline links, which have sections of their own.
+    inline_root_links: Vec<usize>,
     /// The sections that the layout lists, which follow the implicit ones.
     sections: IndexMap<String, Item<'a, raw::Section>>,
 }
@@ -50,9 +53,19 @@ type Documents<'a> = [(&'a SchemaFile, Document)];
 
 pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a Report<'a>) -> Option<Format> {
     let (manifest, top) = (&documents[0].1, Origin::top(MANIFEST));
-    let (games, subject, sources, enums, constants, records, sections) = Default::default();
-    let mut resolver =
-        Resolver { report, games, subject, sources, enums, constants, records, root: RecordId(0), sections };
+    let (games, subject, sources, enums, constants, records, inline_root_links, sections) = Default::default();
+    let mut resolver = Resolver {
+        report,
+        games,
+        subject,
+        sources,
+        enums,
+        constants,
+        records,
+        root: RecordId(0),
+        inline_root_links,
+        sections,
+    };
     resolver.declare_manifest(documents);
     resolver.declare_vocabulary(documents);
     resolver.declare_records(documents);
@@ -60,6 +73,8 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
     resolver.root = resolver.record_named(resolver.needed(&top, "root", &manifest.root)?, &top.key("root"))?;
 
     let root = resolver.root;
+    let links = resolver.records[root.0].links.iter().enumerate();
+    resolver.inline_root_links = links.filter(|(_, link)| link.raw.is_inline()).map(|(index, _)| index).collect();
     let name = resolver.format_name(manifest);
     let mut records: Vec<_> = (0..resolver.records.len()).map(|id| resolver.record(RecordId(id))).collect();
     let layout = resolver.layout(layout, &records[root.0]);

@@ -107,17 +107,11 @@ impl Resolver<'_> {
             self.forbid(at, given!(raw; align, pad), "not for an inline link of this record; add a link of `padding`");
             return None;
         }
-        Some(SectionId(1 + self.inline_root_links().take_while(|index| *index < id.index).count()))
-    }
-
-    /// The positions of the root's links that have sections of their own.
-    pub(super) fn inline_root_links(&self) -> impl Iterator<Item = usize> {
-        let links = self.records[self.root.0].links.iter().enumerate();
-        links.filter(|(_, link)| link.raw.is_inline()).map(|(index, _)| index)
+        Some(SectionId(1 + self.inline_root_links.partition_point(|index| *index < id.index)))
     }
 
     pub(super) fn listed_section(&self, index: usize) -> SectionId {
-        SectionId(1 + self.inline_root_links().count() + index)
+        SectionId(1 + self.inline_root_links.len() + index)
     }
 
     /// A field that holds an offset, an index or a size.

@@ -255,6 +255,10 @@ pub(super) fn syntax_error(file: &SchemaFile, at: usize, message: &str, report: 
     let tab = indentation.find('\t').map(|tab| line_start + tab).or(file.text[at..].starts_with('\t').then_some(at));
     if let Some(tab) = tab {
         report.error_in_text(Code::Tab, &file.name, tab..tab + 1, "YAML does not allow a tab here", "use spaces");
+    } else if let Some((space, wide)) = line.char_indices().find(|(_, found)| matches!(found, '\u{A0}' | '\u{3000}')) {
+        let span = line_start + space..line_start + space + wide.len_utf8();
+        let message = format!("this is not YAML, in which U+{:04X} is not a space: {message}", u32::from(wide));
+        report.error_in_text(Code::YamlSyntax, &file.name, span, message, "type a plain space");
     } else {
         let help = "check the indentation, and put quotes around a value that holds `: `, a bracket or a leading sign";
         report.error_in_text(Code::YamlSyntax, &file.name, at..at + 1, format!("this is not YAML: {message}"), help);
