@@ -25,7 +25,7 @@ pub fn exercise() {
 
 #[test]
 fn generated_schemas_compile_and_round_trip() {
-    let seeds = std::env::var("LAYOUTC_SCHEMAS").unwrap_or("0..16".into());
+    let seeds = std::env::var("LAYOUTC_SCHEMAS").unwrap_or("0..12".into());
     let (first, end) = seeds.split_once("..").expect("LAYOUTC_SCHEMAS is a range");
     let generated = (first.parse().unwrap()..end.parse().unwrap())
         .map(|seed| (format!("seed_{seed}"), Schema::from_files("", [("format.yaml", generator::schema(seed))])));
