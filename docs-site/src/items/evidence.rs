@@ -2,7 +2,7 @@
 
 use layoutc_census::{Check, Judgement, Origin, Set, Subject, Tally, Verdict, counted, printable, thousands};
 use layoutc_spec::prose::{self, Block};
-use layoutc_spec::{FieldId, Figure, LinkId};
+use layoutc_spec::{FieldId, Figure, LinkId, Role};
 use tera::Value;
 
 use super::{histogram, rating};
@@ -15,9 +15,13 @@ const EXAMPLES: usize = 5;
 
 pub fn of_field(book: &Book, id: FieldId) -> Html {
     let checks: Vec<_> = book.assessment.checks_of(id).collect();
+    let is_constant = matches!(book.format[id].role, Role::Constant(_));
+    if is_constant && checks.is_empty() {
+        return html!(r#"<div class="evidence">It tells the format, so every file that is counted has it.</div>"#);
+    }
     let claims: Html = book.tested_by.get(&id).into_iter().flatten().map(|index| related(book, *index)).collect();
     let claims = (claims != Html::default()).then(|| html!("<p><b>Claims</b> that test it</p><ul>{}</ul>", claims));
-    show(book, &checks, html!("{}", claims), histogram::of_field(book, id))
+    show(book, &checks, html!("{}", claims), if is_constant { None } else { histogram::of_field(book, id) })
 }
 
 /// A claim in a line, with its published figures.

@@ -47,13 +47,15 @@ pub fn of_field(book: &Book, id: FieldId) -> Option<Values> {
     let measured = measured(book, id);
     let first = measured.first()?;
     let span = first.stats.lanes.iter().filter_map(|lane| lane.values.span()).reduce(Span::join)?;
-    let summary = format!("{} in {}", label(book, id, span), first.files);
+    let pooled = |stats: &FieldStats| stats.lanes.iter().any(|lane| lane.values.count() > stats.count);
+    let elements = if pooled(&first.stats) || first.stats.lanes.len() > 1 { "elements of " } else { "" };
+    let summary = format!("{elements}{} in {}", label(book, id, span), first.files);
     let histograms = measured.iter().map(|Measured { files, stats }| {
         // Lanes that are all alike, such as those of a run of zeros, are shown once.
         let alike = stats.lanes.windows(2).all(|pair| pair[0].values == pair[1].values);
         let lanes =
             stats.lanes.iter().take(if alike { 1 } else { usize::MAX }).map(|lane| bars(book, id, &lane.values));
-        object! { files, count: counted(stats.count, "record"), lanes: list(lanes), leads: stats.leads().join("; ") }
+        object! { pooled: pooled(stats), files, count: counted(stats.count, "record"), lanes: list(lanes), leads: stats.leads().join("; ") }
     });
     Some(Values { summary, histograms: list(histograms) })
 }

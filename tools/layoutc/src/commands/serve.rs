@@ -1,6 +1,7 @@
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{iter, thread};
 
 use anyhow::{Context, Result};
@@ -55,6 +56,7 @@ impl Serve {
         let (mut report, mut counted) = (Report::default(), Vec::new());
         let mut address = Some(format!("Serving http://127.0.0.1:{}/", server.port));
         loop {
+            let start = Instant::now();
             match schemas.load() {
                 Ok(formats) => {
                     let yaml: Vec<SchemaFile> = formats.iter().flat_map(|format| format.files.clone()).collect();
@@ -62,6 +64,7 @@ impl Serve {
                         if is_slow { ask.send(formats.clone())? } else { report = evidence.report(&formats) }
                     }
                     server.show(Ok(layoutc_site::generate(&formats, &report, &evidence.samples(&formats))));
+                    terminal::note(&format!("Built the site in {} ms", start.elapsed().as_millis()));
                 }
                 Err(error) if address.is_some() && error.is::<terminal::Usage>() => return Err(error),
                 Err(error) => {
@@ -80,7 +83,7 @@ impl Serve {
     }
 }
 
-fn watch(dir: &std::path::Path, tell: mpsc::Sender<News>) -> Result<impl Watcher + use<>> {
+fn watch(dir: &Path, tell: mpsc::Sender<News>) -> Result<impl Watcher + use<>> {
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         // Loading the schemas reads them, which must not count as a change.
         if !event.is_ok_and(|event| event.kind.is_access()) {
