@@ -34,7 +34,7 @@ pub fn card(book: &Book, id: RecordId, doc: Html) -> Html {
     card.render(book, Block::Record(id))
 }
 
-pub fn size(book: &Book, id: RecordId) -> Html {
+fn size(book: &Book, id: RecordId) -> Html {
     let record = &book.format[id];
     let fixed = record.fields.iter().try_fold(0, |end, field| {
         let offset = field.offset.filter(|_| field.when.is_none() && field.width.is_none())?;

@@ -7,8 +7,8 @@ use super::Page;
 use crate::address;
 use crate::book::Book;
 use crate::html::{Html, list};
+use crate::items::rating;
 use crate::items::share::{Share, percent};
-use crate::items::{rating, record};
 
 pub fn page(book: &Book, chapters: &[Page]) -> Page {
     let format = book.format;
@@ -17,8 +17,8 @@ pub fn page(book: &Book, chapters: &[Page]) -> Page {
         object! { badge: rating::badge(level), meaning: rating::meaning(level), bytes: thousands(bytes), percent: percent(bytes, share.total()) }
     });
     let records = format.record_ids().map(|id| {
-        let (size, bar) = (record::size(book, id), Share::of([&format[id]]).bar());
-        object! { name: &format[id].name, href: address::record(format, id), doc: book.note(format[id].doc.split("\n\n").next().unwrap_or_default()), size, bar }
+        let bar = Share::of([&format[id]]).bar();
+        object! { name: &format[id].name, href: address::record(format, id), doc: book.note(format[id].doc.split("\n\n").next().unwrap_or_default()), bar }
     });
     let sets = book.report.sets(format).iter().map(|set| {
         object! {

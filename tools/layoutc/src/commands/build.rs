@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use layoutc_census::{assess, counted};
+use layoutc_census::{Verdict, assess, counted};
 
 use crate::schemas::Schemas;
 use crate::site::{self, EvidenceArgs};
@@ -41,7 +41,12 @@ impl Build {
         let mut fails = report.unreadable.retail > 0;
         for format in &formats {
             terminal::print(&format!("{}: {}", format.name, layoutc_site::provenance(format, &report)))?;
-            for judgement in assess(format, &report).refuted() {
+            let assessment = assess(format, &report);
+            let mut not_run = assessment.judgements.iter().filter(|judgement| judgement.verdict == Verdict::NotRun);
+            if let Some(first) = not_run.next() {
+                terminal::print(&format!("  not run: {} and {} more; {}", first.check, not_run.count(), first.reason))?;
+            }
+            for judgement in assessment.refuted() {
                 let game = judgement.game.as_ref().map(|game| format!(" for {game}")).unwrap_or_default();
                 terminal::print(&format!("  refuted{game}: {} {}", judgement.check, judgement.reason))?;
                 fails = true;

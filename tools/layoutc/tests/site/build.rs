@@ -13,6 +13,9 @@ fn the_same_input_gives_the_same_bytes_and_so_does_its_stored_report() {
     assert!(project.read("out/rust/toy.rs").contains("pub struct Model"));
     assert!(project.files("out") == project.files("again"));
     assert!(project.files("out") == project.files("stored"));
+
+    project.write("schema/toy/format.yaml", TOY.replace("width < 100", "width < 1"));
+    assert!(project.run("build --report out/census.json", 0).contains("not run: header.width:holds"));
 }
 
 #[test]
