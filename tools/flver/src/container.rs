@@ -6,7 +6,7 @@ use bnd::{bnd3, bnd4};
 use layoutc_runtime::{Context, DECODED_LIMIT, Grouped, Packed, Recoded};
 
 use crate::{
-    Result,
+    ErrorKind, Result,
     error::{existing, invalid, over_limit},
 };
 
@@ -61,7 +61,7 @@ struct Search {
 impl Search {
     fn open(&mut self, file: &[u8], outer_name: &str) -> Result<()> {
         // Members can share their bytes, so each also costs what the smallest real one would take to open.
-        const LEAST_COST: usize = 4096;
+        const LEAST_COST: u64 = 4096;
         let entries = entries(file)?;
         if !entries.is_empty() && self.route.len() == DEPTH_LIMIT {
             return Err(over_limit(format_args!("containers are nested more than {DEPTH_LIMIT} deep")));
@@ -72,8 +72,13 @@ impl Search {
                 name => name.unwrap_or_else(|| outer_name.to_owned()),
             };
             let content = packed.into_content(DECODED_LIMIT.min(self.budget));
-            let cost = content.as_ref().map_or(packed.stored().len(), |content| content.len()) + name.len();
-            self.budget = self.budget.saturating_sub(cost.max(LEAST_COST) as u64);
+            let decoded = match &content {
+                Ok(content) => content.len() as u64,
+                Err(error) if error.kind() == ErrorKind::Limit && packed.decoded_len().is_some() => 0,
+                // A corrupt stream may have been decoded to its end.
+                Err(_) => packed.decoded_len().unwrap_or(packed.stored().len() as u64),
+            };
+            self.budget = self.budget.saturating_sub(LEAST_COST.max(decoded + name.len() as u64));
             self.route.push(position);
             let outcome = content.and_then(|content| match (self.wanted)(&content) {
                 true => Ok(Some(content.into_owned().into())),

@@ -26,6 +26,7 @@ macro_rules! feature {
     };
 }
 
+mod encodings;
 mod fields;
 mod links;
 mod placement;

@@ -4,7 +4,7 @@ mod document;
 mod line;
 mod print;
 
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
 use flver2::{Dummy, GxItem, Material, Model, Node};
 use layoutc_runtime::Context;
@@ -48,25 +48,25 @@ impl From<serde_yaml::Error> for Mistake {
 
 /// The YAML of a model.
 pub fn dump(model: &Model) -> Result<String> {
-    let mut room = GX_ITEM_LIMIT;
-    let material = |(index, material): (usize, &Material)| {
-        let items = gx_items(model, material);
-        let too_many = || over_limit(format_args!("the materials name more than {GX_ITEM_LIMIT} GX items"));
-        room = room.checked_sub(items.len()).ok_or_else(too_many)?;
-        Ok(MaterialEntry {
-            index: Some(index),
-            gx_items: items.iter().map(GxEntry::of).collect(),
-            ..Mirror::of(material)
-        })
+    check_gx_limit(model)?;
+    let material = |(index, material)| MaterialEntry {
+        index: Some(index),
+        gx_items: gx_items(model, material).iter().map(GxEntry::of).collect(),
+        ..Mirror::of(material)
     };
     let node = |(index, node)| NodeEntry { index: Some(index), ..Mirror::of(node) };
     let document = Document {
         flver_dump: VERSION,
-        materials: model.materials.iter().enumerate().map(material).collect::<Result<_>>()?,
+        materials: model.materials.iter().enumerate().map(material).collect(),
         nodes: model.nodes.iter().enumerate().map(node).collect(),
         dummies: Mirror::of(&model.dummies),
     };
     Ok(print::yaml(&serde_yaml::to_value(document).map_err(invalid)?))
+}
+
+fn check_gx_limit(model: &Model) -> Result<()> {
+    let room = model.materials.iter().try_fold(GX_ITEM_LIMIT, |room, it| room.checked_sub(gx_range(model, it).len()));
+    room.map(drop).ok_or_else(|| over_limit(format_args!("the materials name more than {GX_ITEM_LIMIT} GX items")))
 }
 
 /// The file of a model with the edits in `yaml`. What was not edited keeps its bytes.
@@ -104,10 +104,12 @@ fn under_material(model: &Model, error: &Error) -> Option<Error> {
 }
 
 fn edit(model: &mut Model, document: &Document) -> Result<()> {
+    check_gx_limit(model)?;
     let nodes = nodes(model, &document.nodes).within("nodes")?;
     let dummies: Vec<Dummy> = restored(&document.dummies, Some(&model.dummies));
+    let old = model.dummies.iter().flat_map(|dummy| [dummy.parent_node_index, dummy.attach_node_index]).collect();
     for (index, dummy) in dummies.iter().enumerate() {
-        check_dummy(dummy, &model.dummies, nodes.len()).item(index).within("dummies")?;
+        check_dummy(dummy, &old, nodes.len()).item(index).within("dummies")?;
     }
     if format!("{nodes:?}") != format!("{:?}", model.nodes) {
         Editor::unposed(model).set_nodes(nodes)?;
@@ -130,11 +132,11 @@ fn nodes(model: &Model, entries: &[NodeEntry]) -> Result<Vec<Node>> {
 }
 
 /// A dummy names nodes that exist, unless the model already had that index.
-fn check_dummy(dummy: &Dummy, old: &[Dummy], node_count: usize) -> Result<()> {
+fn check_dummy(dummy: &Dummy, old: &HashSet<i16>, node_count: usize) -> Result<()> {
     for (name, node) in [("parent_node_index", dummy.parent_node_index), ("attach_node_index", dummy.attach_node_index)]
     {
         let is_fine = node == -1 || usize::try_from(node).is_ok_and(|node| node < node_count);
-        if !is_fine && !old.iter().any(|old| [old.parent_node_index, old.attach_node_index].contains(&node)) {
+        if !is_fine && !old.contains(&node) {
             return Err(invalid(format_args!("node {node} does not exist"))).within(name);
         }
     }

@@ -15,6 +15,7 @@ fn block(value: &Value, indent: usize, text: &mut String) {
     let items = value.as_sequence().into_iter().flatten().map(|item| (None, item));
     let mut entries: Vec<_> =
         items.chain(value.as_mapping().into_iter().flatten().map(|(key, item)| (key.as_str(), item))).collect();
+    entries.retain(|(_, item)| !item.is_null());
     // What names an entry comes before its long parts.
     entries.sort_by_key(|&(key, _)| key == Some("gx_items"));
     for (nth, (key, item)) in entries.into_iter().enumerate() {
@@ -41,8 +42,7 @@ fn line(value: &Value) -> Option<String> {
         },
         Value::String(text) => quoted(text),
         Value::Bool(flag) => flag.to_string(),
-        Value::Null => "null".to_owned(),
-        Value::Mapping(_) | Value::Tagged(_) => return None,
+        Value::Null | Value::Mapping(_) | Value::Tagged(_) => return None,
     })
 }
 

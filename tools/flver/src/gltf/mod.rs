@@ -17,6 +17,7 @@ use crate::{
     space::{Pose, right_handed, right_handed_rotation, rotation},
 };
 use buffer::Buffer;
+use skin::Skin;
 
 /// An exported model.
 #[derive(Clone, Debug)]
@@ -35,9 +36,11 @@ pub struct Export {
 /// # Errors
 /// If the nodes have a cycle, or the result is too large for the format.
 pub fn export(model: &Model, level: u32) -> Result<Export> {
+    let pose = Pose::of(model)?;
     let mut scene = Scene {
         model,
-        pose: Pose::of(model)?,
+        skin: Skin::of(&pose),
+        pose,
         buffer: Buffer::default(),
         materials: Materials::default(),
         warnings: Vec::new(),
@@ -62,7 +65,7 @@ pub fn export(model: &Model, level: u32) -> Result<Export> {
         scene_nodes.push(nodes.len());
         nodes.push(node);
     }
-    let skins = Vec::from_iter(is_skinned.then(|| skin::skin(&scene.pose, &mut scene.buffer)));
+    let skins = Vec::from_iter(is_skinned.then(|| scene.skin.write(&mut scene.buffer)));
     let Scene { buffer, materials, warnings, .. } = scene;
     let document = json!({
         "asset": { "version": "2.0", "generator": concat!("flver ", env!("CARGO_PKG_VERSION")) },
@@ -76,6 +79,7 @@ pub fn export(model: &Model, level: u32) -> Result<Export> {
 struct Scene<'m> {
     model: &'m Model,
     pose: Pose,
+    skin: Skin,
     buffer: Buffer,
     materials: Materials,
     warnings: Vec<String>,

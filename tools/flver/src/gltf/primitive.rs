@@ -7,7 +7,6 @@ use serde_json::{Map, Value, json};
 use super::{
     Scene,
     buffer::{Component, Target},
-    skin,
 };
 use crate::{
     Result,
@@ -121,7 +120,7 @@ impl Primitive<'_, '_> {
     }
 
     fn influences(&mut self, vertices: &Vertices) {
-        for (nth, (joints, weights)) in skin::influences(&self.scene.pose, self.mesh, vertices).iter().enumerate() {
+        for (nth, (joints, weights)) in self.scene.skin.influences(self.mesh, vertices).iter().enumerate() {
             self.add(&format!("JOINTS_{nth}"), joints);
             self.add(&format!("WEIGHTS_{nth}"), weights);
         }

@@ -55,26 +55,29 @@ struct Buffer<'a> {
     layout: Option<Vec<Listed>>,
 }
 
-/// A member as a layout lists it, unless it is supplied per instance.
+/// A member as a layout lists it.
 #[derive(Clone, Copy)]
 struct Listed {
     member: Member,
     stream: u32,
+    offset: u32,
+    is_per_instance: bool,
 }
 
 impl<'a> Streams<'a> {
     /// Matches a mesh's buffers with their layouts.
     ///
-    /// Members follow one another (Proven). SpeedTree's per-instance members are not stored (Proven). A Dark Souls
+    /// Members are at their offsets (Proven), and where those do not fill the stride, one after another. SpeedTree's per-instance members are not stored (Proven). A Dark Souls
     /// buffer may hold a tangent that its layout omits (Observed), or omit one that it lists (Sourced).
     ///
     /// # Errors
     /// Names a buffer that is Edge-compressed, lacks a layout, or disagrees with it or with the other buffers.
     pub fn of(model: &Model, mesh: &'a Mesh) -> Result<Self> {
-        let listed = |member: &LayoutMember| {
-            let stream = if model.is_speedtree() { member.speedtree_stream.into() } else { member.stream };
-            let is_stored = !(model.is_speedtree() && member.is_per_instance(model));
-            is_stored.then_some(Listed { member: member.into(), stream })
+        let listed = |member: &LayoutMember| Listed {
+            member: member.into(),
+            stream: if model.is_speedtree() { member.speedtree_stream.into() } else { member.stream },
+            offset: member.offset,
+            is_per_instance: member.is_per_instance(model),
         };
         let buffers = mesh.vertex_buffers.iter().map(|buffer| Buffer {
             bytes: &buffer.data,
@@ -84,7 +87,7 @@ impl<'a> Streams<'a> {
             is_edge_compressed: buffer.is_edge_compressed(),
             layout_index: buffer.layout_index,
             layout: named(&model.buffer_layouts, buffer.layout_index)
-                .map(|layout| layout.members.iter().filter_map(listed).take(MEMBER_LIMIT + 1).collect()),
+                .map(|layout| layout.members.iter().map(listed).take(MEMBER_LIMIT + 1).collect()),
         });
         Self::new(buffers, model.version, &|member| model.vertex_encoding(member.semantic, member.member_type))
     }
@@ -96,7 +99,8 @@ impl<'a> Streams<'a> {
             let stream = stream.or(member.stream().map(|stream| stream.get())).unwrap_or(0);
             let (semantic, member_type) = (member.semantic().get(), member.member_type().get());
             let index = member.semantic_index().get();
-            (!member.is_per_instance()).then_some(Listed { member: Member { semantic, member_type, index }, stream })
+            let (offset, is_per_instance) = (member.offset().get(), member.is_per_instance());
+            Listed { member: Member { semantic, member_type, index }, stream, offset, is_per_instance }
         };
         let buffers = mesh.vertex_buffers().iter().map(|buffer| Buffer {
             bytes: buffer.data(),
@@ -105,9 +109,7 @@ impl<'a> Streams<'a> {
             count: buffer.vertex_count().get(),
             is_edge_compressed: buffer.is_edge_compressed(),
             layout_index: buffer.layout_index().get(),
-            layout: buffer
-                .layout()
-                .map(|layout| layout.members().iter().filter_map(listed).take(MEMBER_LIMIT + 1).collect()),
+            layout: buffer.layout().map(|layout| layout.members().iter().map(listed).take(MEMBER_LIMIT + 1).collect()),
         });
         Self::new(buffers, view.version().get(), &|member| view.vertex_encoding(member.semantic, member.member_type))
     }
@@ -176,10 +178,12 @@ impl<'a> Buffer<'a> {
         if self.is_edge_compressed {
             return Err(unsupported("its vertices are Edge-compressed, an encoding that is not described"));
         }
-        let listed = self.layout.ok_or_else(|| invalid(format_args!("layout {layout_index} does not exist")))?;
+        let mut listed = self.layout.ok_or_else(|| invalid(format_args!("layout {layout_index} does not exist")))?;
         if bytes.len() as u64 != u64::from(stride) * u64::from(count) {
             return Err(invalid(format_args!("{} bytes are not {count} vertices of {stride}", bytes.len())));
         }
+        listed.retain(|listed| !listed.is_per_instance);
+        sort_by_offset(&mut listed);
         let all: Vec<Member> = listed.iter().map(|listed| listed.member).collect();
         let (listed_size, stride) = (size_of_all(&all)?, stride as usize);
         if listed_size == stride {
@@ -196,6 +200,20 @@ impl<'a> Buffer<'a> {
                 "its stride is {stride} bytes, but layout {layout_index} describes {listed_size}"
             ))),
         }
+    }
+}
+
+/// Puts members in the order of their offsets, if those leave no gap and no overlap.
+fn sort_by_offset(listed: &mut Vec<Listed>) {
+    if listed.is_sorted_by_key(|listed| listed.offset) {
+        return;
+    }
+    let mut sorted = listed.clone();
+    sorted.sort_by_key(|listed| listed.offset);
+    let end =
+        sorted.iter().try_fold(0, |end, it| Some(end + it.member.size().ok()?).filter(|_| it.offset as usize == end));
+    if end.is_some() {
+        *listed = sorted;
     }
 }
 

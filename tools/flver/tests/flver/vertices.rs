@@ -135,6 +135,13 @@ fn semantics_repeat_within_and_across_buffers() {
 }
 
 #[test]
+fn members_are_found_at_their_offsets_in_whatever_order_they_are_listed() {
+    let mut model = samples::plain();
+    model.buffer_layouts[0].members.reverse();
+    assert_eq!(vertices_of(&model, 0), vertices_of(&samples::plain(), 0));
+}
+
+#[test]
 fn an_unlisted_pair_is_named_and_the_rest_stays_usable() {
     let mut model = samples::plain();
     model.buffer_layouts[0].members[3].member_type = MemberType::SHORT2;
