@@ -79,13 +79,13 @@ records:
     links:
       name: { at: name_offset, of: text, when: file.has_names, section: names, doc: Usually a full path on the developers' machines. }
       data:
-        doc: The member's bytes, which may be an envelope or another binder.
+        doc: The member's bytes, which may be an envelope or another binder. A member that is compressed as an envelope is given as that envelope.
         at: data_offset
         size: stored_size
         of: bytes
         holds: file
         named_by: name
-        codec: [{ when: is_compressed, use: zlib }, { use: stored }]
+        codec: [{ when: 'is_compressed && !starts_with(data, "DCX\0")', use: zlib }, { use: stored }]
         decoded_size: decoded_size
         section: data
         align: if len(data) == 0 then 1 else 16

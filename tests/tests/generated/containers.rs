@@ -40,6 +40,15 @@ pub fn definition() -> Vec<u8> {
 }
 
 #[test]
+fn a_member_that_is_compressed_as_an_envelope_is_not_taken_for_zlib() {
+    let (inner, mut member) = (envelope(b"DFLT", b"packed"), bnd4::Member { stored_flags: 0xC0, ..Default::default() });
+    member.data = bnd4::Packed::new(Codec::Stored, &inner[..]).unwrap();
+    let bytes = bnd4::Model { members: vec![member], ..Default::default() }.to_bytes().unwrap();
+    let view = bnd4::View::parse(&bytes).unwrap();
+    assert_eq!(view.members().first().unwrap().data().content().unwrap(), inner);
+}
+
+#[test]
 fn both_readers_agree_around_each_container() {
     readers!(dcx, "schema/dcx").agree_around(&envelope(b"DFLT", b"content"));
     readers!(bnd3, "schema/bnd3").agree_around(&binder3());

@@ -69,7 +69,8 @@ impl Scope<'_> {
         let (name, default, ty) = (link.ident(), link.present_default(), link.present_model_type());
         let is_plain = link.plain_type().is_some() && !link.is_many();
         let value = match self.side {
-            Side::View if link.element == Element::Padding => {
+            // Not through the accessor, since the choice of a codec may read the bytes that it is for.
+            Side::View if link.element == Element::Padding || link.packing.is_some() => {
                 let place = self.located(record, link);
                 return Code::atom(quote!(#place.bytes()));
             }
