@@ -5,6 +5,7 @@ claims:
     confidence: proven
   has_tail:
     says: A file has bytes after its source path.
+    doc: The published figure is for a whole install, so a single binder can differ from it.
     holds: len(tail) > 0
     rate: true
     confidence: proven
