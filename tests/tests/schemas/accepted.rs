@@ -10,17 +10,20 @@ use layoutc_spec::Schema;
 
 use crate::{generator, guide};
 
-/// Reads some files, and writes back those that it accepts.
+/// Reads some files, writes back those that it accepts, and counts them.
 const EXERCISE: &str = r#"
-pub fn exercise() {
+pub fn exercise() -> usize {
+    let mut accepted = 0;
     let new = Model::default().to_bytes().unwrap_or_default();
     let patterns = (1..40usize).map(|step| (0..400).map(|at| if at % step == 0 { (at / step % 5) as u8 } else { 0 }).collect());
     for bytes in patterns.chain([new, vec![0; 400], vec![255; 400], Vec::new()]) {
         if let Ok(view) = View::parse(&bytes) {
             let _ = format!("{view:?} {:?}", view.findings());
             assert_eq!(view.to_model().to_bytes().as_ref(), Ok(&bytes), "{}", View::FORMAT);
+            accepted += 1;
         }
     }
+    accepted
 }"#;
 
 #[test]
@@ -37,10 +40,13 @@ fn generated_schemas_compile_and_round_trip() {
         fs::create_dir_all(&dir).unwrap();
         schema.files().iter().for_each(|file| fs::write(dir.join(&file.name), &file.text).unwrap());
         modules += &format!("mod {name} {{ layoutc_macros::include_format!({dir:?}); {EXERCISE} }}\n");
-        calls += &format!("{name}::exercise as fn(), ");
+        calls += &format!("{name}::exercise as fn() -> usize, ");
     }
     let main = format!(
-        "fn main() {{ assert_eq!([{calls}].iter().filter(|run| std::panic::catch_unwind(**run).is_err()).count(), 0); }}"
+        "fn main() {{
+            let runs = [{calls}].map(|run| std::panic::catch_unwind(run).ok());
+            assert!(runs.iter().all(Option::is_some) && runs.iter().any(|accepted| *accepted > Some(0)), \"{{runs:?}}\");
+        }}"
     );
     fs::write(top.join("batch.rs"), modules + &main).unwrap();
 

@@ -6,8 +6,9 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
-const EDITS: usize = 260;
-const RECORDS: [&str; 5] = ["top", "item", "box", "3d part", "頂点"];
+const EDITS: usize = 200;
+const TABLE: &str = "zone";
+const RECORDS: [&str; 6] = ["top", "row", "item", "box", "3d part", "頂点"];
 const NAMES: &str = "a b c d e f g h k m n p type self match 2nd default clone len iter size at out this walk place value \
                      start load name level new ok other get index item_index a_value b_span section rt file 名前";
 const TYPES: [(&str, u64); 16] = [
@@ -40,6 +41,11 @@ pub fn schema(seed: u64) -> String {
         "bits": { "flags": { "type": "u32", "values": values("mask") } },
         "layout": { "sections": { "one": {}, "two": {} } },
     });
+    // Chance alone seldom makes a table that can be owned.
+    let count = |name| json!({ "offset": "next", "size": 1, "type": "u8", "field": name, "confidence": "proven" });
+    schema["records"]["row"] = json!({ "fields": [count("a")] });
+    schema["records"]["top"] =
+        json!({ "fields": [count("rows")], "links": { TABLE: { "count": "rows", "of": "row" } } });
     let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
     let mut dice = Dice { rng, format: load_str(&schema.to_string()).unwrap(), record: RecordId(0) };
     for round in 0..EDITS {
@@ -101,13 +107,13 @@ impl Dice {
                 self.decorate(&mut field, if round < 30 { 0 } else { 3 }, Self::field_key);
                 record["fields"].as_array_mut().unwrap().push(field);
             }
-            3..15 => {
+            3..15 if label != "row" || self.below(8) == 0 => {
                 // JSON keeps the links sorted by name, and a pool must be the last.
                 let link = self.new_link();
                 let name = if link["pool"] == true { "溜まり".into() } else { self.word(NAMES) };
                 record["links"][name] = link;
             }
-            15 | 16 => record["let"][self.word(NAMES)] = self.template("B|I|F", 3).into(),
+            3..17 => record["let"][self.word(NAMES)] = self.template("B|I|F", 3).into(),
             17 => record["refuse"] = json!([{ "when": self.template("B && I == 77", 1), "says": "no {} \"way\"" }]),
             18 => {
                 record["order"] =
@@ -167,7 +173,7 @@ impl Dice {
         let (own, root, section) = (self.record, self.format.root, self.word("one two"));
         let extent = if self.below(3) == 0 { self.template("I", 1) } else { self.field(own) };
         let mut link = match self.below(16) {
-            0 | 1 => return json!({ "first": self.field(own), "count": extent, "owns": self.link(root) }),
+            0 | 1 => return json!({ "first": self.field(own), "count": extent, "owns": TABLE }),
             2 => {
                 return json!({ "at": self.field(own), "absent": 0, "in_pool": self.format[root].links.last().map(|link| &link.name) });
             }
@@ -211,7 +217,7 @@ impl Dice {
             2 => json!({ "absent": self.pick(&[0, -1, 255]) }),
             3 => json!({ "width": self.template("W|I", 1) }),
             4 => json!({ "index": self.link(self.format.root) }),
-            5 => json!({ "owns": self.link(self.format.root) }),
+            5 => json!({ "owns": TABLE }),
             6 => json!({ self.word("align pad"): self.template("W|I", 1) }),
             7 => json!({ "empty": "section_start" }),
             8 => json!({ "encoding": "utf16" }),

@@ -87,7 +87,7 @@ impl Scope<'_> {
             Shape::One | Shape::Rest | Shape::Pooled(_) => {}
         }
         match &link.element {
-            Element::Narrow(_, width) => self.check(at, "width", [width], PLACE),
+            Element::Narrow(_, width) => self.check(at, "width", [width], DECIDE),
             Element::Union(cases) => cases.iter().for_each(|case| self.check(&case.origin, "when", &case.when, READ)),
             _ => {}
         }

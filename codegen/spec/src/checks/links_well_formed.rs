@@ -12,6 +12,8 @@ use crate::{
 
 /// The largest alignment or padding that a schema may write out.
 const MAX_ALIGNMENT: i64 = 1 << 24;
+/// The longest array that serde can derive for inside a `Vec` or an `Option`.
+const MAX_NESTED_LANES: u64 = 32;
 
 pub(super) fn check(checker: &Checker) {
     let format = checker.format;
@@ -138,6 +140,13 @@ fn content(checker: &Checker, _: LinkId, link: &Link) -> Fault {
         }
         Element::Union(cases) => union(checker, link, cases),
         Element::Bytes => packing(checker, link.packing.as_ref()?),
+        Element::Array(_, lanes)
+            if *lanes > MAX_NESTED_LANES
+                && (link.is_list() || matches!(link.position, Position::At { absent: Some(_), .. })) =>
+        {
+            let message = format!("an array in a list, or with `absent`, has at most {MAX_NESTED_LANES} lanes");
+            fault("of", message, "put the array in a record")
+        }
         element => too_large(element),
     }
 }
