@@ -26,7 +26,7 @@ sources:
   sfn: { name: SoulsFormatsNEXT, doc: "The other games' versions, and the names of flags and of some fields." }
   smithbox: { name: Smithbox, doc: The names of the words in GX items. }
   rundevelopment: { name: RunDevelopment, doc: The layout of GXMD items. }
-  survey: { name: A survey of public models, doc: "A script's measurements of 575 models from public repositories, most of them from mods." }
+  survey: { name: A survey of public models, doc: "A script's measurements of models from public repositories, most of them from mods." }
 published_by: wiki
 
 files:

@@ -97,7 +97,7 @@ claims:
     confidence: observed
 
   total_face_count:
-    says: The total face count is the number of triangles in all face sets, degenerate and motion-blur ones included.
+    says: The total face count counts every triangle of every face set, even if it is degenerate or for motion blur.
     when: all(face_sets, !it.triangle_strip)
     holds: &counts_all total_face_count == sum(face_sets, it.index_count / 3)
     confidence: proven

@@ -40,7 +40,7 @@ claims:
     published: *every_model
   node_names_aligned:
     says: The first node's name starts on a multiple of 16 bytes.
-    doc: The wiki does not mention this gap. The survey found it in all of its 575 models.
+    doc: The wiki does not mention this gap. The survey found it in every one of its models.
     when: len(nodes) > 0
     holds: nodes[0].name_offset % 16 == 0
     confidence: observed
