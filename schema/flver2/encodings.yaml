@@ -18,7 +18,8 @@ encodings:
       - { for: [normal, Half4],      stored: "u16[4]", bias: 32767, divisor: 32767, w: i16, confidence: observed, doc: "Not halves, despite the type's name." }
       - { for: [normal, Ushort4],    stored: "i16[4]", bias: 127, divisor: 127, w: i16, confidence: sourced, source: sfn, games: [armored-core-6] }
 
-      - { for: [[tangent, bitangent], [Color, Ubyte4, Ubyte4Norm, Byte4E]], stored: "u8[4]", bias: 127, scale: *r, confidence: observed }
+      - { for: [[tangent, bitangent], [Color, Ubyte4, Ubyte4Norm, Byte4E]], stored: "u8[4]", bias: 127, scale: *r, confidence: observed,
+          doc: "A vertex's first tangent runs along V. The cross product of the normal with it, times W, runs along U." }
       - { for: [tangent, Float4],     stored: "f32[4]", confidence: observed }
       - { for: [tangent, Short4Norm], stored: "i16[4]", divisor: 32767, confidence: observed }
       - { for: [tangent, Byte4Norm],  stored: "i8[4]",  divisor: 127, order: [3, 2, 1, 0], confidence: sourced, source: sfn }

@@ -1,9 +1,9 @@
 //! The schema's claims that need geometry or the writer, as plain results for a census.
 
-use std::collections::HashSet;
+use std::{borrow::Cow, collections::HashSet};
 
 use flver2::{Mesh, MeshBounds, MeshView, Model, Semantic, View};
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
 use layoutc_runtime::Record;
 
 use crate::{
@@ -95,13 +95,13 @@ impl Found {
         else {
             return;
         };
-        let corners: Vec<[Vec3A; 2]> =
-            xyz(positions).iter().zip(xyz(normals).iter()).map(|(&p, &n)| [p.into(), n.into()]).collect();
+        let positions = xyz(positions);
+        let normals = normals.floats().map_or_else(|| normals.iter().collect(), Cow::Borrowed);
         for (set, set_view) in mesh.face_sets.iter().zip(view.face_sets()) {
             let position = set_view.place().index();
             if set.is_full_detail()
                 && self.face_sets_seen.insert(position)
-                && let Some(fault) = Faces::of(model, set).ok().and_then(|faces| winding(&faces, &corners))
+                && let Some(fault) = Faces::of(model, set).ok().and_then(|faces| winding(&faces, &positions, &normals))
             {
                 self.winding.push(Outcome { position, fault });
             }
@@ -143,12 +143,13 @@ fn mesh_bounds(stored: &MeshBounds, positions: &[[f32; 3]], aligned: Bounds) -> 
 }
 
 /// Whether most triangles face the way of their corners' normals, if any has a way to face.
-fn winding(faces: &Faces<'_>, corners: &[[Vec3A; 2]]) -> Option<Option<String>> {
+fn winding(faces: &Faces<'_>, positions: &[[f32; 3]], normals: &[[f32; 4]]) -> Option<Option<String>> {
     let (mut with, mut against) = (0u64, 0u64);
+    let corner =
+        |index: u32| Some((Vec3A::from(*positions.get(index as usize)?), Vec4::from(*normals.get(index as usize)?)));
     for &[a, b, c] in faces.triangles().iter() {
-        if let (Some(a), Some(b), Some(c)) = (corners.get(a as usize), corners.get(b as usize), corners.get(c as usize))
-        {
-            let agreement = front([a[0], b[0], c[0]]).dot(a[1] + b[1] + c[1]);
+        if let (Some(a), Some(b), Some(c)) = (corner(a), corner(b), corner(c)) {
+            let agreement = front([a.0, b.0, c.0]).dot(Vec3A::from_vec4(a.1 + b.1 + c.1));
             with += u64::from(agreement > 0.0);
             against += u64::from(agreement < 0.0);
         }

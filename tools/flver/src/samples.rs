@@ -278,7 +278,7 @@ impl Tube {
     }
 
     fn vertices(&self) -> Vertices {
-        let tangents = self.normals.iter().map(|&[x, _, z]| [-z, 0.0, x, 1.0]).collect();
+        let tangents = vec![[0.0, 1.0, 0.0, 1.0]; self.normals.len()];
         Vertices::new(self.positions.clone()).with_normals(&self.normals, 0).with_tangents(tangents)
     }
 

@@ -269,7 +269,8 @@ impl<'a, T: Int> Ints<'a, T> {
     pub fn to_vec(&self) -> Vec<T> {
         let place = self.place();
         for_width!(self.stride(), place.is_big_endian(), |Stored, BIG| {
-            let stored = place.bytes().chunks_exact(Stored::SIZE);
+            // `collect` is not inlined, so only a size in the type lets its loop vectorise.
+            let stored = place.bytes().as_chunks::<{ Stored::SIZE }>().0.iter();
             stored.map(|bytes| T::truncate(Stored::read(bytes, BIG).widen())).collect()
         })
     }

@@ -88,22 +88,30 @@ impl Primitive<'_, '_> {
         (accessor["min"], accessor["max"]) = (json!(minimum.to_array()), json!(maximum.to_array()));
     }
 
-    /// glTF has one normal and one tangent. Further tangents are attributes of the application's own.
+    /// glTF has one normal and one tangent. The stored tangents are also given as attributes of the application's own.
     fn directions(&mut self, vertices: &Vertices) {
         let (model, mesh) = (self.scene.model, self.mesh);
         let Some(normals) = vertices.first(Semantic::NORMAL) else { return };
         let posed = self.scene.pose.normals(model, mesh, vertices, normals);
-        let normals = self.mended("normals", posed.iter().copied(), finite);
-        self.add("NORMAL", &Vec::from_iter(normals.into_iter().map(|normal| unit(normal, Vec3A::Y))));
+        let normals = self.mended("normals", posed.iter().copied().map(right_handed), finite);
+        let normals =
+            Vec::from_iter(normals.into_iter().map(|normal| unit(normal.into()).unwrap_or(Vec3A::Y).to_array()));
+        self.add("NORMAL", &normals);
         for (nth, stored) in vertices.all(Semantic::TANGENT).enumerate() {
             let posed = self.scene.pose.tangents(model, mesh, vertices, stored);
-            let tangents = self.mended("tangents", posed.iter().copied(), finite).into_iter().zip(stored.iter::<4>());
-            // A reflection turns the handedness over.
-            let signed = tangents.map(|(tangent, [.., w])| {
-                let [x, y, z] = unit(tangent, Vec3A::X);
-                [x, y, z, if w < 0.0 { 1.0 } else { -1.0 }]
-            });
-            self.add(&if nth == 0 { "TANGENT".to_owned() } else { format!("_TANGENT_{nth}") }, &Vec::from_iter(signed));
+            let reflected = posed
+                .iter()
+                .zip(stored.iter())
+                .map(|(&xyz, [_, _, _, w])| Vec3A::from(right_handed(xyz)).extend(w).into());
+            let tangents = self.mended("tangents", reflected, finite);
+            self.add(&format!("_TANGENT_{nth}"), &tangents);
+            // Which way SpeedTree's tangents run has not been measured.
+            if nth == 0 && !model.is_speedtree() {
+                self.add(
+                    "TANGENT",
+                    &Vec::from_iter(normals.iter().zip(tangents).map(|(&normal, tangent)| along_u(normal, tangent))),
+                );
+            }
         }
     }
 
@@ -159,9 +167,15 @@ fn finite(number: f32) -> f32 {
     if number.is_finite() { number } else { 0.0 }
 }
 
-/// A direction of length one in the right-handed frame.
-fn unit(direction: [f32; 3], otherwise: Vec3A) -> [f32; 3] {
-    let direction = Vec3A::from(right_handed(direction));
+fn unit(direction: Vec3A) -> Option<Vec3A> {
     // Squaring a very small or very large direction would lose its length.
-    (direction / direction.abs().max_element()).normalize_or(otherwise).into()
+    (direction / direction.abs().max_element()).try_normalize()
+}
+
+/// glTF's tangent runs along U, and its bitangent against V. A stored tangent runs along V, and the normal's cross
+/// product with it, times its W, along U (Observed). Both arguments are reflected, which turns that product over.
+fn along_u(normal: [f32; 3], [x, y, z, w]: [f32; 4]) -> [f32; 4] {
+    let (normal, sign) = (Vec3A::from(normal), if w < 0.0 { 1.0 } else { -1.0 });
+    let tangent = unit(normal.cross(Vec3A::new(x, y, z)) * sign).unwrap_or_else(|| normal.any_orthonormal_vector());
+    tangent.extend(sign).into()
 }

@@ -79,6 +79,16 @@ fn a_static_mesh_is_posed_reflected_and_counter_clockwise() {
 }
 
 #[test]
+fn the_tangent_runs_along_u_and_the_bitangent_against_v() {
+    // At the post's first vertex U grows towards the second, which is along -Z here, and V grows upwards.
+    let glb = Glb::of(&samples::plain(), 0);
+    let (normal, tangent) = (Vec3::from_slice(&glb.numbers(0, "NORMAL")), glb.numbers(0, "TANGENT"));
+    assert_near(&tangent[..3], &[0.0, 0.0, -1.0]);
+    assert_near(&(normal.cross(Vec3::from_slice(&tangent)) * tangent[3]).to_array(), &[0.0, -1.0, 0.0]);
+    assert_near(&glb.numbers(0, "_TANGENT_0")[..4], &[0.0, 1.0, 0.0, 1.0]);
+}
+
+#[test]
 fn a_level_has_its_own_meshes_and_no_motion_blur() {
     let model = samples::skinned();
     let triangles = |level| {
