@@ -75,6 +75,15 @@ impl Kept {
         }
     }
 
+    /// The number that was stored, if the writer would not have arrived at it.
+    #[inline]
+    pub(crate) fn stale(&self, name: &str) -> Option<i64> {
+        match self.find(name)? {
+            Entry::Number { stored, .. } => Some(*stored),
+            _ => None,
+        }
+    }
+
     /// The dangling indices that were kept.
     #[inline]
     pub fn dangling(&self, name: &str) -> &[(usize, i64)] {

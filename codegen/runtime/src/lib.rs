@@ -9,6 +9,7 @@
 //!
 //! A [`Writer`] runs one generated function twice, to measure the pieces and then to fill them in.
 
+mod checksum;
 mod codec;
 mod confidence;
 mod error;
@@ -32,6 +33,7 @@ pub mod prelude {
     };
 }
 
+pub use checksum::Checksum;
 pub use codec::{Codec, DECODED_LIMIT, Packed, Recoded};
 pub use confidence::{AtLeast, Confidence, FieldInfo, Inferred, Level, Observed, Proven, Rated, Sourced, Unknown};
 pub use error::{Context, Error, ErrorKind, Finding, Found, Grouped, Result};

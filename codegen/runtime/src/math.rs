@@ -41,6 +41,12 @@ pub fn abs(a: i64) -> Result<i64> {
     if a < 0 { neg(a) } else { Ok(a) }
 }
 
+/// The position of the highest set bit of a positive number.
+#[inline]
+pub fn log2(a: i64) -> Result<i64> {
+    a.checked_ilog2().map(i64::from).ok_or_else(move || undefined(format_args!("log2({a})")))
+}
+
 /// The low byte, with its bits in reverse order.
 #[inline]
 pub fn reverse_bits(a: i64) -> i64 {

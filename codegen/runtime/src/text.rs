@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt, ops::Deref, sync::Arc};
 
-use encoding_rs::{SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, mem};
 
 use crate::{Error, ErrorKind, Place, Plain, Result};
 
@@ -17,6 +17,8 @@ pub enum Encoding {
     Utf16,
     /// Shift-JIS.
     ShiftJis,
+    /// ISO 8859-1, in which each byte is the character of that number.
+    Latin1,
 }
 
 impl Encoding {
@@ -113,6 +115,7 @@ impl<'a> TextView<'a> {
             (Encoding::Utf16, false) => UTF_16LE,
             (Encoding::Utf16, true) => UTF_16BE,
             (Encoding::ShiftJis, _) => SHIFT_JIS,
+            (Encoding::Latin1, _) => return (mem::decode_latin1(self.bytes), false),
         };
         decoder.decode_without_bom_handling(self.bytes)
     }
@@ -175,6 +178,8 @@ impl Text {
                 bytes.into()
             }
             (_, Encoding::Utf8) => self.as_bytes().into(),
+            (_, Encoding::Latin1) if mem::is_str_latin1(self) => mem::encode_latin1_lossy(self),
+            (_, Encoding::Latin1) => return refuse("has a character that Latin-1 lacks"),
             // The encoder swaps a few characters for look-alikes, so only reading back tells.
             (_, Encoding::ShiftJis) => match SHIFT_JIS.encode(self).0 {
                 bytes if SHIFT_JIS.decode_without_bom_handling(&bytes).0 == self.as_str() => bytes,

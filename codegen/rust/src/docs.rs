@@ -44,7 +44,11 @@ fn presence(when: Option<&Formula>) -> String {
 
 impl Field<'_> {
     pub fn docs(self) -> TokenStream {
-        let offset = self.offset.map_or("After the field before it".into(), |offset| format!("Offset {offset:#04X}"));
+        let offset = match (self.offset, self.id.follows(self.format), self.after) {
+            (Some(offset), ..) => format!("Offset {offset:#04X}"),
+            (_, None, Some(link)) => format!("After `{}`", self.format[link].name),
+            _ => "After the field before it".into(),
+        };
         let bytes = if self.size == 1 { "byte" } else { "bytes" };
         let facts = format!(
             "{offset}, {} {bytes}. {}{}",

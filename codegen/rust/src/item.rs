@@ -113,6 +113,16 @@ impl<'f> Link<'f> {
         ident(&names::member(&format!("{}_span", self.name)))
     }
 
+    /// The fields that are stored behind it.
+    pub fn trailer(self) -> impl Iterator<Item = Field<'f>> {
+        self.id.trailer(self.format).map(move |id| self.to(id))
+    }
+
+    /// The writer's variable for where they were written.
+    pub fn trailer_span(self) -> Ident {
+        ident(&names::member(&format!("{}_trailer", self.name)))
+    }
+
     /// The function that gives its window.
     pub fn locator(self) -> Ident {
         format_ident!("locate_{}", self.name)

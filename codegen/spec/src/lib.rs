@@ -16,7 +16,7 @@ mod yaml;
 pub use diagnostic::{Code, Diagnostic, Diagnostics, MAX_ERRORS, did_you_mean, printable};
 pub use expr::*;
 pub use format::*;
-pub use layoutc_runtime::{Codec, Encoding, Level};
+pub use layoutc_runtime::{Checksum, Codec, Encoding, Level};
 pub use resolve::words::snake_case;
 pub use schema::{MANIFEST, Schema, format_dirs, load, load_str};
 

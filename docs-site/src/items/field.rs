@@ -1,7 +1,9 @@
 //! A field's row.
 
 use layoutc_spec::prose::Block;
-use layoutc_spec::{Base, Field, FieldId, FieldType, Formula, Link, Literal, Position, Role, Rule, Shape, TableIndex};
+use layoutc_spec::{
+    Base, Field, FieldId, FieldType, Format, Formula, Link, Literal, Position, Role, Rule, Shape, TableIndex,
+};
 
 use super::formula::{literal, show};
 use super::{Row, evidence};
@@ -20,8 +22,13 @@ pub fn type_name(field: &Field) -> String {
 }
 
 /// The offset, size and type cells.
-pub fn lead(field: &Field) -> Vec<Html> {
-    let offset = field.offset.map_or("next".into(), |offset| format!("{offset:#04X}"));
+pub fn lead(format: &Format, id: FieldId) -> Vec<Html> {
+    let field = &format[id];
+    let offset = match (field.offset, id.follows(format), field.after) {
+        (Some(offset), ..) => format!("{offset:#04X}"),
+        (_, None, Some(link)) => format!("end({})", format[link].name),
+        _ => "next".into(),
+    };
     let size = html!(r#"<span class="bytes">{}{}</span>"#, field.width.as_ref().map(|_| "≤"), field.size);
     vec![html!("{}", offset), size, html!("{}", type_name(field))]
 }
@@ -31,7 +38,7 @@ pub fn row<'a>(book: &Book<'a>, id: FieldId) -> Row<'a> {
     Row {
         id: address::member_anchor(book.format, id.record, &field.name),
         href: None,
-        lead: lead(field),
+        lead: lead(book.format, id),
         name: field.name.clone(),
         doc: &field.doc,
         facts: facts(book, id),

@@ -73,7 +73,7 @@ pub fn parts(expr: &Expr) -> impl Iterator<Item = &Expr> {
 /// The name and the record of the member that an expression is.
 fn member<'f>(format: &'f Format, expr: &Expr) -> Option<(&'f str, RecordId)> {
     match expr.kind {
-        ExprKind::Field(_, id) => Some((&format[id].name, id.record)),
+        ExprKind::Field(_, id) | ExprKind::MeasureField(_, _, id) => Some((&format[id].name, id.record)),
         ExprKind::Link(_, id) | ExprKind::Measure(_, _, id) => Some((&format[id].name, id.record)),
         ExprKind::Let(_, id) => Some((&format[id].name, id.record)),
         _ => None,

@@ -34,6 +34,7 @@ pub fn encoding(encoding: &Encoding) -> &'static str {
         Encoding::Utf8 => "UTF-8",
         Encoding::Utf16 => "UTF-16",
         Encoding::ShiftJis => "Shift-JIS",
+        Encoding::Latin1 => "Latin-1",
     }
 }
 
@@ -91,7 +92,10 @@ fn position(book: &Book, id: LinkId) -> Html {
     let own = |name: &str| book.member_link(id.record, name, Some(id.record));
     match &format[id].position {
         Position::Inline => match id.record.inline_links(format).rfind(|(other, _)| *other < id) {
-            Some((_, before)) => html!("right after {}", own(&before.name)),
+            Some((link, before)) => {
+                let last = link.trailer(format).next_back().map_or(&before.name, |field| &format[field].name);
+                html!("right after {}", own(last))
+            }
             None => html!("right after the fields"),
         },
         Position::After(before) => html!("where {} ends", own(&format[*before].name)),

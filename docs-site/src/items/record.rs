@@ -52,7 +52,7 @@ fn size(book: &Book, id: RecordId) -> Html {
 fn facts(book: &Book, id: RecordId) -> Vec<Html> {
     let (format, record) = (book.format, &book.format[id]);
     let mut facts = refusals(book, id);
-    if record.fields.iter().any(|field| field.offset.is_none()) {
+    if id.fields(format).any(|(field, _)| field.follows(format).is_some()) {
         facts.push(html!(
             "A field at <code>next</code> starts where the one before it ends. An absent field takes no bytes."
         ));

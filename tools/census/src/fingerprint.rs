@@ -123,8 +123,12 @@ impl<'f> Spelling<'f> {
         }
         self.optional([&format[id].size]);
         if format[id].size.is_none() {
-            let last_certain = format[id].fields.iter().rposition(|field| field.when.is_none());
-            id.fields(format).skip(last_certain.unwrap_or(0)).for_each(|(field, _)| self.end(field));
+            let leading = format[id].leading_fields();
+            let last_certain = leading.iter().rposition(|field| field.when.is_none());
+            id.fields(format)
+                .take(leading.len())
+                .skip(last_certain.unwrap_or(0))
+                .for_each(|(field, _)| self.end(field));
         }
         id.inline_links(format).filter(|_| id != format.root).for_each(|(link, _)| self.link(link));
         for (link, _) in format.record_ids().flat_map(|record| record.links(format)) {
@@ -152,13 +156,12 @@ impl<'f> Spelling<'f> {
 
     /// Where a field ends, whatever it holds.
     fn end(&mut self, id: FieldId) {
-        for field in self.format[id.record].fields[..=id.index].iter().rev() {
+        let format = self.format;
+        for field in std::iter::successors(Some(id), |id| id.follows(format)).map(|id| &format[id]) {
             self.word(field.offset.unwrap_or(0) + field.size);
             self.optional([&field.when, &field.width]);
-            if field.offset.is_some() {
-                break;
-            }
         }
+        format[id].after.into_iter().for_each(|link| self.link(link));
     }
 
     fn link(&mut self, id: LinkId) {
@@ -197,6 +200,7 @@ impl<'f> Spelling<'f> {
         }
         self.element(&link.element);
         link.owns.into_iter().for_each(|table| self.link(table));
+        id.trailer(format).next_back().into_iter().for_each(|last| self.end(last));
     }
 
     fn element(&mut self, element: &Element) {
@@ -259,6 +263,10 @@ impl<'f> Spelling<'f> {
             ExprKind::Measure(measure, _, link) => {
                 self.word(measure);
                 self.link(*link);
+            }
+            ExprKind::MeasureField(measure, _, field) => {
+                self.word(measure);
+                self.field(*field);
             }
             ExprKind::SectionStart(section) => {
                 self.section(*section);

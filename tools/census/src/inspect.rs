@@ -33,7 +33,7 @@ pub struct Node {
     pub item: Item,
     /// Its offset in the file.
     pub offset: usize,
-    /// Its size. That of a record is the size of its fields.
+    /// Its size. That of a record is the size of its leading fields.
     pub size: usize,
     /// Its value, as short plain text.
     pub value: String,
@@ -196,6 +196,8 @@ impl<'a> Observer<'a> for Tree {
         if let Some(node) = self.open.last_mut().filter(|_| self.repeated == 0) {
             let link = &reader.format[id];
             node.push(&link.name, Item::Link(id), place, link_value(reader, id, record, place), link.rating.level);
+            let is_later = |item| matches!(item, Item::Field(field) if reader.format[field].after >= Some(id));
+            node.children.sort_by_key(|child| is_later(child.item));
         }
     }
 }

@@ -6,6 +6,9 @@ use crate::{
     placement,
 };
 
+/// How many bytes of padding the end of a file may cut off.
+const MISSING_PADDING_LIMIT: i64 = 4096;
+
 /// A window on a file. Reading outside it gives zeros, so nothing here panics.
 ///
 /// A link is located in two steps. One of [`skip`](Self::skip), [`after`](Self::after) and
@@ -147,6 +150,12 @@ impl<'a> Place<'a> {
         link.end().wrapping_sub(self.offset) as usize
     }
 
+    /// The offset in the window of the fields that follow an inline link. If that is at fault they read as zeros.
+    #[inline]
+    pub fn behind(&self, link: Result<Self>) -> usize {
+        link.map_or(self.len(), |link| self.reach(link))
+    }
+
     /// The rest of the file from `base + offset`.
     #[inline]
     pub fn jump(&self, base: i64, offset: i64) -> Self {
@@ -174,6 +183,19 @@ impl<'a> Place<'a> {
     #[inline]
     pub fn take(self, len: i64) -> Result<Self> {
         self.array(len, 1)
+    }
+
+    /// The first `len` bytes, as padding. Tools often leave that off at the end of a file, so a little may be missing.
+    #[inline]
+    pub fn padding(self, len: i64) -> Result<Self> {
+        let is_cut = (1..=MISSING_PADDING_LIMIT).contains(&len.saturating_sub(self.len() as i64));
+        if is_cut && self.end() == self.file.len() as u64 { Ok(self) } else { self.take(len) }
+    }
+
+    /// Whether the window is padding of `len` bytes, just as the writer makes it.
+    #[inline]
+    pub fn is_padding(&self, len: Result<i64>) -> bool {
+        len == Ok(self.len() as i64) && self.bytes.iter().all(|&byte| byte == 0)
     }
 
     /// The first `count` elements of `stride` bytes each.

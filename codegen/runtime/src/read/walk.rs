@@ -1,8 +1,8 @@
-use std::fmt::Display;
+use std::{fmt::Display, ops::Range};
 
 use super::table::Table;
 use crate::{
-    Context, Error, ErrorKind, Finding, Found, Grouped, Level, Place, Placing, Result, SectionRule, Spot,
+    Checksum, Context, Error, ErrorKind, Finding, Found, Grouped, Level, Place, Placing, Result, SectionRule, Spot,
     error::prefix,
     placement::{Piece, Section},
 };
@@ -55,7 +55,7 @@ pub struct Walk<'a, const SURVEY: bool> {
     /// For each section, the records that the root holds: those of a pool, or those that nothing owns.
     pub(super) loose: Vec<Vec<Place<'a>>>,
     pub(super) findings: Findings,
-    /// Something names a record that is not there, which only the stored placement can express.
+    /// A record that is named, or padding, is not there, which only the stored placement can express.
     pub(super) dangling: bool,
 }
 
@@ -93,6 +93,11 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     pub fn piece(&mut self, section: usize, place: Place<'a>, placing: Placing) -> Result<()> {
         self.note(section, place.offset(), place.len(), placing);
         self.charge(place.len())
+    }
+
+    /// Counts the bytes that a checksum covers as a shared target. A range that is at fault is only a finding.
+    pub fn checksum(&mut self, covered: Result<Range<i64>>) -> Result<()> {
+        self.charge(covered.and_then(|covered| Checksum::bytes(self.file, &covered)).map_or(0, <[u8]>::len))
     }
 
     /// Notes an edge of a section that a field of the root states.
@@ -159,10 +164,14 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         }
     }
 
-    /// Notes a finding unless the link `name` is all zeros.
-    pub fn padding(&mut self, name: &str, level: Level, place: Place<'a>) {
-        let zeros = place.bytes().iter().all(|&byte| byte == 0);
-        self.rule(place.spot(name, 0), level, zeros, Found::Bytes(place.bytes()), "zeros");
+    /// Notes a finding unless the link `name` is `len` zeros.
+    pub fn padding(&mut self, name: &str, level: Level, place: Place<'a>, len: Result<i64>) {
+        if len == Ok(place.len() as i64) {
+            self.rule(place.spot(name, 0), level, place.is_padding(len), Found::Bytes(place.bytes()), "zeros");
+        } else {
+            self.dangling = true;
+            self.finding(place.spot(name, 0), level, &"the file ends before this padding does");
+        }
     }
 
     #[cold]

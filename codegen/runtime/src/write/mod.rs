@@ -1,6 +1,7 @@
 //! Writing: measuring the pieces of a model, placing them, and filling them in.
 
 mod checks;
+mod checksums;
 mod links;
 mod values;
 mod writer;

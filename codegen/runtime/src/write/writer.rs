@@ -1,3 +1,4 @@
+use super::checksums::Checksums;
 use crate::{
     Departures, Encoding, Error, ErrorKind, Placing, Result, SectionRule,
     placement::{Piece, Section, Stored, check_file_size, round_up},
@@ -21,10 +22,14 @@ impl Span {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pass {
+pub(super) enum Pass {
     /// Gathers the size of each piece. No offset is known yet, and nothing is written.
     Measure,
     Emit,
+    /// Writes nothing but the checksums that were right in the file that was read.
+    Seal,
+    /// Writes the stale ones too.
+    SealStale,
     /// Compares with what was emitted, to learn whether pieces that shared bytes still agree.
     Verify,
 }
@@ -36,7 +41,7 @@ enum Pass {
 pub struct Writer {
     pub(super) big_endian: bool,
     pub(super) encoding: Encoding,
-    pass: Pass,
+    pub(super) pass: Pass,
     /// The pieces are where the file that was read had them.
     pub(super) in_place: bool,
     pub(super) sections: Vec<Section>,
@@ -45,8 +50,9 @@ pub struct Writer {
     /// For each section, the piece at which its pool starts.
     pub(super) pools: Vec<usize>,
     pub(super) cursor: u64,
-    out: Vec<u8>,
-    disagrees: bool,
+    pub(super) out: Vec<u8>,
+    pub(super) checksums: Checksums,
+    pub(super) disagrees: bool,
 }
 
 impl Writer {
@@ -62,6 +68,7 @@ impl Writer {
             pools: vec![0; sections.len()],
             cursor: 0,
             out: Vec::new(),
+            checksums: Checksums::default(),
             disagrees: false,
         }
     }
@@ -91,6 +98,7 @@ impl Writer {
         let end = round_up(end, pad_to);
         self.allocate(if departures.tail { round_up(end, optional_tail) } else { end }, unreferenced)?;
         self.run(Pass::Emit, &write)?;
+        self.settle(&write)?;
         Ok(self.out)
     }
 
@@ -115,6 +123,7 @@ impl Writer {
         }
         self.allocate(stored.len, departures.unreferenced.iter().map(|run| (run.offset, &run.bytes[..])))?;
         self.run(Pass::Emit, write)?;
+        self.settle(write)?;
         if stored.overlapping {
             self.run(Pass::Verify, write)?;
         }
@@ -140,7 +149,7 @@ impl Writer {
         Ok(())
     }
 
-    fn run(&mut self, pass: Pass, write: &impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn run(&mut self, pass: Pass, write: &impl Fn(&mut Self) -> Result<()>) -> Result<()> {
         if pass == Pass::Measure {
             self.sections.iter_mut().for_each(|section| section.pieces.clear());
         }
@@ -212,7 +221,7 @@ impl Writer {
     /// Has `fill` write every one of the `len` bytes at `offset`.
     #[inline]
     pub(super) fn fill(&mut self, offset: u64, len: usize, fill: impl FnOnce(&mut [u8])) {
-        if self.is_measuring() || len == 0 {
+        if !matches!(self.pass, Pass::Emit | Pass::Verify) || len == 0 {
             return;
         }
         let start = usize::try_from(offset).unwrap_or(usize::MAX);

@@ -13,7 +13,7 @@ pub use access::reads_file;
 pub use code::{Binding, Code, all, guarded};
 
 use crate::{
-    item::Record,
+    item::{Item, Record},
     tokens::{float, int},
 };
 
@@ -104,6 +104,9 @@ impl<'f> Scope<'f> {
             ExprKind::Link(record, id) => self.link(self.expr(record).receiver(), *id),
             ExprKind::Let(record, id) => self.named(self.expr(record).receiver(), *id),
             ExprKind::Measure(measure, record, id) => self.measure(*measure, self.expr(record).receiver(), *id),
+            ExprKind::MeasureField(measure, record, id) => {
+                self.moved(self.expr(record).receiver()).measure_field(*measure, Item::new(self.format, *id))
+            }
             ExprKind::Element(list, index) => {
                 let (list, index) = (self.expr(list).receiver(), self.expr(index));
                 element(&expr.ty, quote!(rt::math::element(#list.iter(), #index)?))
@@ -180,12 +183,20 @@ impl<'f> Scope<'f> {
         use Function::*;
         let codes: Vec<_> = arguments.iter().map(|argument| self.expr(argument)).collect();
         let first = || self.comparable(&arguments[0]).receiver();
-        let name = format_ident!("{}", format!("{function:?}").to_lowercase());
+        let name = || format_ident!("{}", format!("{function:?}").to_lowercase());
         let ty = if expr.ty == Type::Float { quote!(f64) } else { quote!(i64) };
         Code::atom(match function {
             Not => return codes[0].not(),
             Present => return self.present(&arguments[0]),
-            _ if expr.fails_itself() => quote!(rt::math::#name(#(#codes),*)?),
+            Checksum(kind) => {
+                let (kind, file) = (format_ident!("{kind:?}"), self.stored_file());
+                let [from, to, own_from, own_to] = [0, 1, 2, 3].map(|index| codes[index].under(Binding::If));
+                quote!(rt::Checksum::#kind.of(#file, #from..#to, #own_from..#own_to)?)
+            }
+            _ if expr.fails_itself() => {
+                let name = name();
+                quote!(rt::math::#name(#(#codes),*)?)
+            }
             Neg => {
                 let operand = first();
                 return Code(quote!(-#operand), Binding::Unary);
@@ -204,7 +215,10 @@ impl<'f> Scope<'f> {
                     _ => quote!(rt::math::wide(#list.len())),
                 }
             }
-            Min | Max | Abs | Align => quote!(#ty::#name(#(#codes),*)),
+            Min | Max | Abs | Align | Log2 => {
+                let name = name();
+                quote!(#ty::#name(#(#codes),*))
+            }
             ReverseBits => quote!(rt::math::reverse_bits(#(#codes),*)),
             StartsWith => {
                 let (whole, prefix) = (first(), self.comparable(&arguments[1]));
@@ -215,11 +229,17 @@ impl<'f> Scope<'f> {
                 quote!(rt::math::wide(#record.0.index()))
             }
             FileSize => {
-                let this = &self.this;
-                quote!(rt::math::wide(#this.0.root().len()))
+                let file = self.stored_file();
+                quote!(rt::math::wide(#file.len()))
             }
             Nth | Skip | Flat | Distinct | Indices | Placed | Uncovered => unreachable!("only claims need a census"),
         })
+    }
+
+    /// The bytes of the file that is being read or written.
+    fn stored_file(&self) -> TokenStream {
+        let this = &self.this;
+        if self.side == Side::View { quote!(#this.0.root()) } else { quote!(out.file()) }
     }
 
     fn fold(&self, fold: Fold, list: &Expr, body: &Expr) -> Code {

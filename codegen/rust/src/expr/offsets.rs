@@ -1,10 +1,10 @@
 //! Where the fields of the record in scope are, and how its links are placed.
 
-use layoutc_spec::Element;
+use layoutc_spec::{Element, Measure};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::{Binding, Code, Scope};
+use super::{Binding, Code, Scope, Side};
 use crate::{
     item::{Field, Link, Record},
     tokens::{hex, int},
@@ -13,6 +13,15 @@ use crate::{
 impl Scope<'_> {
     /// A field's offset in its record.
     pub fn offset(&self, field: Field<'_>) -> Code {
+        if let Some(link) = field.after.map(|link| field.to(link)) {
+            let (this, module, locate, span) = (&self.this, link.owner().module(), link.locator(), link.trailer_span());
+            let start = match self.side {
+                Side::View => quote!(#this.0.behind(#module::#locate(#this))),
+                _ => quote!(((#span.start as u64).wrapping_sub(at) as usize)),
+            };
+            let earlier = link.trailer().take_while(|earlier| earlier.id != field.id);
+            return earlier.fold(Code::atom(start), |end, earlier| self.past(&end, earlier));
+        }
         let fields: Vec<_> = field.owner().fields().take(field.id.index + 1).collect();
         let last_fixed = fields.iter().rposition(|field| field.offset.is_some()).unwrap_or(0);
         let start = hex(fields[last_fixed].offset.unwrap_or(0));
@@ -36,7 +45,33 @@ impl Scope<'_> {
         self.condition(&field.when).map_or(size.clone(), |present| present.choose(size, &Code::atom(int(0))))
     }
 
-    /// The size of a record's fields, as a `usize`.
+    fn past(&self, start: &Code, field: Field<'_>) -> Code {
+        start.binary(quote!(+), Binding::Sum, &self.stored_size(field))
+    }
+
+    /// The size of the fields behind a link, if it has any.
+    pub fn trailer_size(&self, link: Link<'_>) -> Option<Code> {
+        let mut fields = link.trailer();
+        let first = self.stored_size(fields.next()?);
+        Some(fields.fold(first, |end, field| self.past(&end, field)))
+    }
+
+    /// Where a field is in the file.
+    pub(super) fn measure_field(&self, measure: Measure, field: Field<'_>) -> Code {
+        let this = &self.this;
+        let record = if self.side == Side::View { quote!(#this.0.offset()) } else { quote!(at) };
+        let within = match measure {
+            Measure::Start => self.offset(field),
+            Measure::End => self.past(&self.offset(field), field),
+            Measure::Size => {
+                let size = self.stored_size(field);
+                return Code::atom(quote!(rt::math::wide::<usize>(#size)));
+            }
+        };
+        Code::atom(quote!(rt::math::wide(#record.wrapping_add(::core::convert::identity::<usize>(#within) as u64))))
+    }
+
+    /// The size of a record's leading fields, as a `usize`.
     pub fn size(&self, record: Record<'_>) -> Code {
         if let Some(size) = &record.size {
             let value = self.formula(size).receiver();
@@ -45,7 +80,7 @@ impl Scope<'_> {
                 .as_int()
                 .map_or(Code(quote!(#value as usize), Binding::Product), |size| Code::atom(int(size)));
         }
-        record.fields().fold(Code::atom(int(0)), |before, field| {
+        record.fields().take(record.leading_fields().len()).fold(Code::atom(int(0)), |before, field| {
             let end = |size: Code| self.offset(field).binary(quote!(+), Binding::Sum, &size);
             match self.condition(&field.when) {
                 Some(present) if field.offset.is_some() => present.choose(end(self.present_size(field)), &before),

@@ -11,11 +11,11 @@ use crate::{
     tokens::int,
 };
 
-/// Declares the variable of each derived field, and then of each computed one.
+/// Declares the variable of each derived field, and then of each computed one but the checksums.
 pub fn values<'f>(record: Record<'f>, scope: &Scope<'f>) -> TokenStream {
     let derived =
         record.fields().filter(|field| field.role == Role::Derived).map(|field| (field, derived(field, scope)));
-    let computed = record.fields().filter_map(|field| {
+    let computed = record.fields().filter(|field| !field.is_checksum()).filter_map(|field| {
         let Role::Computed(formula) = &field.role else { return None };
         let (name, value) = (&field.name, scope.attempt(formula));
         Some((field, quote!(this.kept.number(#name, #value).within(#name)?)))
@@ -103,6 +103,10 @@ pub fn write(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
     let at = if field.offset.is_some() { quote!(at + #offset) } else { quote!(at + (#offset) as u64) };
     let stored = if field.names.is_some() { quote!(this.#member.0) } else { quote!(this.#member) };
     let put = match (&field.role, scope.condition(&field.width)) {
+        (Role::Computed(formula), _) if field.is_checksum() => {
+            let value = scope.formula(formula);
+            quote!(out.checksum::<#ty>(#at, &this.kept, #name, |out| Ok(#value)).within(#name)?;)
+        }
         (role, Some(bits)) => {
             let value = match role {
                 Role::Stored => quote!(rt::math::wide(#stored)),

@@ -39,7 +39,14 @@ pub fn write(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
         None => written,
     };
     let written = caught(written);
-    quote!(#span = rt::Context::within(#written, #name)?;)
+    let trailer = scope.trailer_size(link).map(|size| {
+        let span = link.trailer_span();
+        match link.section() {
+            Some(section) => quote!(#span = out.piece(#section, rt::Placing::NEXT, |out| Ok(_ = out.reserve(#size)))?;),
+            None => quote!(#span = out.inline(|out| Ok(_ = out.reserve(#size)))?;),
+        }
+    });
+    quote!(#span = rt::Context::within(#written, #name)?; #trailer)
 }
 
 fn placed(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
@@ -100,10 +107,7 @@ fn content(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
         Element::Bytes if link.packing.is_some() => quote!(out.bytes(value.stored())),
         Element::Bytes => quote!(out.bytes(value)),
         Element::Padding => {
-            let len = match &link.shape {
-                Shape::Count(len) | Shape::Size(len) => scope.formula(len).0,
-                _ => quote!(this.kept.bytes(#name).map_or(0, |kept| kept.len() as i64)),
-            };
+            let len = link.padding().map(|len| scope.formula(len));
             quote!(out.padding(#len, this.kept.bytes(#name)))
         }
         Element::Text(own) => {

@@ -77,11 +77,8 @@ fn keep_link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
             quote!(kept.keep_number(#name, Ok(rt::math::wide(#records.len())), #count.unwrap_or(0));)
         }
         _ if link.owns.is_some() => quote!(kept.keep_dangling(#name, #records.dangling());),
-        (_, Shape::Rest) if link.element == Element::Padding => {
-            quote!(kept.keep_bytes(#name, #place.is_empty(), #place.bytes());)
-        }
-        _ if link.element == Element::Padding => {
-            quote!(kept.keep_bytes(#name, #place.bytes().iter().all(|&byte| byte == 0), #place.bytes());)
+        _ if let Some(len) = link.padding().map(|len| scope.attempt(len)) => {
+            quote!(kept.keep_bytes(#name, #place.is_padding(#len), #place.bytes());)
         }
         _ => quote!(),
     }

@@ -21,6 +21,8 @@ use crate::{
 pub fn write(record: Record<'_>) -> TokenStream {
     let scope = Scope::new(record, Side::Writing);
     let (model, size, spans) = (record.model(), scope.size(record), record.links().map(|link| link.span()));
+    let trailers = record.links().filter(|link| link.trailer().next().is_some()).map(|link| link.trailer_span());
+    let spans = spans.chain(trailers);
     let reserve = if record.is_root() { quote!(out.start(#size)?) } else { quote!(out.reserve(#size)) };
     let links = scope.in_order(record, |link| links::write(link, &scope));
     let values = fields::values(record, &scope);

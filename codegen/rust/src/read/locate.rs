@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::{
-    expr::{Scope, Side},
+    expr::{Binding, Scope, Side},
     item::{Link, Record},
     tokens::{caught, encoding, int},
     types::plain_size,
@@ -15,8 +15,9 @@ use crate::{
 pub fn extent(record: Record<'_>) -> TokenStream {
     let (view, size) = (record.view(), Scope::new(record, Side::View).size(record));
     let extent = last_inline(record, record.links.len()).map_or(quote!(size(place)), |last| {
-        let locate = last.locator();
-        quote!(place.reach(#locate(#view(place))?))
+        let (locate, scope) = (last.locator(), Scope::of(record, Side::View, quote!(#view(place))));
+        let trailer = scope.trailer_size(last).map(|size| size.under(Binding::Sum)).into_iter();
+        quote!(place.reach(#locate(#view(place))?) #(+ #trailer)*)
     });
     quote! {
         #[inline]
@@ -47,8 +48,11 @@ pub fn locator(link: Link<'_>) -> TokenStream {
     };
     let start = match link.position {
         Position::Pool => return quote!(),
-        Position::Inline => match last_inline(link.owner(), link.id.index).map(locate_earlier) {
-            Some(earlier) => quote!(this.0.after(#earlier)),
+        Position::Inline => match last_inline(link.owner(), link.id.index) {
+            Some(earlier) => {
+                let (place, trailer) = (locate_earlier(earlier), scope.trailer_size(earlier).into_iter());
+                quote!(this.0.after(#place)#(.skip(#trailer))*)
+            }
             None => quote!(this.0.skip(size(this.0))),
         },
         Position::After(earlier) => {
@@ -101,6 +105,7 @@ fn window(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
         return quote!(Ok(#table.range(#first, #count).place()));
     }
     match &link.shape {
+        _ if let Some(len) = link.padding().map(|len| scope.formula(len)) => quote!(start.padding(#len)),
         Shape::One => counted(link, scope, None),
         Shape::Count(count) => counted(link, scope, Some(scope.formula(count).0)),
         Shape::Size(size) => {

@@ -6,8 +6,8 @@ use quote::{format_ident, quote};
 
 use super::rules;
 use crate::{
-    expr::{Code, Scope, Side, guarded},
-    item::{Link, Record},
+    expr::{Binding, Code, Scope, Side, guarded},
+    item::{Field, Link, Record},
     tokens::{caught, int, level, option},
     types::plain_size,
 };
@@ -17,17 +17,42 @@ pub fn visit(record: Record<'_>) -> TokenStream {
     let (view, requirements) = (record.view(), rules::requirements(record, &scope));
     let findings = in_survey(rules::findings(record, &scope));
     let sections = record.is_root().then(|| crate::root::note_sections(record, &scope));
-    let links = scope.in_order(record, |link| guarded(scope.has(link), self::link(link, &scope)));
+    let links = scope.in_order(record, |link| {
+        let (link, trailer) = (guarded(scope.has(link), self::link(link, &scope)), trailer(link, &scope));
+        quote!(#link #trailer)
+    });
+    let checksums = record.fields().map(|field| checksums(field, &scope));
     quote! {
         #[inline]
         pub fn visit<'a, const SURVEY: bool>(this: #view<'a>, walk: &mut rt::Walk<'a, SURVEY>) -> rt::Result<()> {
             #requirements
+            #(#checksums)*
             #findings
             #sections
             #links
             Ok(())
         }
     }
+}
+
+/// Counts the bytes that a field's checksums cover, before anything reads them.
+fn checksums(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
+    let count = field.get().checksums().map(|(from, to)| {
+        let [from, to] = [from, to].map(|offset| scope.expr(offset).under(Binding::If));
+        let (covered, name, spot) = (caught(quote!(Ok(#from..#to))), &field.name, scope.spot(field));
+        quote!(#spot.blame(#name, walk.checksum(#covered))?;)
+    });
+    guarded(scope.condition(&field.when), count.collect())
+}
+
+/// The fields behind a link of the root are a piece of that link's section. Other records are measured whole.
+fn trailer(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
+    let (section, size, first) = (link.section()?, scope.trailer_size(link)?, link.trailer().next()?);
+    let (locate, name, spot, size) = (link.locator(), &first.name, scope.spot(first), size.receiver());
+    Some(quote! {
+        let fields = #spot.blame(#name, this.0.after(#locate(this)?).take(#size as i64))?;
+        walk.piece(#section, fields, rt::Placing::NEXT)?;
+    })
 }
 
 fn in_survey(statements: TokenStream) -> TokenStream {
@@ -38,7 +63,7 @@ fn in_survey(statements: TokenStream) -> TokenStream {
 fn can_refuse(record: Record<'_>) -> bool {
     let is_elsewhere = |link: Link<'_>| link.section.is_some();
     !record.refusals.is_empty()
-        || record.fields.iter().any(|field| field.required)
+        || record.fields.iter().any(|field| field.required || field.is_checksum())
         || record.links().any(|link| is_elsewhere(link) || can_refuse_content(link))
 }
 
@@ -81,9 +106,9 @@ fn link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
         quote!(rt::Context::within(#piece, #name)?;)
     });
     let content = content(link, scope).map(within).unwrap_or_default();
-    let padding = (link.element == Element::Padding).then(|| {
-        let level = level(link.rating.level);
-        quote!(walk.padding(#name, #level, place);)
+    let padding = link.padding().map(|len| {
+        let (level, len) = (level(link.rating.level), scope.attempt(len));
+        quote!(walk.padding(#name, #level, place, #len);)
     });
     let content = quote!(#content #padding);
     let is_needed = link.owns.is_some() || can_refuse_content(link);

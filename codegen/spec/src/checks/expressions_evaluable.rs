@@ -2,8 +2,8 @@
 
 use super::Checker;
 use crate::{
-    Choice, Code, Element, Expr, ExprKind, FieldId, FieldType, Format, Formula, Link, LinkId, Needs, Origin, RecordId,
-    Role, Rule, Shape,
+    Choice, Code, Element, Expr, ExprKind, FieldId, FieldType, Format, Formula, Link, LinkId, Measure, Needs, Origin,
+    Position, RecordId, Role, Rule, Shape,
 };
 
 /// What an expression may do.
@@ -12,10 +12,12 @@ struct Limits {
     needs: Needs,
     may_fail: bool,
     reads_links: bool,
+    /// The inline links before this one are measured by then.
+    sizes_before: Option<LinkId>,
 }
 
 /// It is evaluated on a file.
-const READ: Limits = Limits { needs: Needs::File, may_fail: true, reads_links: true };
+const READ: Limits = Limits { needs: Needs::File, may_fail: true, reads_links: true, sizes_before: None };
 /// It guards a rule, and has nowhere to report a failure.
 const GUARD: Limits = Limits { may_fail: false, ..READ };
 /// The writer evaluates it before any offset is known.
@@ -71,15 +73,15 @@ impl Scope<'_> {
                 self.check_computed_order(id, formula);
             }
         }
-        record.links.iter().for_each(|link| self.link(link));
+        self.record.links(format).for_each(|(id, link)| self.link(id, link));
     }
 
-    fn link(&self, link: &Link) {
+    fn link(&self, id: LinkId, link: &Link) {
         let at = &link.origin;
         self.check(at, "when", &link.when, DECIDE);
         self.check(at, "align", &link.align, PLACE);
         self.check(at, "pad", &link.pad, PLACE);
-        let extent = if link.element == Element::Padding { PLACE } else { READ };
+        let extent = if link.element == Element::Padding { Limits { sizes_before: Some(id), ..PLACE } } else { READ };
         match &link.shape {
             Shape::Count(count) => self.check(at, "count", [count], extent),
             Shape::Size(size) => self.check(at, "size", [size], extent),
@@ -106,12 +108,16 @@ impl Scope<'_> {
         let format = self.checker.format;
         for Formula { expr, .. } in formulas {
             let at = item.key(key);
-            let needs = expr.needs(format, self.record);
+            let is_measured = |part: &Expr| limits.sizes_before.is_some_and(|link| part.is_size_before(format, link));
+            let needs = |part: &Expr| part.needs_beside(format, self.record, &is_measured);
             let link = || reads(format, expr, &|expr| expr.link()).filter(|_| !limits.reads_links);
-            if needs > limits.needs {
-                let culprit = culprit(format, expr, self.record, limits.needs);
-                let help = match (needs, limits.needs) {
+            if needs(expr) > limits.needs {
+                let culprit = culprit(format, expr, &|part| needs(part) > limits.needs);
+                let help = match (needs(expr), limits.needs) {
                     (Needs::Census, _) => "only a claim may use that; move the statement to `claims`",
+                    _ if limits.sizes_before.is_some() => {
+                        "the writer evaluates this before any offset is known: read stored fields, or the `size` of an earlier inline link"
+                    }
                     (_, Needs::Model) => {
                         "the writer evaluates this before any offset is known: read stored fields, or `len` of a link"
                     }
@@ -153,6 +159,16 @@ impl Scope<'_> {
 }
 
 impl Expr {
+    /// Whether it is the size of an inline link of the same record that comes before `link`.
+    fn is_size_before(&self, format: &Format, link: LinkId) -> bool {
+        let ExprKind::Measure(Measure::Size, record, id) = &self.kind else { return false };
+        let is_earlier =
+            id.record == link.record && *id < link && matches!(record.kind, ExprKind::This | ExprKind::File);
+        is_earlier
+            && [*id, link].iter().all(|id| format[*id].position == Position::Inline)
+            && !id.is_owned_table(format)
+    }
+
     /// The link that it reads or measures.
     fn link(&self) -> Option<LinkId> {
         if let ExprKind::Link(_, id) | ExprKind::Measure(_, _, id) = self.kind { Some(id) } else { None }
@@ -167,12 +183,16 @@ fn reads<T>(format: &Format, expr: &Expr, pick: &impl Fn(&Expr) -> Option<T>) ->
     })
 }
 
-/// The innermost part that needs more than `most`, in words.
-fn culprit(format: &Format, expr: &Expr, scope: RecordId, most: Needs) -> String {
-    if let Some(operand) = expr.operands().into_iter().find(|operand| operand.needs(format, scope) > most) {
-        return culprit(format, operand, scope, most);
+/// The innermost part that needs too much, in words.
+fn culprit(format: &Format, expr: &Expr, too_much: &impl Fn(&Expr) -> bool) -> String {
+    if let Some(operand) = expr.operands().into_iter().find(|operand| too_much(operand)) {
+        return culprit(format, operand, too_much);
     }
     match expr.kind {
+        ExprKind::Field(_, id) if format[id].is_checksum() => {
+            format!("`{}`, a checksum, which is written last", format[id].name)
+        }
+        ExprKind::MeasureField(_, _, id) => format!("where `{}` is stored", format[id].name),
         ExprKind::Field(_, id) => format!("`{}`, which the model does not hold", format[id].name),
         ExprKind::Link(_, id) => format!("`{}`, which the model does not hold as it is stored", format[id].name),
         ExprKind::Measure(_, _, id) => format!("where `{}` is stored", format[id].name),

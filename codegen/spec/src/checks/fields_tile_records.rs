@@ -81,9 +81,9 @@ impl<'f> Tiling<'f> {
         let mut cases = Cases::new(checker.format);
         let size = record.size.as_ref().map(|size| cases.term(&size.expr));
         let (mut runs, mut chain) = (Vec::new(), Vec::new());
-        let moving = record.fields.iter().position(|field| field.offset.is_none());
+        let moving = record.leading_fields().iter().position(|field| field.offset.is_none());
         let anchor = moving.and_then(|first| first.checked_sub(1));
-        for (index, field) in record.fields.iter().enumerate() {
+        for (index, field) in record.leading_fields().iter().enumerate() {
             let present = field.when.as_ref().map_or(Term::TRUE, |when| cases.term(&when.expr));
             let parts = match &field.width {
                 None => vec![(0, field.size, present)],
@@ -105,7 +105,7 @@ impl<'f> Tiling<'f> {
                 }
             }
         }
-        Self { checker, record, cases, size, runs, chain, anchor: anchor.map(|index| &record.fields[index]) }
+        Self { checker, record, cases, size, runs, chain, anchor: anchor.map(|index| &record.leading_fields()[index]) }
     }
 
     fn check(&self) -> Checked {
@@ -143,7 +143,7 @@ impl<'f> Tiling<'f> {
     /// Fields that move come last, after all the others end, and fill the record. Returns whether they do.
     fn check_chain(&self, anchor: &Field) -> Result<bool, TooManyCases> {
         let start = anchor.offset.unwrap_or_default();
-        let mut moving = self.record.fields.iter().skip_while(|field| field.offset.is_some());
+        let mut moving = self.record.leading_fields().iter().skip_while(|field| field.offset.is_some());
         let first = moving.next().expect("an anchor has a field after it");
         if let Some(fixed) = moving.find(|field| field.offset.is_some()) {
             let message = format!("the offset of `{}` depends on the file, so this one must too", first.name);
@@ -242,8 +242,12 @@ impl<'f> Tiling<'f> {
     }
 
     fn report_hole(&self, start: u64, end: u64, case: &str) {
-        let after =
-            self.record.fields.iter().filter(|field| field.offset >= Some(end)).min_by_key(|field| field.offset);
+        let after = self
+            .record
+            .leading_fields()
+            .iter()
+            .filter(|field| field.offset >= Some(end))
+            .min_by_key(|field| field.offset);
         let at = after.map_or(self.record.origin.key("size"), |field| field.origin.key("offset"));
         let size = end - start;
         let message = format!("no field of `{}` covers {start:#04X} to {:#04X}{case}", self.record.name, end - 1);

@@ -15,6 +15,7 @@ mod reads_acyclic;
 mod rust_names_distinct;
 mod sizes_fit_types;
 mod tables_indexable;
+mod trailers_reachable;
 
 use std::collections::HashSet;
 use std::ops::Deref;
@@ -26,6 +27,7 @@ pub(crate) fn run(format: &Format, report: &Report) {
     let links = format.records.iter().flat_map(|record| &record.links);
     let checker = Checker { format, report, owned_tables: links.filter_map(|link| link.owns).collect() };
     sizes_fit_types::check(&checker);
+    trailers_reachable::check(&checker);
     fields_tile_records::check(&checker);
     expressions_evaluable::check(&checker);
     figures_consistent::check(&checker);

@@ -84,12 +84,14 @@ fn inputs(format: &Format, fact: Fact) -> Vec<Fact> {
     match fact {
         Fact::Field(id) => {
             let field = &format[id];
-            let before = id.index.checked_sub(1).filter(|_| field.offset.is_none());
-            let before = before.map(|index| Fact::Field(FieldId { index, ..id }));
+            let before = id.follows(format).map(Fact::Field).or(field.after.map(Fact::End));
             reads(field.when.iter().chain(&field.width)).chain(before).collect()
         }
         Fact::Let(id) => reads([&format[id].value]).collect(),
-        Fact::Fields(id) => reads(&format[id].size).chain(id.fields(format).map(|(id, _)| Fact::Field(id))).collect(),
+        Fact::Fields(id) => {
+            let leading = id.fields(format).take(format[id].leading_fields().len());
+            reads(&format[id].size).chain(leading.map(|(id, _)| Fact::Field(id))).collect()
+        }
         Fact::Record(id) => vec![inline_end(format, id, format[id].links.len())],
         Fact::Start(id) => {
             let link = &format[id];
@@ -135,12 +137,13 @@ fn inputs(format: &Format, fact: Fact) -> Vec<Fact> {
 /// The end of a record's fields and of its inline links before position `index`.
 fn inline_end(format: &Format, record: RecordId, index: usize) -> Fact {
     let before = format[record].links[..index].iter().rposition(|link| link.position == Position::Inline);
-    before.map_or(Fact::Fields(record), |index| Fact::End(LinkId { record, index }))
+    let end = |link: LinkId| link.trailer(format).next_back().map_or(Fact::End(link), Fact::Field);
+    before.map_or(Fact::Fields(record), |index| end(LinkId { record, index }))
 }
 
 fn reads<'f>(formulas: impl IntoIterator<Item = &'f Formula>) -> impl Iterator<Item = Fact> {
     formulas.into_iter().flat_map(|formula| formula.expr.descendants()).filter_map(|expr: &Expr| match expr.kind {
-        ExprKind::Field(_, id) => Some(Fact::Field(id)),
+        ExprKind::Field(_, id) | ExprKind::MeasureField(_, _, id) => Some(Fact::Field(id)),
         ExprKind::Let(_, id) => Some(Fact::Let(id)),
         ExprKind::Link(_, id) => Some(Fact::Value(id)),
         ExprKind::Measure(_, _, id) => Some(Fact::End(id)),

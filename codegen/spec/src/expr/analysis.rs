@@ -21,7 +21,9 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Literal(_) | This | File | Bound(_) | SectionStart(_) => Vec::new(),
-            Field(a, _) | Link(a, _) | Let(a, _) | Case(a, _) | In(a, _) | Measure(_, a, _) => vec![a],
+            Field(a, _) | Link(a, _) | Let(a, _) | Case(a, _) | In(a, _) | Measure(_, a, _) | MeasureField(_, a, _) => {
+                vec![a]
+            }
             Element(a, b) | Binary(_, a, b) | Fold(_, a, b) => vec![a, b],
             If(a, b, c) => vec![a, b, c],
             Call(_, arguments) => arguments.iter().collect(),
@@ -75,23 +77,37 @@ impl Expr {
             ExprKind::Binary(Shr, _, by) => !by.as_int().is_some_and(|by| (0..64).contains(&by)),
             ExprKind::Binary(Div | Rem, _, by) if by.as_int().is_some_and(|by| by > 0) => false,
             ExprKind::Binary(Add | Sub | Mul | Div | Rem | Shl, ..)
-            | ExprKind::Call(Function::Neg | Function::Abs | Function::Align, _) => self.ty == Type::Int,
-            ExprKind::Element(..) | ExprKind::Fold(Fold::Sum, ..) => true,
+            | ExprKind::Call(Function::Neg | Function::Abs | Function::Align | Function::Log2, _) => {
+                self.ty == Type::Int
+            }
+            ExprKind::Element(..) | ExprKind::Fold(Fold::Sum, ..) | ExprKind::Call(Function::Checksum(_), _) => true,
             _ => false,
         }
     }
 
     /// What must be at hand to evaluate it in the scope of `scope`.
     pub fn needs(&self, format: &Format, scope: crate::RecordId) -> Needs {
-        use Function::{Distinct, FileSize, Flat, Indices, Nth, Placed, Present, Skip, Uncovered};
+        self.needs_beside(format, scope, &|_| false)
+    }
+
+    /// The same, where the parts that are `known` are at hand already.
+    pub(crate) fn needs_beside(
+        &self,
+        format: &Format,
+        scope: crate::RecordId,
+        known: &impl Fn(&Expr) -> bool,
+    ) -> Needs {
+        use Function::{Checksum, Distinct, FileSize, Flat, Indices, Nth, Placed, Present, Skip, Uncovered};
         let own = |record: &Expr| match record.kind {
             ExprKind::This => Needs::Written,
             ExprKind::File if scope == format.root => Needs::Written,
             _ => Needs::File,
         };
         let here = match &self.kind {
+            _ if known(self) => Needs::Model,
             ExprKind::Field(record, field) => match format[*field].role {
                 Role::Stored => Needs::Model,
+                _ if format[*field].is_checksum() => Needs::File,
                 _ if field.counted_link(format).is_some() => Needs::Model,
                 _ => own(record),
             },
@@ -108,9 +124,10 @@ impl Expr {
             ExprKind::Measure(_, _, id) if format[*id].position == Position::Pool => Needs::Census,
             ExprKind::Measure(_, _, id) if matches!(format[*id].shape, Shape::Pooled(_)) => Needs::File,
             ExprKind::Measure(_, _, id) if matches!(format[*id].position, Position::Range(_)) => Needs::File,
-            ExprKind::Measure(_, record, _) => own(record),
+            ExprKind::Measure(_, record, _) | ExprKind::MeasureField(_, record, _) => own(record),
+            ExprKind::Call(FileSize | Checksum(_), _) => Needs::Written,
             ExprKind::Call(Present, arguments) if matches!(arguments[0].kind, ExprKind::Case(..)) => Needs::Census,
-            ExprKind::Call(Present | Function::Position | FileSize, _) => Needs::File,
+            ExprKind::Call(Present | Function::Position, _) => Needs::File,
             ExprKind::Binary(_, left, _) if matches!(left.ty, Type::List(_)) => Needs::Census,
             ExprKind::If(..) if !matches!(self.ty, Type::Int | Type::Float | Type::Bool) => Needs::Census,
             ExprKind::Literal(Literal::List(_))
@@ -120,7 +137,7 @@ impl Expr {
             | ExprKind::Call(Nth | Skip | Flat | Distinct | Indices | Placed | Uncovered, _) => Needs::Census,
             _ => Needs::Model,
         };
-        self.operands().into_iter().map(|operand| operand.needs(format, scope)).fold(here, Needs::max)
+        self.operands().into_iter().map(|operand| operand.needs_beside(format, scope, known)).fold(here, Needs::max)
     }
 }
 

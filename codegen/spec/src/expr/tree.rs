@@ -1,4 +1,4 @@
-use crate::{FieldId, LetId, LinkId, Literal, RecordId, SectionId};
+use crate::{Checksum, FieldId, LetId, LinkId, Literal, RecordId, SectionId};
 
 /// An expression, with the text that it was written as.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +72,8 @@ pub enum ExprKind {
     Fold(Fold, Box<Expr>, Box<Expr>),
     /// Where a link of a record is stored.
     Measure(Measure, Box<Expr>, LinkId),
+    /// Where a field of a record is stored.
+    MeasureField(Measure, Box<Expr>, FieldId),
     /// Where the things in a section start, in the file as it is.
     SectionStart(SectionId),
 }
@@ -119,6 +121,11 @@ pub enum Function {
     Abs,
     /// The first number, rounded up to a multiple of the second.
     Align,
+    /// The position of the highest set bit of a positive number.
+    Log2,
+    /// A checksum from one offset of the file to another. The loader adds the start and the end of the field that
+    /// it computes, whose bytes read as zeros.
+    Checksum(Checksum),
     /// The low byte, with its bits in reverse order.
     ReverseBits,
     /// Whether bytes or text start with others.
@@ -162,7 +169,7 @@ pub enum Fold {
     Map,
 }
 
-/// What can be asked about the bytes of a link.
+/// What can be asked about the bytes of a link or a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
     /// Their offset in the file.

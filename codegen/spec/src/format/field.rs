@@ -1,4 +1,4 @@
-use crate::{EnumId, Formula, LinkId, Literal, Origin, Rating, Type};
+use crate::{EnumId, Expr, ExprKind, Formula, Function, LinkId, Literal, Origin, Rating, Type};
 
 /// One row of a record's table.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,8 @@ pub struct Field {
     /// Its offset in the record. `None` when that depends on the file: it then starts where the field
     /// before it ends, and an absent field takes no bytes.
     pub offset: Option<u64>,
+    /// The inline link that it is stored behind. The first such field starts where that link ends.
+    pub after: Option<LinkId>,
     /// Its size in bytes; with a `width`, the largest.
     pub size: u64,
     /// What it holds.
@@ -38,6 +40,22 @@ pub struct Field {
     pub filler: bool,
     /// Where it is written.
     pub origin: Origin,
+}
+
+impl Field {
+    /// The offsets from and to which each checksum in its `computed` runs.
+    pub fn checksums(&self) -> impl Iterator<Item = (&Expr, &Expr)> {
+        let formula = if let Role::Computed(formula) = &self.role { Some(formula) } else { None };
+        formula.into_iter().flat_map(|formula| formula.expr.descendants()).filter_map(|expr| match &expr.kind {
+            ExprKind::Call(Function::Checksum(_), arguments) => Some((&arguments[0], &arguments[1])),
+            _ => None,
+        })
+    }
+
+    /// Whether it is computed from stored bytes, and so written last.
+    pub fn is_checksum(&self) -> bool {
+        self.checksums().next().is_some()
+    }
 }
 
 /// The type column.

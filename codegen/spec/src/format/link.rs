@@ -163,6 +163,14 @@ impl Link {
         matches!(self.shape, Shape::Size(_) | Shape::Rest)
     }
 
+    /// Its size, if it is padding.
+    pub fn padding(&self) -> Option<&Formula> {
+        match (&self.element, &self.shape) {
+            (Element::Padding, Shape::Count(len) | Shape::Size(len)) => Some(len),
+            _ => None,
+        }
+    }
+
     /// The record that its users see: its element, or that of the table that it owns.
     pub fn record(&self, format: &Format) -> Option<RecordId> {
         match self.owns.map_or(self, |table| &format[table]).element {

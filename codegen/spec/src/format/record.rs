@@ -1,6 +1,6 @@
 use indexmap::IndexMap;
 
-use crate::{Field, Format, Formula, Link, LinkId, Origin, Position, Rating, RecordId};
+use crate::{Field, FieldId, Format, Formula, Link, LinkId, Origin, Position, Rating, RecordId};
 
 /// A table of fields, and the links that lead on from it.
 #[derive(Clone, Debug, PartialEq)]
@@ -9,7 +9,7 @@ pub struct Record {
     pub name: String,
     /// What it is, in Markdown.
     pub doc: String,
-    /// The size of the fields, without inline links. Without it they end where the last present one does.
+    /// The size of the leading fields, without inline links. Without it they end where the last present one does.
     pub size: Option<Formula>,
     /// Whether the schema leaves holes, which are then [`Field::filler`]s.
     pub partial: bool,
@@ -64,6 +64,31 @@ pub struct Refusal {
     pub other_format: bool,
     /// Where it is written.
     pub origin: Origin,
+}
+
+impl Record {
+    /// The fields that come before its inline links.
+    pub fn leading_fields(&self) -> &[Field] {
+        &self.fields[..self.fields.iter().take_while(|field| field.after.is_none()).count()]
+    }
+}
+
+impl LinkId {
+    /// The fields that are stored behind it, in order.
+    pub fn trailer(self, format: &Format) -> impl DoubleEndedIterator<Item = FieldId> {
+        let fields = &format[self.record].fields;
+        let first = fields.iter().rposition(|field| field.after.is_none()).map_or(0, |leading| leading + 1);
+        let behind = (first..fields.len()).filter(move |&index| fields[index].after == Some(self));
+        behind.map(move |index| FieldId { record: self.record, index })
+    }
+}
+
+impl FieldId {
+    /// The field at whose end it starts, if it has no fixed offset and is not the first behind a link.
+    pub fn follows(self, format: &Format) -> Option<Self> {
+        let before = Self { index: self.index.checked_sub(1)?, ..self };
+        (format[self].offset.is_none() && format[before].after == format[self].after).then_some(before)
+    }
 }
 
 impl RecordId {

@@ -27,7 +27,7 @@ pub struct Record {
 rated! {
     /// One row of a record's table.
     pub struct Field {
-        /// Where it starts in the record, or `next` for the end of the field before.
+        /// Where it starts in the record: a number, `next` for the end of the field before, or `end(LINK)`.
         pub offset: Text,
         /// Its size in bytes. With `width`, the largest.
         pub size: Text,

@@ -35,6 +35,8 @@ pub(super) struct Row<'a> {
     pub name: String,
     pub at: Origin,
     pub offset: Option<u64>,
+    /// The link that it is stored behind, and the offset that says so.
+    pub after: Option<(&'a str, Origin)>,
     /// `None` if its type or size has an error.
     pub stored: Option<Stored>,
     pub written: Written<'a>,
@@ -72,7 +74,9 @@ impl<'a> Resolver<'a> {
     fn declare(&self, (at, raw): Item<'a, raw::Record>) -> Declared<'a> {
         let mut rows = self.rows(&at, raw);
         if raw.partial == Some(true) {
+            let trailing = rows.split_off(rows.iter().take_while(|row| row.after.is_none()).count());
             rows = self.with_fillers(&at, raw, rows);
+            rows.extend(trailing);
         }
         let links = self.by_name([(at.key("links"), &raw.links)]).into_iter();
         let links: Vec<_> =
@@ -104,11 +108,19 @@ impl<'a> Resolver<'a> {
         let mut uses = HashMap::<_, usize>::new();
         raw.fields.iter().for_each(|field| *uses.entry(snake_case(&field.field)).or_default() += 1);
         let mut suffixed = HashMap::<_, usize>::new();
-        let mut next = Some(0);
+        let (mut next, mut after) = (Some(0), None);
         let row = |(index, field): (usize, &'a raw::Field)| {
             let at = self.report.locate(&record.key("fields").key(index));
             let is_next = field.offset.trim().eq_ignore_ascii_case("next");
-            let offset = if is_next { next } else { self.extent(&field.offset, &at.key("offset")) };
+            if !is_next {
+                let link = field.offset.trim().strip_prefix("end(").and_then(|rest| rest.strip_suffix(')'));
+                after = link.map(|link| (link, at.key("offset")));
+            }
+            let offset = match after {
+                Some(_) => None,
+                None if is_next => next,
+                None => self.extent(&field.offset, &at.key("offset")),
+            };
             let size = self.extent(&field.size, &at.key("size"));
             let ty = self.field_type(&field.r#type, &at.key("type"));
             let names = optional(&at, "enum", &field.r#enum, |name, at| self.position(&self.enums, "enum", name, at));
@@ -125,7 +137,7 @@ impl<'a> Resolver<'a> {
             }
             let stored = ty.zip(size).filter(|_| names.is_some() == field.r#enum.is_some());
             let stored = stored.map(|(ty, size)| Stored { ty, size, names: names.map(EnumId) });
-            Row { name, at, offset, stored, written: Written::Field(field) }
+            Row { name, at, offset, after: after.clone(), stored, written: Written::Field(field) }
         };
         raw.fields.iter().enumerate().map(row).collect()
     }
@@ -215,7 +227,8 @@ impl<'a> Resolver<'a> {
             let name = format!("unknown_{start:02x}");
             let name = if taken.contains(&name) { name + "_filler" } else { name };
             let stored = Stored { ty: crate::FieldType::Bytes, size: end - start, names: None };
-            Row { name, at: at.clone(), offset: Some(start), stored: Some(stored), written: Written::Filler(unless) }
+            let written = Written::Filler(unless);
+            Row { name, at: at.clone(), offset: Some(start), after: None, stored: Some(stored), written }
         }));
         rows.sort_by_key(|row| row.offset);
         rows

@@ -17,6 +17,7 @@ impl Resolver<'_> {
             label: format!("unknown {:02X}", row.offset.unwrap_or_default()),
             doc: String::new(),
             offset: row.offset,
+            after: row.after.as_ref().and_then(|(link, at)| self.link_named(id.record, link, at)),
             size: stored.size,
             ty: stored.ty,
             width: None,
@@ -41,7 +42,7 @@ impl Resolver<'_> {
                 field.checked_when = self.condition(&scope, &row.at, "checked_when", &raw.checked_when);
                 field.rating = self.rating(raw.rated(), &row.at);
                 if row.stored.is_some() {
-                    self.constrain(&mut field, raw, stored, &scope);
+                    self.constrain(id, &mut field, raw, stored);
                 }
             }
             Written::Filler(unless) => {
@@ -59,8 +60,8 @@ impl Resolver<'_> {
     }
 
     /// Gives a field its role, its rules and its default.
-    fn constrain(&self, field: &mut Field, raw: &raw::Field, stored: Stored, scope: &Scope) {
-        let at = &field.origin;
+    fn constrain(&self, id: FieldId, field: &mut Field, raw: &raw::Field, stored: Stored) {
+        let (at, scope) = (&field.origin, &Scope::of(id.record));
         let integer = stored.ty.integer();
         if integer.is_none() {
             self.forbid(at, given!(raw; r#enum, index, none, computed, width), "only for an integer");
@@ -76,9 +77,10 @@ impl Resolver<'_> {
         if let Some(value) = optional(at, "value", &raw.value, literal) {
             field.role = Role::Constant(value);
             field.rules.push(Rule::Constant);
-        } else if let Some(formula) = self.quantity(scope, at, "computed", &raw.computed) {
+        } else if let Some(formula) = self.quantity(&Scope::computing(id), at, "computed", &raw.computed) {
             field.role = Role::Computed(formula);
             field.rules.push(Rule::Computed);
+            self.forbid(at, &[("width", raw.width.is_some() && field.is_checksum())], "not for a checksum");
         } else if stored.ty == FieldType::Bool {
             field.rules.push(Rule::Boolean);
         }

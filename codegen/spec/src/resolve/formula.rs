@@ -7,7 +7,7 @@ use crate::diagnostic::Focus;
 use crate::raw::{self, Either, Text, Value};
 use crate::syntax::{self, MAX_DEPTH};
 use crate::{
-    Choice, Code, Expr, ExprKind, FieldType, Formula, LetId, Literal, Operator, Origin, RecordId, Scalar, Type,
+    Choice, Code, Expr, ExprKind, FieldId, FieldType, Formula, LetId, Literal, Operator, Origin, RecordId, Scalar, Type,
 };
 
 /// How many operations and values an expression may have, with the `let`s that it uses written out.
@@ -19,11 +19,17 @@ pub(super) struct Scope {
     pub record: RecordId,
     /// The name and the type of each bound value, outermost first.
     pub bound: Vec<(String, Type)>,
+    /// The field whose `computed` this is.
+    pub computes: Option<FieldId>,
 }
 
 impl Scope {
     pub fn of(record: RecordId) -> Self {
-        Self { record, bound: Vec::new() }
+        Self { record, bound: Vec::new(), computes: None }
+    }
+
+    pub fn computing(field: FieldId) -> Self {
+        Self { computes: Some(field), ..Self::of(field.record) }
     }
 
     pub fn with_it(mut self, ty: Type) -> Self {

@@ -2,7 +2,7 @@
 
 use super::typing::Typer;
 use crate::syntax::{Ast, Form, Word};
-use crate::{Code, Expr, ExprKind, Fold, Function, Measure, SectionId, Type};
+use crate::{Checksum, Code, Expr, ExprKind, Fold, Function, Measure, SectionId, Type};
 
 /// How each function is called.
 const USAGES: &[&str] = &[
@@ -17,7 +17,12 @@ const USAGES: &[&str] = &[
     "max(a, b)",
     "abs(a)",
     "align(a, n)",
+    "log2(a)",
     "reverse_bits(a)",
+    "crc32(from, to)",
+    "sum8(from, to)",
+    "sum16(from, to)",
+    "sum32(from, to)",
     "starts_with(a, b)",
     "size(link)",
     "start(link)",
@@ -38,6 +43,8 @@ const USAGES: &[&str] = &[
 impl Typer<'_, '_> {
     pub fn call(&mut self, name: &Word, arguments: &[Ast]) -> Option<Expr> {
         use Function::*;
+
+        use crate::Checksum::{Crc32, Sum8, Sum16, Sum32};
         let int = |function, arguments: Vec<Expr>| Some(Expr::call(function, arguments, Type::Int));
         let like_first = |function, arguments: Vec<Expr>| {
             let ty = arguments[0].ty.clone();
@@ -63,6 +70,11 @@ impl Typer<'_, '_> {
             }
             ("abs", [a]) => like_first(Abs, vec![self.expr(a).and_then(|value| self.number(a, value))?]),
             ("align", [a, n]) => int(Align, vec![self.expect(a, &Type::Int)?, self.expect(n, &Type::Int)?]),
+            ("log2", [a]) => int(Log2, vec![self.expect(a, &Type::Int)?]),
+            ("crc32", [from, to]) => self.checksum(Crc32, name, from, to),
+            ("sum8", [from, to]) => self.checksum(Sum8, name, from, to),
+            ("sum16", [from, to]) => self.checksum(Sum16, name, from, to),
+            ("sum32", [from, to]) => self.checksum(Sum32, name, from, to),
             ("reverse_bits", [a]) => int(ReverseBits, vec![self.expect(a, &Type::Int)?]),
             ("starts_with", [a, b]) => match self.pair(a, b)? {
                 pair @ (Expr { ty: Type::Bytes | Type::Text, .. }, _) => {
@@ -159,8 +171,26 @@ impl Typer<'_, '_> {
             Expr { kind: ExprKind::Link(record, id), .. } => {
                 Some(Expr::new(ExprKind::Measure(measure, record, id), Type::Int))
             }
-            other => self.mismatch(link, &other.ty, "the name of a link"),
+            Expr { kind: ExprKind::Field(record, id), .. } => {
+                Some(Expr::new(ExprKind::MeasureField(measure, record, id), Type::Int))
+            }
+            other => self.mismatch(link, &other.ty, "the name of a link or a field"),
         }
+    }
+
+    fn checksum(&mut self, kind: Checksum, name: &Word, from: &Ast, to: &Ast) -> Option<Expr> {
+        let Some(field) = self.scope.computes.filter(|_| self.scope.bound.is_empty()) else {
+            let help = "make it the `computed` of the field that stores it, and not part of a function over a list";
+            return self.fail(Code::NotAtHand, &name.span, "a checksum cannot be computed here", help);
+        };
+        // Its range is worked out on its own, to bound the work that a file can ask for.
+        self.scope.computes = None;
+        let covered = [from, to].map(|offset| self.expect(offset, &Type::Int));
+        self.scope.computes = Some(field);
+        let own = [Measure::Start, Measure::End]
+            .map(|edge| Some(Expr::new(ExprKind::MeasureField(edge, self.this().into(), field), Type::Int)));
+        let arguments: Option<Vec<_>> = covered.into_iter().chain(own).collect();
+        Some(Expr::call(Function::Checksum(kind), arguments?, Type::Int))
     }
 
     /// A section that the layout lists, or that of an inline link of the root.

@@ -4,8 +4,12 @@ use crate::{Codec, ColumnType, Encoding, FieldType, Level, Scalar, syntax};
 
 pub const BYTE_ORDERS: [(&str, bool); 2] = [("little", false), ("big", true)];
 
-pub const ENCODINGS: [(&str, Encoding); 3] =
-    [("utf8", Encoding::Utf8), ("utf16", Encoding::Utf16), ("shift_jis", Encoding::ShiftJis)];
+pub const ENCODINGS: [(&str, Encoding); 4] = [
+    ("utf8", Encoding::Utf8),
+    ("utf16", Encoding::Utf16),
+    ("shift_jis", Encoding::ShiftJis),
+    ("latin1", Encoding::Latin1),
+];
 
 pub const CODECS: [(&str, Codec); 4] =
     [("stored", Codec::Stored), ("zlib", Codec::Zlib), ("zstd", Codec::Zstd), ("kraken", Codec::Kraken)];

@@ -1,6 +1,8 @@
 use layoutc_runtime::{Codec, Packed, Recoded};
 use layoutc_tests::hex;
 
+feature!(padding, "cases/features/padding");
+feature!(latin1, "cases/features/latin1");
 feature!(indices, "cases/features/indices");
 feature!(ownership, "cases/features/ownership");
 feature!(lists, "cases/features/lists");
@@ -151,4 +153,28 @@ fn a_payload_stays_as_stored_until_its_content_changes() {
     let written = model.to_bytes().unwrap();
     assert_eq!((written[0], written[2]), (1, 5));
     assert_eq!(packing::Model::parse(&written).unwrap().body, Packed::new(Codec::Zlib, b"hello").unwrap());
+}
+
+#[test]
+fn latin1_is_a_byte_to_a_character() {
+    let mut model = latin1::Model::parse(&latin1::sample("'caf' E9 80 00")).unwrap();
+    assert_eq!(model.word, "café\u{80}");
+    model.word = "ÿ".into();
+    assert_eq!(model.to_bytes().unwrap(), hex("FF 00"));
+    model.word = "€".into();
+    assert_eq!(model.to_bytes().unwrap_err().to_string(), "word: \"€\" has a character that Latin-1 lacks");
+}
+
+#[test]
+fn padding_that_the_file_cuts_short_stays_so_until_anything_moves() {
+    let cut = "02 'ab'  03 'cde' 00";
+    assert_eq!(
+        padding::findings(cut),
+        ["words[1].filler at 0x7: the file ends before this padding does (Observed rule)"]
+    );
+    let mut model = padding::Model::parse(&hex(cut)).unwrap();
+    model.words[0].letters = "xy".into();
+    assert_eq!(model.to_bytes().unwrap(), hex("02 'xy'  03 'cde' 00"));
+    model.words.reverse();
+    assert_eq!(model.to_bytes().unwrap(), hex("03 'cde' 0000  02 'xy'"));
 }

@@ -26,6 +26,7 @@ macro_rules! feature {
     };
 }
 
+mod checksums;
 mod encodings;
 mod fields;
 mod links;

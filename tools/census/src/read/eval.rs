@@ -71,6 +71,10 @@ impl<'a> Reader<'a> {
             ExprKind::Measure(measure, record, link) => {
                 self.in_record(record, scope, |record| Ok(self.measure(*measure, *link, record) as i64))
             }
+            ExprKind::MeasureField(measure, record, field) => self.in_record(record, scope, |record| {
+                let (start, size) = (self.spot(*field, record).offset, self.slot(*field, record).size as u64);
+                Ok(measured(*measure, start, start.wrapping_add(size)) as i64)
+            }),
             ExprKind::SectionStart(section) => Ok(self.surveyed().section_start(section.0) as i64),
             _ => Ok(self.value(expr, scope)?.as_int()),
         }
@@ -111,11 +115,7 @@ impl<'a> Reader<'a> {
                 (place.offset(), place.end())
             }
         };
-        match measure {
-            Measure::Start => start,
-            Measure::End => end,
-            Measure::Size => end.wrapping_sub(start),
-        }
+        measured(measure, start, end)
     }
 
     fn binary(&self, operator: Operator, left: &'a Expr, right: &'a Expr, scope: &Scope<'_, 'a>) -> Result<i64> {
@@ -162,6 +162,8 @@ impl<'a> Reader<'a> {
             Function::Min => int(0)?.min(int(1)?),
             Function::Max => int(0)?.max(int(1)?),
             Function::Align => math::align(int(0)?, int(1)?)?,
+            Function::Log2 => math::log2(int(0)?)?,
+            Function::Checksum(kind) => kind.of(self.root.place, int(0)?..int(1)?, int(2)?..int(3)?)?,
             Function::ReverseBits => math::reverse_bits(int(0)?),
             Function::Len => value(0)?.len() as i64,
             Function::StartsWith => match (value(0)?, value(1)?) {
@@ -309,6 +311,14 @@ impl<'a> Reader<'a> {
     /// Takes the steps to make a list. They are dearer than those of reading one, which bounds its memory too.
     pub(super) fn gather(&self, len: usize) -> Result<()> {
         self.step(len.saturating_mul(8))
+    }
+}
+
+fn measured(measure: Measure, start: u64, end: u64) -> u64 {
+    match measure {
+        Measure::Start => start,
+        Measure::End => end,
+        Measure::Size => end.wrapping_sub(start),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Why a test is false, in words.
 
-use layoutc_spec::{Element, Expr, ExprKind, Fold, Function, Operator, Type};
+use layoutc_spec::{Element, Expr, ExprKind, Fold, Function, Measure, Operator, Type};
 
 use super::{Reader, Scope};
 use crate::show_literal;
@@ -117,6 +117,9 @@ impl<'a> Reader<'a> {
             _ => Some(format!("{}.{name}", self.spell(record)?)),
         };
         let call = |name, argument: String| format!("{name}({argument})");
+        let measured = |measure: &Measure, record: &Expr, name: &str| {
+            Some(call(format!("{measure:?}").to_lowercase(), member(record, name)?))
+        };
         match &expr.kind {
             ExprKind::Bound(_) => Some("it".into()),
             ExprKind::Field(record, id) => member(record, &self.format[*id].name),
@@ -132,9 +135,8 @@ impl<'a> Reader<'a> {
                 let index = index.as_int().map(|index| index.to_string()).or_else(|| self.spell(index))?;
                 Some(format!("{}[{index}]", self.spell(list)?))
             }
-            ExprKind::Measure(measure, record, id) => {
-                Some(call(format!("{measure:?}").to_lowercase(), member(record, &self.format[*id].name)?))
-            }
+            ExprKind::Measure(measure, record, id) => measured(measure, record, &self.format[*id].name),
+            ExprKind::MeasureField(measure, record, id) => measured(measure, record, &self.format[*id].name),
             ExprKind::Call(function @ (Function::Position | Function::Nth), _) => {
                 Some(format!("{function:?}").to_lowercase())
             }

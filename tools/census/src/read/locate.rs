@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
         let (link, place) = (&self.format[id], record.place);
         Ok(match link.position {
             Position::Inline => match id.record.inline_links(self.format).rfind(|(other, _)| other.index < id.index) {
-                Some((before, _)) => place.after(self.window(before, record)?),
+                Some((before, _)) => place.after(self.window(before, record)?).skip(self.trailer_size(before, record)),
                 None => place.skip(self.fields_size(id.record, record)),
             },
             Position::After(before) => place.jump(0, self.window(before, record)?.end() as i64),
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
         let record = Record::at(place);
         let fields = place.take(self.fields_size(id, &record) as i64)?;
         match id.inline_links(self.format).next_back() {
-            Some((last, _)) => Ok(place.reach(self.window(last, &record)?)),
+            Some((last, _)) => Ok(place.reach(self.window(last, &record)?) + self.trailer_size(last, &record)),
             None => Ok(fields.len()),
         }
     }
@@ -101,6 +101,7 @@ impl<'a> Reader<'a> {
         };
         match (&link.position, &link.shape) {
             (Position::Pool, _) => Ok(open),
+            _ if let Some(len) = link.padding() => open.padding(self.eval(len, record)?),
             (Position::Range(first), Shape::Count(count)) => {
                 let (first, count) = (self.stored_int(*first, record), self.eval(count, record)?);
                 Ok(self.table(link).range(first, count).place())

@@ -25,6 +25,7 @@ pub struct RecordPlan {
     pub requires: bool,
     /// It has nothing that could make a file unreadable.
     pub is_leaf: bool,
+    pub checksums: Vec<FieldId>,
     owned: Vec<bool>,
 }
 
@@ -90,6 +91,7 @@ impl RecordPlan {
                 (Some(offset), _) if formulas().next().is_none() => {
                     Placed::Fixed(Slot { offset: offset as usize, size: field.size as usize, present: true })
                 }
+                _ if field.after.is_some() => Placed::PerRecord,
                 (None, Some(Placed::PerRecord)) => Placed::PerRecord,
                 _ if own => Placed::PerRecord,
                 _ => {
@@ -99,11 +101,13 @@ impl RecordPlan {
             });
         }
         let requires = record.fields.iter().any(|field| field.required);
+        let checksums: Vec<_> = id.fields(format).filter(|(_, field)| field.is_checksum()).map(|(id, _)| id).collect();
         Self {
             fields,
             is_uniform: id.is_uniform(format),
             requires,
-            is_leaf: !requires && record.links.is_empty() && record.refusals.is_empty(),
+            is_leaf: !requires && checksums.is_empty() && record.links.is_empty() && record.refusals.is_empty(),
+            checksums,
             owned: id.links(format).map(|(link, _)| link.is_owned_table(format)).collect(),
         }
     }

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use foldhash::HashMap;
 use layoutc_runtime::{Error, ErrorKind, Found, Grouped, Int, Place, Result, Spot, Survey};
-use layoutc_spec::{Choice, FieldId, FieldType, Format, Formula, RecordId};
+use layoutc_spec::{Choice, FieldId, FieldType, Format, Formula, LinkId, RecordId};
 
 use super::plan::{Placed, Plan};
 use super::{Record, Scope, Value, with_scalar};
@@ -42,6 +42,10 @@ pub struct Slot {
 }
 
 impl Slot {
+    pub fn end(self) -> usize {
+        self.offset + self.size
+    }
+
     pub fn bytes<'a>(self, place: &Place<'a>) -> &'a [u8] {
         place.raw(self.offset, self.size)
     }
@@ -156,21 +160,33 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn find_slot(&self, id: FieldId, record: &Record<'a>) -> Slot {
         let field = &self.format[id];
-        let before = || id.index.checked_sub(1).map(|index| self.slot(FieldId { index, ..id }, record));
-        let next = || before().map_or(0, |before| before.offset + before.size);
-        let present = self.applies(&field.when, record);
-        let bits = if present { self.eval_if(&field.width, record, field.size as i64 * 8).unwrap_or(0) } else { 0 };
-        let size = bits as usize / 8;
-        Slot { offset: field.offset.map_or_else(next, |offset| offset as usize), size, present }
+        let next = || match id.follows(self.format) {
+            Some(before) => self.slot(before, record).end(),
+            None => field.after.map_or(0, |link| record.place.behind(self.window(link, record))),
+        };
+        let (offset, size) = (field.offset.map_or_else(next, |offset| offset as usize), self.stored_size(id, record));
+        Slot { offset, size: size.unwrap_or(0), present: size.is_some() }
     }
 
-    /// The size of a record's fields.
+    /// The bytes that a field takes, if it is present.
+    fn stored_size(&self, id: FieldId, record: &Record<'a>) -> Option<usize> {
+        let field = &self.format[id];
+        let bits = || self.eval_if(&field.width, record, field.size as i64 * 8).unwrap_or(0);
+        self.applies(&field.when, record).then(|| bits() as usize / 8)
+    }
+
+    /// The size of the fields behind a link.
+    pub fn trailer_size(&self, link: LinkId, record: &Record<'a>) -> usize {
+        link.trailer(self.format).map(|field| self.stored_size(field, record).unwrap_or(0)).sum()
+    }
+
+    /// The size of a record's leading fields.
     pub fn fields_size(&self, id: RecordId, record: &Record<'a>) -> usize {
         let size = || match &self.format[id].size {
             Some(size) => self.eval(size, record).unwrap_or(0) as usize,
             None => {
-                let mut slots = id.fields(self.format).map(|(field, _)| self.slot(field, record));
-                slots.rfind(|slot| slot.present).map_or(0, |slot| slot.offset + slot.size)
+                let leading = id.fields(self.format).filter(|(_, field)| field.after.is_none());
+                leading.map(|(field, _)| self.slot(field, record)).rfind(|slot| slot.present).map_or(0, Slot::end)
             }
         };
         if self.plan.records[id.0].is_uniform { remembered(&self.sizes[id.0], size) } else { size() }

@@ -3,7 +3,7 @@
 use layoutc_runtime::{Finding, Ints, Place, Placing, Result, SectionRule, Survey, Walk};
 use layoutc_spec::{Case, Element, Link, LinkId, Position, RecordId, Shape};
 
-use super::{List, Reader, Record, with_scalar};
+use super::{List, Reader, Record, Scope, with_scalar};
 
 /// Follows a walk. After an error it is told nothing more.
 pub trait Observer<'a> {
@@ -59,6 +59,23 @@ impl<'a> Reader<'a> {
         let layout = &self.format.layout;
         let names: Vec<_> = layout.sections.iter().map(|section| &section.name).collect();
         survey.check_placement(layout.rating.level, &names);
+    }
+
+    /// Counts the bytes that a record's checksums cover, before anything reads them.
+    fn count_checksums<const SURVEY: bool>(
+        &self,
+        id: RecordId,
+        record: &Record<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let offset = |expr| self.int(expr, &Scope::of(record));
+        for &id in self.plan.records[id.0].checksums.iter().filter(|id| self.slot(**id, record).present) {
+            for (from, to) in self.format[id].checksums() {
+                let covered = offset(from).and_then(|from| Ok(from..offset(to)?));
+                self.spot(id, record).blame(&self.format[id].name, walk.checksum(covered))?;
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a record by name, or for a required value.
@@ -142,7 +159,8 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
     fn check<const SURVEY: bool>(&self, id: RecordId, record: &Record<'a>, walk: &mut Walk<'a, SURVEY>) -> Result<()> {
         let (reader, format) = (self.reader, self.reader.format);
         if !SURVEY {
-            return reader.admit(id, record);
+            reader.admit(id, record)?;
+            return reader.count_checksums(id, record, walk);
         }
         if self.rules {
             for (id, field) in id.fields(format).filter(|(id, _)| reader.is_checked(*id, record)) {
@@ -167,6 +185,25 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
     }
 
     fn link<const SURVEY: bool>(&mut self, id: LinkId, record: &Record<'a>, walk: &mut Walk<'a, SURVEY>) -> Result<()> {
+        let (reader, format) = (self.reader, self.reader.format);
+        self.target(id, record, walk)?;
+        // The fields behind a link of the root are a piece of its section. Other records are measured whole.
+        if id.record == format.root
+            && let Some(first) = id.trailer(format).next()
+        {
+            let fields = record.place.after(reader.window(id, record)?).take(reader.trailer_size(id, record) as i64);
+            let fields = reader.spot(first, record).blame(&format[first].name, fields)?;
+            walk.piece(section(&format[id]), fields, Placing::NEXT)?;
+        }
+        Ok(())
+    }
+
+    fn target<const SURVEY: bool>(
+        &mut self,
+        id: LinkId,
+        record: &Record<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
         let (reader, format) = (self.reader, self.reader.format);
         let link = &format[id];
         if link.position == Position::Pool && !SURVEY {
@@ -200,8 +237,8 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
                 },
             }
         })?;
-        if self.rules && link.element == Element::Padding {
-            walk.padding(&link.name, link.rating.level, place);
+        if let Some(len) = link.padding().filter(|_| self.rules) {
+            walk.padding(&link.name, link.rating.level, place, reader.eval(len, record));
         }
         Ok(())
     }
