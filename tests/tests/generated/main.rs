@@ -4,6 +4,7 @@ mod by_hand;
 mod containers;
 mod corpus;
 mod edits;
+mod examples;
 mod features;
 mod limits;
 mod properties;
