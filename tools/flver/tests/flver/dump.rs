@@ -103,3 +103,21 @@ fn a_mistake_names_its_line() {
     }
     assert!(apply(model, "").is_err());
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::seeded())]
+    #[test]
+    fn a_damaged_model_is_refused_or_dumped_applied_exported_and_probed(
+        sample in 0..3usize,
+        damage in proptest::collection::vec((0.0..1.0, proptest::num::u8::ANY), 1..6),
+    ) {
+        let mut file = [samples::plain, samples::skinned, samples::speedtree][sample]().to_bytes().unwrap();
+        let len = file.len() as f64;
+        damage.into_iter().for_each(|(at, byte)| file[(at * len) as usize] = byte);
+        let Ok(model) = Model::parse(&file) else { return Ok(()) };
+        let has_cycle = flver::check::faults(&model).iter().any(|fault| fault.path().starts_with("nodes"));
+        assert_eq!(flver::gltf::export(&model, 0).is_err(), has_cycle);
+        flver::probes::run(&file).unwrap();
+        assert!(apply(model.clone(), &dump(&model).unwrap()).unwrap() == file);
+    }
+}

@@ -208,7 +208,7 @@ fn assert_linked(model: &Model) {
 }
 
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded())]
     #[test]
     fn links_follow_any_change_of_parents(rounds in proptest::collection::vec(proptest::collection::vec(-1..6i16, 6), 1..6)) {
         let mut model = samples::empty(0x2001A);

@@ -56,3 +56,8 @@ fn assert_says<T, E: ToString>(outcome: Result<T, E>, parts: &[&str]) {
     let message = outcome.err().expect("it should fail").to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
 }
+
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
