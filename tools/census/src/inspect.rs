@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 use layoutc_runtime::{Codec, Error, Finding, Place};
-use layoutc_spec::{Element, FieldId, FieldType, Format, Level, LinkId, Position, RecordId, Shape};
+use layoutc_spec::{Element, FieldId, FieldType, Format, Level, Link, LinkId, Position, RecordId, Shape};
 
 use crate::read::{Observer, Plan, Reader, Record, Value, single};
 use crate::{counted, join_path, show_int};
@@ -204,7 +204,9 @@ impl<'a> Observer<'a> for Tree {
 
 fn field_value<'a>(reader: &Reader<'a>, id: FieldId, record: &Record<'a>) -> String {
     let (field, stored) = (&reader.format[id], reader.stored_int(id, record));
+    let locates = |link: &Link| matches!(link.position, Position::At { field, .. } if field == id);
     let value = match field.ty {
+        _ if stored > 9 && reader.format[id.record].links.iter().any(locates) => format!("{stored} ({stored:#X})"),
         FieldType::Bool if stored > 1 => stored.to_string(),
         FieldType::Scalar(scalar) if scalar.is_unsigned() => show_int((stored as u64).into()),
         _ => reader.field(id, record).show(),

@@ -1,4 +1,4 @@
-//! Counting: from the records of one file to a running total. It goes a column at a time, so that what decides
+//! Counting: from the records of one file to a running total. Fields go a column at a time, so that what decides
 //! how to read a field or test a rule is looked up once for all its records.
 
 mod clues;
@@ -6,7 +6,7 @@ mod histogram;
 mod outcome;
 mod values;
 
-use layoutc_runtime::{Context, Result};
+use layoutc_runtime::Result;
 use layoutc_spec::{FieldId, Format, Test};
 
 use crate::read::{Reader, Stored};
@@ -74,11 +74,7 @@ impl<'c> Agenda<'c> {
             let failed = |error| layoutc_runtime::Error::new(layoutc_runtime::ErrorKind::Invalid, error);
             probed.extend((probes.run)(bytes).map_err(|error| failed(format!("a probe failed: {error}")))?);
         }
-        let mut outcomes = Vec::with_capacity(self.checks.len());
-        for check in &self.checks {
-            outcomes.push(Outcome::of(check.subject, reader, &stored, &probed));
-            reader.step(0).within(&check.name)?;
-        }
+        let outcomes = Outcome::of_all(&self.checks, reader, &stored, &probed)?;
         Ok(Tested { reader, stored, digest: Digest::of(bytes), outcomes })
     }
 }
@@ -117,7 +113,7 @@ impl<'c> Count<'c> {
             if of == 0 {
                 continue;
             }
-            tally.add(Tally { holds, of, errors, files: 1, failing_files: (holds < of).into(), ..Tally::default() });
+            tally.add_file(holds, of, errors);
             if check.is_rate(format) {
                 tally.sample.insert(Unit { file: *digest, holds, of });
             } else if holds < of && tally.counterexamples.cutoff().is_none_or(|last| *known_location <= last.location) {
@@ -139,7 +135,7 @@ impl<'c> Count<'c> {
     /// Counts a file that was refused for a required value against the rule that it broke.
     pub fn add_refused(&mut self, (field, rule): (FieldId, usize), example: Counterexample) {
         if let Some(at) = self.agenda.checks.iter().position(|check| check.subject == Subject::Rule(field, rule)) {
-            self.tallies[at].add(Tally { of: 1, files: 1, failing_files: 1, ..Tally::default() });
+            self.tallies[at].add_file(0, 1, 0);
             self.tallies[at].counterexamples.insert(example);
         }
     }

@@ -1,10 +1,10 @@
 //! One check on one file.
 
-use layoutc_runtime::{Result, Walk};
+use layoutc_runtime::{Context, Result, Walk};
 use layoutc_spec::{Claim, LinkId, TableIndex, Test};
 
 use crate::read::{Reader, Record, Scope, Stored, Value, names};
-use crate::{Cases, Counterexample, Location, Subject, Tally, join_path, thousands};
+use crate::{Cases, Check, Counterexample, Location, Subject, Tally, join_path, thousands};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -25,14 +25,33 @@ struct Failure {
 }
 
 impl Outcome {
-    pub fn of(subject: Subject, reader: &Reader, stored: &Stored, probed: &Cases) -> Self {
+    /// The outcome of each check. The claims about a record are tested together, since they ask much the same of it.
+    pub fn of_all(checks: &[Check], reader: &Reader, stored: &Stored, probed: &Cases) -> Result<Vec<Self>> {
+        let format = reader.format;
+        let mut outcomes: Vec<_> = checks.iter().map(|check| Self::of(check.subject, reader, stored, probed)).collect();
+        for kind in format.record_ids().filter(|kind| stored.count(*kind) > 0) {
+            let claims = checks.iter().zip(&mut outcomes).map_while(|(check, it)| Some((check.claim(format)?, it)));
+            let mut claims: Vec<_> = claims.filter(|(claim, _)| claim.each == kind).collect();
+            for (number, record) in stored.records(reader, kind).enumerate() {
+                for (claim, outcome) in &mut claims {
+                    outcome.claim(claim, reader, number, &record);
+                    reader.step(0).within(&claim.name)?;
+                }
+            }
+        }
+        reader.step(0).map(|()| outcomes)
+    }
+
+    /// Any check but a claim with an expression.
+    fn of(subject: Subject, reader: &Reader, stored: &Stored, probed: &Cases) -> Self {
         let (format, mut this) = (reader.format, Self::default());
         let records = stored.records(reader, subject.record(format)).enumerate();
         match subject {
-            Subject::Claim(index) => match (&format.claims[index], &format.claims[index].test) {
-                (claim, Test::Probe(name)) => this.probe(claim, name, reader, stored, probed),
-                (claim, _) => records.for_each(|(number, record)| this.claim(claim, reader, number, &record)),
-            },
+            Subject::Claim(index) => {
+                if let claim @ Claim { test: Test::Probe(name), .. } = &format.claims[index] {
+                    this.probe(claim, name, reader, stored, probed);
+                }
+            }
             Subject::Rule(field, index) => {
                 let rule = &format[field].rules[index];
                 for (number, record) in records.filter(|(_, record)| reader.is_checked(field, record)) {

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use layoutc_runtime::{Place, Result, Survey, math};
-use layoutc_spec::{Element, Expr, ExprKind, Function, LetId, LinkId, Literal, Measure, Operator, Position, Type};
+use layoutc_spec::{
+    Element, Expr, ExprKind, FieldId, Function, LetId, LinkId, Literal, Measure, Operator, Position, Type,
+};
 
 use super::locate::single;
-use super::reader::cached;
-use super::value::Distinct;
 use super::{List, Reader, Record, Value};
 
 /// The record that an expression is about, and the values that are bound around it.
@@ -29,9 +29,16 @@ impl<'s, 'a> Scope<'s, 'a> {
         Self { this: self.this, innermost: Some((value, self)), depth: self.depth + 1 }
     }
 
+    #[inline]
     fn bound(&self, number: usize) -> &'s Value<'a> {
-        let (value, outer) = self.innermost.expect("the checker binds every name");
-        if number == outer.depth { value } else { outer.bound(number) }
+        let mut scope = self;
+        loop {
+            let (value, outer) = scope.innermost.expect("the checker binds every name");
+            if number == outer.depth {
+                return value;
+            }
+            scope = outer;
+        }
     }
 }
 
@@ -44,28 +51,39 @@ impl<'a> Reader<'a> {
     /// An integer, or a truth value as 0 or 1.
     #[inline]
     pub fn int(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Result<i64> {
-        match expr.kind {
-            ExprKind::Literal(Literal::Int(value)) => Ok(value),
-            _ => self.computed_int(expr, scope),
+        // The commonest forms go to small functions of their own, which keeps their stack frames small too.
+        match &expr.kind {
+            ExprKind::Literal(Literal::Int(value)) => Ok(*value),
+            ExprKind::Field(record, field) => self.int_field(record, field, matches!(expr.ty, Type::Bool), scope),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, scope),
+            _ => self.other_int(expr, scope),
         }
     }
 
-    fn computed_int(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Result<i64> {
+    #[inline(never)]
+    fn int_field(&self, record: &'a Expr, field: &FieldId, is_bool: bool, scope: &Scope<'_, 'a>) -> Result<i64> {
+        let stored = self.in_record(record, scope, |record| Ok(self.stored_int(*field, record)))?;
+        Ok(if is_bool { (stored != 0).into() } else { stored })
+    }
+
+    #[inline(never)]
+    fn other_int(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Result<i64> {
         match &expr.kind {
-            ExprKind::Field(record, field) => self.in_record(record, scope, |record| {
-                let stored = self.stored_int(*field, record);
-                Ok(if matches!(expr.ty, Type::Bool) { (stored != 0).into() } else { stored })
-            }),
-            ExprKind::Let(record, id) if id.record != self.format.root => {
-                self.in_record(record, scope, |record| self.eval(&self.format[*id].value, record))
-            }
-            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, scope),
+            ExprKind::Bound(number) => Ok(scope.bound(*number).as_int()),
+            ExprKind::Let(record, id) => self.in_record(record, scope, |record| Ok(self.named(*id, record)?.as_int())),
             ExprKind::If(condition, then, otherwise) => {
                 self.int(if self.test(condition, scope)? { then } else { otherwise }, scope)
+            }
+            ExprKind::In(value, literals) if matches!(value.ty, Type::Int) => {
+                let value = self.int(value, scope)?;
+                Ok(literals.iter().any(|literal| matches!(literal, Literal::Int(listed) if *listed == value)).into())
             }
             ExprKind::In(value, literals) => {
                 let value = self.value(value, scope)?;
                 Ok(literals.iter().any(|literal| value == Value::literal(literal)).into())
+            }
+            ExprKind::Call(Function::Position, arguments) if let [record] = &arguments[..] => {
+                self.in_record(record, scope, |record| Ok(record.place.index() as i64))
             }
             ExprKind::Call(function, arguments) => self.int_call(*function, arguments, scope),
             ExprKind::Measure(measure, record, link) => {
@@ -80,7 +98,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn in_record<T>(
         &self,
         expr: &'a Expr,
@@ -93,16 +111,30 @@ impl<'a> Reader<'a> {
             ExprKind::File => &self.root,
             ExprKind::Bound(number) if let Value::Record(record) = scope.bound(number) => record,
             _ => {
-                found = self.value(expr, scope)?.as_record();
+                found = self.other_record(expr, scope)?;
                 &found
             }
         })
+    }
+
+    #[inline(never)]
+    fn other_record(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Result<Record<'a>> {
+        if let ExprKind::Element(list, index) = &expr.kind
+            && let ExprKind::Link(owner, link) = &list.kind
+            && let Value::List(List::Records(all, stride)) =
+                self.in_record(owner, scope, |it| Ok(self.link(*link, it)))?
+        {
+            let index = self.int(index, scope)?;
+            return Record::nth(all, stride, index as usize).ok_or_else(|| math::no_element(index));
+        }
+        Ok(self.value(expr, scope)?.as_record())
     }
 
     fn surveyed(&self) -> &Survey<'a> {
         self.survey.as_ref().expect("only claims ask, and they are tested after the survey")
     }
 
+    #[inline(never)]
     fn measure(&self, measure: Measure, id: LinkId, record: &Record<'a>) -> u64 {
         let link = &self.format[id];
         let (start, end) = match (&link.position, link.section) {
@@ -118,17 +150,25 @@ impl<'a> Reader<'a> {
         measured(measure, start, end)
     }
 
+    #[inline(never)]
+    fn compare(&self, left: &'a Expr, right: &'a Expr, scope: &Scope<'_, 'a>) -> Result<Option<Ordering>> {
+        if matches!(left.ty, Type::Float) {
+            return Ok(self.float(left, scope)?.partial_cmp(&self.float(right, scope)?));
+        }
+        if let (ExprKind::Field(record, field), ExprKind::Literal(Literal::Bytes(bytes))) = (&left.kind, &right.kind) {
+            let stored = self.in_record(record, scope, |it| Ok(self.slot(*field, it).bytes(&it.place)))?;
+            return Ok(stored.iter().eq(bytes).then_some(Ordering::Equal));
+        }
+        let (a, b) = (self.value(left, scope)?, self.value(right, scope)?);
+        self.step(if let Value::List(list) = &a { list.len() } else { 0 })?;
+        Ok((a == b).then_some(Ordering::Equal))
+    }
+
+    #[inline(never)]
     fn binary(&self, operator: Operator, left: &'a Expr, right: &'a Expr, scope: &Scope<'_, 'a>) -> Result<i64> {
         use Operator::*;
         if !matches!(left.ty, Type::Int | Type::Bool) {
-            let order = match (self.value(left, scope)?, self.value(right, scope)?) {
-                (Value::Float(a), b) => a.partial_cmp(&b.as_float()),
-                (a, b) => {
-                    self.step(if let Value::List(list) = &a { list.len() } else { 0 })?;
-                    (a == b).then_some(Ordering::Equal)
-                }
-            };
-            return Ok(compares(operator, order).into());
+            return Ok(compares(operator, self.compare(left, right, scope)?).into());
         }
         let a = self.int(left, scope)?;
         if matches!((operator, a), (And, 0) | (Or, 1)) {
@@ -151,6 +191,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(never)]
     fn int_call(&self, function: Function, arguments: &'a [Expr], scope: &Scope<'_, 'a>) -> Result<i64> {
         let int = |index: usize| self.int(&arguments[index], scope);
         let value = |index: usize| self.value(&arguments[index], scope);
@@ -232,8 +273,6 @@ impl<'a> Reader<'a> {
             (ExprKind::Link(record, id), _) => {
                 let value = self.in_record(record, scope, |record| Ok(self.link(*id, record)))?;
                 self.step(match &value {
-                    _ if id.record == self.format.root => 0,
-                    Value::List(List::Items(items)) => items.len(),
                     Value::Text(text) => text.as_bytes().len() / 16,
                     _ => 0,
                 })?;
@@ -258,59 +297,39 @@ impl<'a> Reader<'a> {
             (ExprKind::Call(function, arguments), Type::List(_)) => {
                 Value::List(self.list_call(*function, arguments, scope)?)
             }
-            _ => Value::Float(self.float(expr, scope)?),
+            (ExprKind::Call(..) | ExprKind::Binary(..), Type::Float) => Value::Float(self.float(expr, scope)?),
+            _ => unreachable!("nothing else has a type of its own"),
         })
     }
 
     pub fn named(&self, id: LetId, record: &Record<'a>) -> Result<Value<'a>> {
-        let value = || self.value(&self.format[id].value.expr, &Scope::of(record));
-        if id.record == self.format.root { cached(&self.root_lets[id.index], value).clone() } else { value() }
+        let memo = &self.lets[self.plan.records[id.record.0].first_let + id.index];
+        memo.get(record, || self.value(&self.format[id].value.expr, &Scope::of(record)))
     }
 
+    #[inline(never)]
     fn float(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Result<f64> {
-        let float = |expr| self.value(expr, scope).map(|value| value.as_float());
+        let float = |expr| self.float(expr, scope);
         Ok(match &expr.kind {
+            ExprKind::Literal(Literal::Float(value)) => *value,
+            ExprKind::Bound(number) => scope.bound(*number).as_float(),
+            ExprKind::Element(list, index) if let ExprKind::Field(record, id) = &list.kind => {
+                let lanes = self.in_record(record, scope, |record| Ok(self.field(*id, record)))?.into_list();
+                let index = self.int(index, scope)?;
+                lanes.get(index as usize).ok_or_else(|| math::no_element(index))?.as_float()
+            }
             ExprKind::Binary(Operator::Add, a, b) => float(a)? + float(b)?,
             ExprKind::Binary(Operator::Sub, a, b) => float(a)? - float(b)?,
             ExprKind::Binary(Operator::Mul, a, b) => float(a)? * float(b)?,
             ExprKind::Binary(Operator::Div, a, b) => float(a)? / float(b)?,
             ExprKind::Binary(Operator::Rem, a, b) => float(a)? % float(b)?,
-            ExprKind::Call(Function::ToFloat, arguments) => float(&arguments[0])?,
+            ExprKind::Call(Function::ToFloat, arguments) => self.int(&arguments[0], scope)? as f64,
             ExprKind::Call(Function::Neg, arguments) => -float(&arguments[0])?,
             ExprKind::Call(Function::Abs, arguments) => float(&arguments[0])?.abs(),
             ExprKind::Call(Function::Min, arguments) => float(&arguments[0])?.min(float(&arguments[1])?),
             ExprKind::Call(Function::Max, arguments) => float(&arguments[0])?.max(float(&arguments[1])?),
-            _ => unreachable!("nothing else gives a float"),
+            _ => self.value(expr, scope)?.as_float(),
         })
-    }
-
-    fn list_call(&self, function: Function, arguments: &'a [Expr], scope: &Scope<'_, 'a>) -> Result<List<'a>> {
-        if let (Function::Indices, ExprKind::Link(record, link)) = (function, &arguments[0].kind) {
-            return self.in_record(record, scope, |record| self.indices(*link, record));
-        }
-        let list = self.value(&arguments[0], scope)?.into_list();
-        let skipped = || Ok(self.int(&arguments[1], scope)?.clamp(0, list.len() as i64) as usize);
-        if let (Function::Skip, List::Numbers(place, scalar)) = (function, &list) {
-            return skipped().map(|skipped| List::Numbers(place.skip(skipped * scalar.size() as usize), *scalar));
-        }
-        self.gather(list.len())?;
-        Ok(match function {
-            Function::Skip => list.iter().skip(skipped()?).collect(),
-            Function::Flat => {
-                let lists: Vec<_> = list.iter().map(Value::into_list).collect();
-                self.gather(lists.iter().map(List::len).sum())?;
-                lists.iter().flat_map(List::iter).collect()
-            }
-            _ => {
-                let mut seen = foldhash::HashSet::default();
-                list.iter().filter(|item| seen.insert(Distinct(item.clone()))).collect()
-            }
-        })
-    }
-
-    /// Takes the steps to make a list. They are dearer than those of reading one, which bounds its memory too.
-    pub(super) fn gather(&self, len: usize) -> Result<()> {
-        self.step(len.saturating_mul(8))
     }
 }
 

@@ -1,12 +1,14 @@
 //! Functions over lists.
 
 use layoutc_runtime::{Int, Place, Result, math};
-use layoutc_spec::{Expr, ExprKind, Fold, Operator, Scalar, Type};
+use layoutc_spec::{Expr, ExprKind, Fold, Function, Operator, Scalar, Type};
 
 use super::plan::address;
+use super::value::Distinct;
 use super::{List, Reader, Scope, Value, with_scalar};
 
 impl<'a> Reader<'a> {
+    #[inline(never)]
     pub(super) fn fold(
         &self,
         whole: &'a Expr,
@@ -87,6 +89,41 @@ impl<'a> Reader<'a> {
         let within =
             with_scalar!(scalar, |T| count_between::<T>(place, low.max(T::MIN as _), high.min(T::MAX as _)), 0);
         Ok(Some(if *operator == Ne { place.len() / scalar.size() as usize - within } else { within }))
+    }
+
+    #[inline(never)]
+    pub(super) fn list_call(
+        &self,
+        function: Function,
+        arguments: &'a [Expr],
+        scope: &Scope<'_, 'a>,
+    ) -> Result<List<'a>> {
+        if let (Function::Indices, ExprKind::Link(record, link)) = (function, &arguments[0].kind) {
+            return self.in_record(record, scope, |record| self.indices(*link, record));
+        }
+        let list = self.value(&arguments[0], scope)?.into_list();
+        let skipped = || Ok(self.int(&arguments[1], scope)?.clamp(0, list.len() as i64) as usize);
+        if let (Function::Skip, List::Numbers(place, scalar)) = (function, &list) {
+            return skipped().map(|skipped| List::Numbers(place.skip(skipped * scalar.size() as usize), *scalar));
+        }
+        self.gather(list.len())?;
+        Ok(match function {
+            Function::Skip => list.iter().skip(skipped()?).collect(),
+            Function::Flat => {
+                let lists: Vec<_> = list.iter().map(Value::into_list).collect();
+                self.gather(lists.iter().map(List::len).sum())?;
+                lists.iter().flat_map(List::iter).collect()
+            }
+            _ => {
+                let mut seen = foldhash::HashSet::default();
+                list.iter().filter(|item| seen.insert(Distinct(item.clone()))).collect()
+            }
+        })
+    }
+
+    /// Takes the steps to make a list. They are dearer than those of reading one, which bounds its memory too.
+    fn gather(&self, len: usize) -> Result<()> {
+        self.step(len.saturating_mul(8))
     }
 }
 

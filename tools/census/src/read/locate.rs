@@ -4,17 +4,12 @@ use layoutc_runtime::{Ints, Packed, Place, Result, Spot, TextView, math};
 use layoutc_spec::{Base, Case, Element, Formula, Link, LinkId, Position, RecordId, Scalar, Shape};
 
 use super::plan::plain_size;
-use super::reader::cached;
 use super::{List, Reader, Record, Scope, Value};
 
 impl<'a> Reader<'a> {
     /// The bytes of a link, or none if it is absent. An error names the field at fault.
     pub fn locate(&self, id: LinkId, record: &Record<'a>) -> Result<Option<Place<'a>>> {
-        if id.record == self.format.root {
-            cached(&self.root_places[id.index], || self.find(id, &self.root)).clone()
-        } else {
-            self.find(id, record)
-        }
+        self.places[self.plan.records[id.record.0].first_link + id.index].get(record, || self.find(id, record))
     }
 
     /// The bytes of a link as an expression sees them: none if it is at fault.
@@ -33,6 +28,7 @@ impl<'a> Reader<'a> {
         named && self.applies(&link.when, record)
     }
 
+    #[inline(never)]
     fn find(&self, id: LinkId, record: &Record<'a>) -> Result<Option<Place<'a>>> {
         if !self.is_present(id, record) {
             return Ok(None);
@@ -191,14 +187,16 @@ impl<'a> Reader<'a> {
 
     /// What a link holds.
     pub fn link(&self, id: LinkId, record: &Record<'a>) -> Value<'a> {
-        // A pool is only known once the file is surveyed, so it is not asked for before then.
-        if id.record == self.format.root {
-            cached(&self.root_links[id.index], || self.content(id, &self.root)).clone()
-        } else {
-            self.content(id, record)
-        }
+        // A pool is only known once the file is surveyed, and is not asked for before then.
+        self.contents[self.plan.records[id.record.0].first_link + id.index].get(record, || {
+            let content = self.content(id, record);
+            // Running out of steps here is noticed at the next one.
+            _ = self.step(if let Value::List(List::Items(items)) = &content { items.len() } else { 0 });
+            content
+        })
     }
 
+    #[inline(never)]
     fn content(&self, id: LinkId, record: &Record<'a>) -> Value<'a> {
         let (link, place) = (&self.format[id], self.place(id, record));
         let records = |places: &mut dyn Iterator<Item = Place<'a>>| {

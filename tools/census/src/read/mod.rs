@@ -5,6 +5,7 @@ mod eval;
 mod explain;
 mod fold;
 mod locate;
+mod memo;
 mod plan;
 mod reader;
 mod rules;

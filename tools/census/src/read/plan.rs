@@ -1,7 +1,7 @@
 //! What is worked out once for a format, so that no file has to.
 
 use foldhash::HashSet;
-use layoutc_spec::{Element, Expr, ExprKind, FieldId, Format, Formula, LinkId, RecordId};
+use layoutc_spec::{Element, Expr, ExprKind, Field, FieldId, FieldType, Format, Formula, LinkId, RecordId, Scalar};
 
 use super::Slot;
 
@@ -20,6 +20,11 @@ pub struct Plan<'f> {
 
 pub struct RecordPlan {
     pub fields: Vec<Placed>,
+    /// How each field is read as an integer.
+    pub ints: Vec<Option<Scalar>>,
+    /// The numbers of its first link and its first let among all of the format.
+    pub first_link: usize,
+    pub first_let: usize,
     pub is_uniform: bool,
     /// It has required values.
     pub requires: bool,
@@ -66,6 +71,7 @@ impl<'f> Plan<'f> {
         }
     }
 
+    #[inline]
     pub fn placed(&self, field: FieldId) -> Placed {
         self.records[field.record.0].fields[field.index]
     }
@@ -100,10 +106,18 @@ impl RecordPlan {
                 }
             });
         }
+        let int = |field: &Field| match field.ty {
+            FieldType::Scalar(scalar) if field.width.is_none() => Some(scalar),
+            FieldType::Bool => Some(Scalar::U8),
+            _ => None,
+        };
         let requires = record.fields.iter().any(|field| field.required);
         let checksums: Vec<_> = id.fields(format).filter(|(_, field)| field.is_checksum()).map(|(id, _)| id).collect();
         Self {
             fields,
+            ints: record.fields.iter().map(int).collect(),
+            first_link: format.records[..id.0].iter().map(|record| record.links.len()).sum(),
+            first_let: format.records[..id.0].iter().map(|record| record.lets.len()).sum(),
             is_uniform: id.is_uniform(format),
             requires,
             is_leaf: !requires && checksums.is_empty() && record.links.is_empty() && record.refusals.is_empty(),

@@ -1,11 +1,12 @@
 //! One file, and the fields of its records.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 
 use foldhash::HashMap;
 use layoutc_runtime::{Error, ErrorKind, Found, Grouped, Int, Place, Result, Spot, Survey};
 use layoutc_spec::{Choice, FieldId, FieldType, Format, Formula, LinkId, RecordId};
 
+use super::memo::Memo;
 use super::plan::{Placed, Plan};
 use super::{Record, Scope, Value, with_scalar};
 
@@ -22,9 +23,9 @@ pub struct Reader<'a> {
     slots: Vec<Cell<Option<Slot>>>,
     /// The size of the fields of each uniform record.
     sizes: Vec<Cell<Option<usize>>>,
-    pub(super) root_places: Vec<OnceCell<Result<Option<Place<'a>>>>>,
-    pub(super) root_links: Vec<OnceCell<Value<'a>>>,
-    pub(super) root_lets: Vec<OnceCell<Result<Value<'a>>>>,
+    pub(super) places: Vec<Memo<Result<Option<Place<'a>>>>>,
+    pub(super) contents: Vec<Memo<Value<'a>>>,
+    pub(super) lets: Vec<Memo<Result<Value<'a>>>>,
     pub(super) invariants: RefCell<HashMap<usize, Result<Value<'a>>>>,
     /// Set once the file is surveyed, which is before any claim is tested.
     pub survey: Option<Survey<'a>>,
@@ -51,14 +52,7 @@ impl Slot {
     }
 }
 
-/// A cached value, whose computation may look at the same cache.
-pub(super) fn cached<T>(cell: &OnceCell<T>, compute: impl FnOnce() -> T) -> &T {
-    cell.get().unwrap_or_else(|| {
-        let value = compute();
-        cell.get_or_init(|| value)
-    })
-}
-
+#[inline]
 fn remembered<T: Copy>(cell: &Cell<Option<T>>, compute: impl FnOnce() -> T) -> T {
     cell.get().unwrap_or_else(|| {
         let value = compute();
@@ -85,16 +79,17 @@ impl<'a> Reader<'a> {
     }
 
     fn new(plan: &'a Plan<'a>, place: Place<'a>) -> Self {
-        let (format, root) = (plan.format, &plan.format[plan.format.root]);
+        let format = plan.format;
+        let links = format.records.iter().map(|record| record.links.len()).sum();
         Self {
             plan,
             format,
             root: Record::at(place),
             slots: vec![Cell::new(None); plan.file_slots],
             sizes: vec![Cell::new(None); format.records.len()],
-            root_places: vec![OnceCell::new(); root.links.len()],
-            root_links: vec![OnceCell::new(); root.links.len()],
-            root_lets: vec![OnceCell::new(); root.lets.len()],
+            places: Memo::many(links),
+            contents: Memo::many(links),
+            lets: Memo::many(format.records.iter().map(|record| record.lets.len()).sum()),
             invariants: RefCell::default(),
             survey: None,
             broken_rule: Cell::new(None),
@@ -112,12 +107,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes some steps. Once there are none left, this always fails.
+    #[inline]
     pub fn step(&self, steps: usize) -> Result<()> {
         self.steps_left.update(|left| left?.checked_sub(steps as u64));
-        self.steps_left.get().map(drop).ok_or_else(|| {
-            let limit = Grouped(self.step_limit());
-            Error::new(ErrorKind::Limit, format_args!("it takes more than {limit} steps over lists"))
-        })
+        self.steps_left.get().map(drop).ok_or_else(|| self.out_of_steps())
+    }
+
+    #[cold]
+    fn out_of_steps(&self) -> Error {
+        let limit = Grouped(self.step_limit());
+        Error::new(ErrorKind::Limit, format_args!("it takes more than {limit} steps over lists"))
     }
 
     /// The value of a formula in a record.
@@ -201,12 +200,10 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn stored_int(&self, id: FieldId, record: &Record<'a>) -> i64 {
         let (slot, place) = (self.slot(id, record), &record.place);
-        match self.format[id].ty {
+        match self.plan.records[id.record.0].ints[id.index] {
             _ if !slot.present => 0,
-            FieldType::Scalar(scalar) if !scalar.is_unsigned() => {
-                with_scalar!(scalar, |T| place.get::<T>(slot.offset).widen(), 0)
-            }
-            _ => place.uint(slot.offset, slot.size as i64 * 8) as i64,
+            Some(scalar) => with_scalar!(scalar, |T| place.get::<T>(slot.offset).widen(), 0),
+            None => place.uint(slot.offset, slot.size as i64 * 8) as i64,
         }
     }
 

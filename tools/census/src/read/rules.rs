@@ -38,10 +38,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn table_len(&self, table: LinkId) -> usize {
-        match self.root_links[table.index].get() {
-            Some(Value::List(list)) => list.len(),
-            _ => self.link(table, &self.root).into_list().len(),
-        }
+        self.link(table, &self.root).len()
     }
 
     /// Gives the walk the findings of a link of indices.

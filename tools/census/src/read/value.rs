@@ -20,6 +20,13 @@ impl<'a> Record<'a> {
     pub fn at(place: Place<'a>) -> Self {
         Self { place, nth: place.index() }
     }
+
+    /// One of the records of `stride` bytes that fill a window.
+    #[inline]
+    pub fn nth(all: Place<'a>, stride: usize, nth: usize) -> Option<Self> {
+        let mut rest = all.skip(nth.checked_mul(stride)?).with_index(all.index().wrapping_add(nth));
+        Some(Self { place: rest.pop(stride)?, nth })
+    }
 }
 
 #[derive(Clone)]
@@ -42,6 +49,7 @@ pub enum List<'a> {
     Arrays(Place<'a>, Scalar, usize),
     /// Records of this size.
     Records(Place<'a>, usize),
+    Literals(&'a [Literal]),
     Items(Rc<[Value<'a>]>),
 }
 
@@ -88,7 +96,7 @@ impl<'a> Value<'a> {
             Literal::Bool(value) => Self::Bool(*value),
             Literal::Bytes(bytes) => Self::Bytes(bytes),
             Literal::Text(text) => Self::Text(TextView::sized(Place::file(text.as_bytes()).unwrap_or_default())),
-            Literal::List(items) => Self::List(items.iter().map(Self::literal).collect()),
+            Literal::List(items) => Self::List(List::Literals(items)),
         }
     }
 
@@ -200,6 +208,7 @@ impl<'a> List<'a> {
             Self::Numbers(place, scalar) => place.len() / scalar.size() as usize,
             Self::Arrays(place, scalar, lanes) => place.len().checked_div(scalar.size() as usize * lanes).unwrap_or(0),
             Self::Records(place, stride) => place.len().checked_div(*stride).unwrap_or(0),
+            Self::Literals(items) => items.len(),
             Self::Items(items) => items.len(),
         }
     }
@@ -216,10 +225,8 @@ impl<'a> List<'a> {
             Self::Arrays(place, scalar, lanes) => {
                 Value::array(place.skip(index * lanes * scalar.size() as usize), scalar, lanes)
             }
-            Self::Records(place, stride) => {
-                let mut rest = place.skip(index * stride).with_index(place.index() + index);
-                Value::Record(Record { place: rest.pop(stride).unwrap_or_default(), nth: index })
-            }
+            Self::Records(place, stride) => Value::Record(Record::nth(place, stride, index).unwrap_or_default()),
+            Self::Literals(items) => Value::literal(&items[index]),
             Self::Items(ref items) => items[index].clone(),
         }
     }

@@ -46,12 +46,18 @@ impl Tally {
         self.of.saturating_sub(self.holds)
     }
 
+    /// Counts the cases of one file.
+    pub(crate) fn add_file(&mut self, holds: u64, of: u64, errors: u64) {
+        self.add_counts([holds, of, 1, (holds < of).into(), errors]);
+    }
+
+    fn add_counts(&mut self, counts: [u64; 5]) {
+        let totals = [&mut self.holds, &mut self.of, &mut self.files, &mut self.failing_files, &mut self.errors];
+        totals.into_iter().zip(counts).for_each(|(total, count)| add(total, count));
+    }
+
     pub(crate) fn add(&mut self, other: Self) {
-        add(&mut self.holds, other.holds);
-        add(&mut self.of, other.of);
-        add(&mut self.files, other.files);
-        add(&mut self.failing_files, other.failing_files);
-        add(&mut self.errors, other.errors);
+        self.add_counts([other.holds, other.of, other.files, other.failing_files, other.errors]);
         self.counterexamples.extend(other.counterexamples);
         self.sample.extend(other.sample);
     }
