@@ -67,7 +67,13 @@ impl Error {
     }
 
     #[cold]
-    fn under(mut self, step: &dyn fmt::Display, offset: Option<u64>) -> Self {
+    fn blamed(self, link: &str, name: &str, offset: u64) -> Self {
+        let step = Step::Name(if self.path().is_empty() { name } else { link });
+        self.under(step, Some(offset))
+    }
+
+    #[cold]
+    fn under(mut self, step: Step<'_>, offset: Option<u64>) -> Self {
         prefix(&mut self.0.path, step);
         self.0.offset = self.0.offset.or(offset);
         self
@@ -102,22 +108,19 @@ pub trait Context: Sized {
 }
 
 impl<T> Context for Result<T> {
-    #[inline]
+    #[inline(always)]
     fn within(self, name: &str) -> Self {
-        self.map_err(|error| error.under(&name, None))
+        self.map_err(|error| error.under(Step::Name(name), None))
     }
 
-    #[inline]
+    #[inline(always)]
     fn item(self, index: usize) -> Self {
-        self.map_err(|error| error.under(&format_args!("[{index}]"), None))
+        self.map_err(|error| error.under(Step::Item(index), None))
     }
 
-    #[inline]
+    #[inline(always)]
     fn blame(self, link: &str, name: &str, offset: u64) -> Self {
-        self.map_err(|error| {
-            let step = if error.path().is_empty() { name } else { link };
-            error.under(&step, Some(offset))
-        })
+        self.map_err(|error| error.blamed(link, name, offset))
     }
 }
 
@@ -149,9 +152,20 @@ impl From<Finding> for Error {
     }
 }
 
-pub(crate) fn prefix(path: &mut String, step: &dyn fmt::Display) {
+/// One step of a path.
+#[derive(Clone, Copy)]
+pub(crate) enum Step<'n> {
+    Name(&'n str),
+    Item(usize),
+}
+
+#[cold]
+pub(crate) fn prefix(path: &mut String, step: Step<'_>) {
     let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
-    *path = format!("{step}{dot}{path}");
+    *path = match step {
+        Step::Name(name) => format!("{name}{dot}{path}"),
+        Step::Item(index) => format!("[{index}]{dot}{path}"),
+    };
 }
 
 fn describe(f: &mut fmt::Formatter<'_>, path: &str, offset: Option<u64>, message: &str) -> fmt::Result {

@@ -131,7 +131,7 @@ pub fn all<T>(list: impl IntoIterator<Item = T>, test: impl FnMut(T) -> Result<b
 }
 
 /// Evaluates an expression whose failure is not the caller's.
-#[inline]
+#[inline(always)]
 pub fn attempt<T>(expression: impl FnOnce() -> Result<T>) -> Result<T> {
     expression()
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
 use crate::{Error, ErrorKind, Grouped, Result};
 
 /// Files of this size or more, 4 GiB, are neither read nor written.
@@ -54,7 +56,7 @@ impl Piece {
 #[derive(Clone, Debug)]
 pub(crate) struct Section {
     pub rule: SectionRule,
-    pub pieces: Vec<Piece>,
+    pub pieces: SmallVec<[Piece; 8]>,
     /// Its edges; in a survey, only those that the file states.
     pub start: Option<u64>,
     pub end: Option<u64>,
@@ -62,7 +64,7 @@ pub(crate) struct Section {
 
 impl Section {
     pub fn new(rule: SectionRule) -> Self {
-        Self { rule, pieces: Vec::new(), start: None, end: None }
+        Self { rule, pieces: SmallVec::new(), start: None, end: None }
     }
 
     /// Lays the section out from `cursor`, telling `found` each piece's offset, and gives its edges.
@@ -91,6 +93,7 @@ pub(crate) fn round_up(offset: u64, multiple: i64) -> u64 {
     }
 }
 
+#[inline]
 pub(crate) fn check_file_size(len: u64) -> Result<()> {
     if len < FILE_LIMIT {
         return Ok(());

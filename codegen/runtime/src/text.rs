@@ -29,21 +29,20 @@ impl Encoding {
     }
 
     /// The bytes before the first zero unit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn terminator(self, bytes: &[u8]) -> Option<usize> {
         if self != Self::Utf16 {
             return memchr::memchr(0, bytes);
         }
-        // Four units at a time: the lowest lane that borrows is the first zero.
-        let (words, rest) = bytes.as_chunks::<8>();
-        for (index, word) in words.iter().enumerate() {
-            let word = u64::from_le_bytes(*word);
-            let zeros = word.wrapping_sub(0x0001_0001_0001_0001) & !word & 0x8000_8000_8000_8000;
-            if zeros != 0 {
-                return Some(index * 8 + zeros.trailing_zeros() as usize / 16 * 2);
+        let (blocks, rest) = bytes.as_chunks::<16>();
+        for (index, block) in blocks.iter().enumerate() {
+            let zeros: wide::u8x16 =
+                bytemuck::cast(bytemuck::cast::<_, wide::i16x8>(*block).simd_eq(wide::i16x8::ZERO));
+            if zeros.to_bitmask() != 0 {
+                return Some(index * 16 + zeros.to_bitmask().trailing_zeros() as usize);
             }
         }
-        rest.chunks_exact(2).position(|unit| unit == [0, 0]).map(|unit| words.len() * 8 + unit * 2)
+        rest.chunks_exact(2).position(|unit| unit == [0, 0]).map(|unit| blocks.len() * 16 + unit * 2)
     }
 }
 
@@ -99,6 +98,9 @@ impl<'a> TextView<'a> {
         if self.is_empty() {
             return Text::default();
         }
+        if let Some(string) = self.wide_ascii(&mut [0; 256]) {
+            return string.into();
+        }
         let (string, invalid) = self.decode();
         // Shift-JIS has two codes for some characters.
         let lossy = invalid || self.encoding == Encoding::ShiftJis && SHIFT_JIS.encode(&string).0 != self.bytes;
@@ -107,6 +109,18 @@ impl<'a> TextView<'a> {
             Arc::new(Raw { encoding: self.encoding, bytes, invalid })
         });
         Text { string: string.into(), raw }
+    }
+
+    /// Its characters with no allocation, if it is ASCII stored as UTF-16, as most paths and names are, and fits.
+    #[inline]
+    fn wide_ascii<'b>(&self, buffer: &'b mut [u8]) -> Option<&'b str> {
+        let (units, []) = self.bytes.as_chunks() else { return None };
+        let buffer = buffer.get_mut(..units.len()).filter(|_| self.encoding == Encoding::Utf16 && !self.big_endian)?;
+        let all_bits = buffer.iter_mut().zip(units).fold(0, |all_bits, (byte, unit)| {
+            *byte = u16::from_le_bytes(*unit) as u8;
+            all_bits | u16::from_le_bytes(*unit)
+        });
+        str::from_utf8(buffer).ok().filter(|_| all_bits < 0x80)
     }
 
     fn decode(&self) -> (Cow<'a, str>, bool) {

@@ -129,7 +129,7 @@ pub fn picker(link: Link<'_>) -> Option<TokenStream> {
     });
     let (pick, view, ty) = (format_ident!("pick_{}", link.name), link.owner().view(), link.union_view_type());
     Some(quote! {
-        #[inline]
+        #[inline(always)]
         pub fn #pick<'a>(this: #view<'a>, place: rt::Place<'a>) -> rt::Result<#ty> {
             #body
         }

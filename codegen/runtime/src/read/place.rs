@@ -164,6 +164,12 @@ impl<'a> Place<'a> {
         Self { bytes, offset, index: 0, ..*self }
     }
 
+    /// The `len` bytes at `offset` of the window.
+    #[inline]
+    pub(crate) fn part(&self, offset: usize, len: usize) -> Self {
+        Self { bytes: self.raw(offset, len), offset: self.offset.wrapping_add(offset as u64), index: 0, ..*self }
+    }
+
     /// No bytes, at the window's start: what an absent link has.
     #[inline]
     pub fn none(&self) -> Self {
@@ -180,7 +186,7 @@ impl<'a> Place<'a> {
     }
 
     /// The first `len` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn take(self, len: i64) -> Result<Self> {
         self.array(len, 1)
     }
@@ -199,7 +205,7 @@ impl<'a> Place<'a> {
     }
 
     /// The first `count` elements of `stride` bytes each.
-    #[inline]
+    #[inline(always)]
     pub fn array(self, count: i64, stride: usize) -> Result<Self> {
         let len = usize::try_from(count).ok().and_then(|count| count.checked_mul(stride));
         match len.and_then(|len| self.bytes.get(..len)) {
@@ -209,7 +215,7 @@ impl<'a> Place<'a> {
     }
 
     /// The first `count` unsigned integers of `bits` each, for a type of `largest` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn ints(self, count: i64, bits: i64, largest: usize) -> Result<Self> {
         if count == 0 { Ok(self.none()) } else { self.array(count, number::width(bits, largest)?) }
     }
@@ -231,20 +237,17 @@ impl<'a> Place<'a> {
     }
 
     /// Text, up to and with its terminator.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Result<Self> {
         match self.encoding.terminator(self.bytes) {
             Some(len) => self.take((len + self.encoding.unit()) as i64),
-            None if self.is_empty() => self.take(1),
-            None => {
-                let message = format_args!("the text at {:#X} has no terminator", self.offset);
-                Err(Error::new(ErrorKind::OutOfRange, message))
-            }
+            None if self.is_empty() => Err(overrun(self.offset, 0, self.file.len(), 1, 1)),
+            None => Err(unterminated(self.offset)),
         }
     }
 
     /// One record, whose size `extent` gives.
-    #[inline]
+    #[inline(always)]
     pub fn one(self, extent: impl FnOnce(Self) -> Result<usize>) -> Result<Self> {
         self.take(extent(self)? as i64)
     }
@@ -266,7 +269,7 @@ impl<'a> Place<'a> {
     }
 
     /// Records up to and with the first that `is_last`.
-    #[inline]
+    #[inline(always)]
     pub fn until(
         self,
         mut extent: impl FnMut(Self) -> Result<usize>,
@@ -284,6 +287,11 @@ impl<'a> Place<'a> {
             }
         }
     }
+}
+
+#[cold]
+fn unterminated(offset: u64) -> Error {
+    Error::new(ErrorKind::OutOfRange, format_args!("the text at {offset:#X} has no terminator"))
 }
 
 #[cold]

@@ -1,18 +1,18 @@
 //! Pools: one run of records, into which many links point.
 
-use crate::{Place, Placing, Result, Walk, placement::round_up};
+use crate::{Element, Place, Placing, Result, Walk, placement::round_up};
 
 impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     /// Notes one list of the pool in `section`, in place of [`piece`](Self::piece). Only a validating walk
     /// visits its records here. A survey, which comes after one, leaves them to [`pool`](Self::pool) so as to
     /// meet each once.
-    #[inline]
-    pub fn pooled(
+    #[inline(always)]
+    pub fn pooled<T: Element<'a>>(
         &mut self,
         section: usize,
         list: Place<'a>,
         mut extent: impl FnMut(Place<'a>) -> Result<usize>,
-        visit: impl FnMut(Place<'a>, &mut Self) -> Result<()>,
+        visit: impl FnMut(T, &mut Self) -> Result<()>,
     ) -> Result<()> {
         self.charge(list.len())?;
         let mut rest = list;
@@ -21,17 +21,28 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             self.loose[section].extend(records);
             return Ok(());
         }
-        self.each(records, visit)
+        self.each(records.map(T::at), visit)
+    }
+
+    /// Like [`pooled`](Self::pooled), for records that a visit cannot refuse.
+    #[inline(always)]
+    pub fn pooled_leaves(
+        &mut self,
+        section: usize,
+        list: Place<'a>,
+        extent: impl FnMut(Place<'a>) -> Result<usize>,
+    ) -> Result<()> {
+        if SURVEY { self.pooled(section, list, extent, |_: Place<'a>, _| Ok(())) } else { self.charge(list.len()) }
     }
 
     /// Visits every record of a pool, after all other links: those of its lists, and those that fill the
     /// gaps beside them and that `is_valid` accepts. A validating walk has no need to.
-    pub fn pool(
+    pub fn pool<T: Element<'a>>(
         &mut self,
         section: usize,
         mut extent: impl FnMut(Place<'a>) -> Result<usize>,
         mut is_valid: impl FnMut(Place<'a>) -> bool,
-        mut visit: impl FnMut(Place<'a>, &mut Self) -> Result<()>,
+        mut visit: impl FnMut(T, &mut Self) -> Result<()>,
     ) -> Result<()> {
         if !SURVEY {
             return Ok(());
@@ -52,7 +63,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         for (index, record) in records.iter_mut().enumerate() {
             *record = record.with_index(index);
             self.note(section, record.offset(), record.len(), Placing::NEXT);
-            self.item(index, |walk| visit(*record, walk))?;
+            self.item(index, |walk| visit(T::at(*record), walk))?;
         }
         self.loose[section] = records;
         Ok(())
@@ -78,7 +89,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn next_record<'a>(rest: &mut Place<'a>, extent: impl FnOnce(Place<'a>) -> Result<usize>) -> Option<Place<'a>> {
     if rest.is_empty() { None } else { rest.pop(extent(*rest).ok()?) }
 }

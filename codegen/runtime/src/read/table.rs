@@ -1,33 +1,53 @@
 //! Tables of the root whose records belong to other records.
 
-use crate::{Int, Ints, Level, List, Place, Placing, Result, Spot, Walk, math};
+use crate::{Element, Int, Ints, Level, Place, Placing, Result, Spot, Walk, math};
+
+/// Few formats have more, so a validating walk allocates nothing.
+pub(super) type Tables = smallvec::SmallVec<[Table; 4]>;
 
 /// An owned table, and which of its records have been visited.
-pub(super) struct Table<'a> {
+pub(super) struct Table {
     section: usize,
-    records: List<'a, Place<'a>>,
+    records: Records,
     /// All records before this one have. That says it all while owners name them in order.
     next: usize,
     out_of_order: Vec<bool>,
 }
 
-impl<'a> Table<'a> {
-    #[inline]
-    fn visit(&mut self, record: Place<'a>) {
-        if record.index() == self.next {
-            self.next += 1;
-        } else {
-            self.out_of_order.resize(self.records.len(), false);
-            self.out_of_order[record.index()] = true;
-        }
+#[derive(Clone, Copy)]
+struct Records {
+    offset: usize,
+    stride: usize,
+    len: usize,
+}
+
+impl Records {
+    #[inline(always)]
+    fn at<'a>(self, file: Place<'a>, index: usize) -> Place<'a> {
+        file.part(self.offset + index * self.stride, self.stride).with_index(index)
+    }
+}
+
+impl Table {
+    #[inline(always)]
+    fn visit(&mut self, index: usize) {
+        if index == self.next { self.next += 1 } else { self.visit_out_of_order(index) }
+    }
+
+    #[cold]
+    fn visit_out_of_order(&mut self, index: usize) {
+        self.out_of_order.resize(self.records.len, false);
+        self.out_of_order[index] = true;
     }
 }
 
 impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     /// Declares an owned table, in place of [`piece`](Self::piece) and before any link is visited.
-    #[inline]
+    #[inline(always)]
     pub fn table(&mut self, section: usize, place: Place<'a>, stride: usize) {
-        self.tables.push(Table { section, records: List::new(place, stride), next: 0, out_of_order: Vec::new() });
+        let records =
+            Records { offset: place.offset() as usize, stride, len: place.len().checked_div(stride).unwrap_or(0) };
+        self.tables.push(Table { section, records, next: 0, out_of_order: Vec::new() });
         if SURVEY {
             self.sections[section].start = Some(place.offset());
             self.sections[section].end = Some(place.end());
@@ -35,85 +55,88 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     }
 
     /// Visits the records that a list of indices owns.
-    #[inline]
-    pub fn owned<I: Int>(
+    #[inline(always)]
+    pub fn owned<I: Int, T: Element<'a>>(
         &mut self,
         section: usize,
         level: Level,
         indices: Ints<'a, I>,
-        mut visit: impl FnMut(Place<'a>, &mut Self) -> Result<()>,
+        mut visit: impl FnMut(T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        let Some(table) = self.find_table(section) else { return Ok(()) };
+        let Some((table, records)) = self.find_table(section) else { return Ok(()) };
         let mut nth = 0;
         for (position, index) in indices.iter().map(I::widen).enumerate() {
-            if let Some(record) = self.tables[table].records.lookup(index) {
-                self.item(nth, |walk| walk.own(table, record, &mut visit))?;
+            if (0..records.len as i64).contains(&index) {
+                self.item(nth, |walk| visit(walk.own(table, section, records, index as usize)?, walk))?;
                 nth += 1;
             } else if SURVEY {
-                self.dangle(table, indices.place().spot("", position * indices.stride()), level, index);
+                self.dangle(indices.place().spot("", position * indices.stride()), level, index, records.len);
             }
         }
         Ok(())
     }
 
     /// Visits the records that a range owns. `first_at` is the offset of the field that holds `first`.
-    #[inline]
-    pub fn range(
+    #[inline(always)]
+    pub fn range<T: Element<'a>>(
         &mut self,
         section: usize,
         level: Level,
         first_at: u64,
         (first, count): (i64, i64),
-        mut visit: impl FnMut(Place<'a>, &mut Self) -> Result<()>,
+        mut visit: impl FnMut(T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        let Some(table) = self.find_table(section) else { return Ok(()) };
-        let all = self.tables[table].records;
+        let Some((table, records)) = self.find_table(section) else { return Ok(()) };
         // An empty piece stands for `first`, which an empty range has too.
-        let start = math::add(all.place().offset() as i64, math::mul(first, all.stride() as i64)?)?;
+        let start = math::add(records.offset as i64, math::mul(first, records.stride as i64)?)?;
         self.note(section, start as u64, 0, Placing::NEXT);
-        let records = all.range(first, count);
-        if SURVEY && records.len() as i64 != count {
-            self.dangle(table, Spot { name: "", offset: first_at }, level, first.saturating_add(records.len() as i64));
+        let there = usize::try_from(first).map_or(0, |first| records.len.saturating_sub(first));
+        let len = count.clamp(0, there as i64);
+        if SURVEY && len != count {
+            self.dangle(Spot { name: "", offset: first_at }, level, first.saturating_add(len), records.len);
         }
-        self.each(records, |record, walk| walk.own(table, record, &mut visit))
+        self.each(first..first + len, |index, walk| visit(walk.own(table, section, records, index as usize)?, walk))
     }
 
     /// Visits the records of an owned table that nothing has owned.
     #[inline]
-    pub fn unowned(&mut self, section: usize, mut visit: impl FnMut(Place<'a>, &mut Self) -> Result<()>) -> Result<()> {
-        let Some(table) = self.find_table(section) else { return Ok(()) };
-        for record in self.tables[table].records.range(self.tables[table].next as i64, i64::MAX) {
-            if self.tables[table].out_of_order.get(record.index()) != Some(&true) {
+    pub fn unowned<T: Element<'a>>(
+        &mut self,
+        section: usize,
+        mut visit: impl FnMut(T, &mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let Some((table, records)) = self.find_table(section) else { return Ok(()) };
+        for index in self.tables[table].next..records.len {
+            if self.tables[table].out_of_order.get(index) != Some(&true) {
                 if SURVEY {
-                    self.loose[section].push(record);
+                    self.loose[section].push(records.at(self.file, index));
                 }
-                self.item(record.index(), |walk| walk.own(table, record, &mut visit))?;
+                self.item(index, |walk| visit(walk.own(table, section, records, index)?, walk))?;
             }
         }
         Ok(())
     }
 
-    #[inline]
-    fn find_table(&self, section: usize) -> Option<usize> {
-        self.tables.iter().position(|table| table.section == section)
+    #[inline(always)]
+    fn find_table(&self, section: usize) -> Option<(usize, Records)> {
+        self.tables
+            .iter()
+            .enumerate()
+            .find(|(_, table)| table.section == section)
+            .map(|(index, table)| (index, table.records))
     }
 
-    #[inline]
-    fn own(
-        &mut self,
-        table: usize,
-        record: Place<'a>,
-        visit: impl FnOnce(Place<'a>, &mut Self) -> Result<()>,
-    ) -> Result<()> {
-        self.tables[table].visit(record);
-        self.piece(self.tables[table].section, record, Placing::NEXT)?;
-        visit(record, self)
+    #[inline(always)]
+    fn own<T: Element<'a>>(&mut self, table: usize, section: usize, records: Records, index: usize) -> Result<T> {
+        let record = records.at(self.file, index);
+        self.tables[table].visit(index);
+        self.piece(section, record, Placing::NEXT)?;
+        Ok(T::at(record))
     }
 
     #[cold]
-    fn dangle(&mut self, table: usize, spot: Spot<'_>, level: Level, index: i64) {
+    fn dangle(&mut self, spot: Spot<'_>, level: Level, index: i64, len: usize) {
         self.dangling = true;
-        let len = self.tables[table].records.len();
         self.finding(spot, level, &format_args!("names record {index} of a table that has {len}"));
     }
 }

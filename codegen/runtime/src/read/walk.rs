@@ -1,9 +1,9 @@
 use std::{fmt::Display, ops::Range};
 
-use super::table::Table;
+use super::table::Tables;
 use crate::{
     Checksum, Context, Error, ErrorKind, Finding, Found, Grouped, Level, Place, Placing, Result, SectionRule, Spot,
-    error::prefix,
+    error::{Step, prefix},
     placement::{Piece, Section},
 };
 
@@ -50,7 +50,7 @@ impl Findings {
 pub struct Walk<'a, const SURVEY: bool> {
     pub(super) file: Place<'a>,
     budget: u64,
-    pub(super) tables: Vec<Table<'a>>,
+    pub(super) tables: Tables,
     pub(super) sections: Vec<Section>,
     /// For each section, the records that the root holds: those of a pool, or those that nothing owns.
     pub(super) loose: Vec<Vec<Place<'a>>>,
@@ -80,16 +80,16 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         Self {
             file,
             budget: file.len() as u64 * SHARING_FACTOR + SHARING_ALLOWANCE,
-            tables: Vec::new(),
+            tables: Tables::new(),
             sections: sections.iter().copied().map(Section::new).collect(),
-            loose: vec![Vec::new(); sections.len()],
+            loose: sections.iter().map(|_| Vec::new()).collect(),
             findings: Findings::default(),
             dangling: false,
         }
     }
 
     /// Notes a link's target, or the root's fields as section 0.
-    #[inline]
+    #[inline(always)]
     pub fn piece(&mut self, section: usize, place: Place<'a>, placing: Placing) -> Result<()> {
         self.note(section, place.offset(), place.len(), placing);
         self.charge(place.len())
@@ -117,25 +117,28 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     }
 
     /// Visits what is inside the link `name`.
-    #[inline]
+    #[inline(always)]
     pub fn within<T>(&mut self, name: &str, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.scope(&name, visit).within(name)
+        self.scope(Step::Name(name), visit).within(name)
     }
 
     /// Visits each element of a list.
-    #[inline]
+    #[inline(always)]
     pub fn each<T>(
         &mut self,
         list: impl IntoIterator<Item = T>,
         mut visit: impl FnMut(T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        list.into_iter().enumerate().try_for_each(|(index, element)| self.item(index, |walk| visit(element, walk)))
+        for (index, element) in list.into_iter().enumerate() {
+            self.item(index, |walk| visit(element, walk))?;
+        }
+        Ok(())
     }
 
     /// Visits one element of a list.
-    #[inline]
+    #[inline(always)]
     pub fn item<T>(&mut self, index: usize, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.scope(&format_args!("[{index}]"), visit).item(index)
+        self.scope(Step::Item(index), visit).item(index)
     }
 
     /// Notes a finding unless a rule holds.
@@ -195,8 +198,8 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         Ok(())
     }
 
-    #[inline]
-    fn scope<T>(&mut self, step: &dyn Display, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    #[inline(always)]
+    fn scope<T>(&mut self, step: Step<'_>, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let before = self.findings.listed.len();
         let outcome = visit(self);
         if SURVEY {

@@ -132,7 +132,7 @@ impl Writer {
 
     /// Places every section as the schema says, and gives the end of the last.
     fn lay_out(&mut self) -> u64 {
-        let mut offsets = Vec::new();
+        let mut offsets = Vec::with_capacity(self.met.iter().copied().max().unwrap_or(0));
         self.sections.iter_mut().fold(0, |cursor, section| {
             let (start, end) = section.lay_out(cursor, |_, offset| offsets.push(offset));
             section.pieces.iter_mut().zip(offsets.drain(..)).for_each(|(piece, offset)| piece.offset = offset);

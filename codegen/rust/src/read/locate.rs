@@ -19,14 +19,15 @@ pub fn extent(record: Record<'_>) -> TokenStream {
         let trailer = scope.trailer_size(last).map(|size| size.under(Binding::Sum)).into_iter();
         quote!(place.reach(#locate(#view(place))?) #(+ #trailer)*)
     });
+    let inline = record.inline();
     quote! {
-        #[inline]
+        #[inline(always)]
         pub fn size(place: rt::Place<'_>) -> usize {
             let this = #view(place);
             #size
         }
 
-        #[inline]
+        #inline
         pub fn extent(place: rt::Place<'_>) -> rt::Result<usize> {
             place.take(size(place) as i64)?;
             Ok(#extent)
@@ -87,8 +88,9 @@ pub fn locator(link: Link<'_>) -> TokenStream {
     let spot =
         link.id.blamed_field(link.format).map_or(quote!(this.0.spot(#name, 0)), |field| scope.spot(link.to(field)));
     let window = caught(window(link, &scope));
+    let inline = link.owner().inline();
     quote! {
-        #[inline]
+        #inline
         pub fn #locate(this: #view<'_>) -> rt::Result<rt::Place<'_>> {
             let start = #start;
             #absent
@@ -172,7 +174,7 @@ fn until(link: Link<'_>, scope: &Scope<'_>, last: &Formula) -> TokenStream {
     let (inner, item) = scope.bind();
     let (module, view, last) = (record.module(), record.view(), inner.formula(last));
     quote! {
-        start.until(#module::extent, |place| {
+        start.until(#[inline(always)] |place| #module::extent(place), |place| {
             let #item = #view(place);
             Ok(#last)
         })

@@ -22,8 +22,9 @@ pub fn visit(record: Record<'_>) -> TokenStream {
         quote!(#link #trailer)
     });
     let checksums = record.fields().map(|field| checksums(field, &scope));
+    let inline = record.inline();
     quote! {
-        #[inline]
+        #inline
         pub fn visit<'a, const SURVEY: bool>(this: #view<'a>, walk: &mut rt::Walk<'a, SURVEY>) -> rt::Result<()> {
             #requirements
             #(#checksums)*
@@ -55,6 +56,12 @@ fn trailer(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
     })
 }
 
+/// A record's visit as a callback. A function item would be called through a shim that is not inlined.
+fn visitor(record: Record<'_>) -> TokenStream {
+    let module = record.module();
+    quote!(#[inline(always)] |record, walk| #module::visit(record, walk))
+}
+
 fn in_survey(statements: TokenStream) -> TokenStream {
     guarded(Some(Code::atom(quote!(SURVEY))), statements)
 }
@@ -80,7 +87,7 @@ fn link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
     let within = |body: TokenStream| quote!(walk.within(#name, |walk| #body)?;);
     if let Some(record) = link.target() {
         let (module, view, level) = (record.module(), record.view(), level(link.rating.level));
-        let visit = quote!(|place, walk| #module::visit(#view(place), walk));
+        let visit = visitor(record);
         match (&link.position, &link.shape) {
             _ if link.is_table() => return within(quote!(walk.unowned(#section, #visit))),
             (Position::Pool, _) => {
@@ -94,7 +101,10 @@ fn link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
                 return within(quote!(walk.range(#section, #level, #spot.offset, (#first, #count), #visit)));
             }
             (_, Shape::Pooled(_)) => {
-                let visit = within(quote!(walk.pooled(#section, place, #module::extent, #visit)));
+                let visit = within(match can_refuse(record) {
+                    true => quote!(walk.pooled(#section, place, #module::extent, #visit)),
+                    false => quote!(walk.pooled_leaves(#section, place, #module::extent)),
+                });
                 return quote!(let place = #locate(this)?; #visit);
             }
             _ => {}
@@ -126,13 +136,13 @@ fn link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
 fn content(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
     let (level, bits) = (level(link.rating.level), scope.bits(link));
     if let Some(record) = link.target() {
-        let (module, view) = (record.module(), record.view());
+        let (module, visit) = (record.module(), visitor(record));
         let records = link.view_of(scope, quote!(this), quote!(place));
         return Some(match (link.owns.and_then(|table| link.to(table).section()), link.plain_type()) {
             (Some(table), Some(index)) => {
-                quote!(walk.owned(#table, #level, rt::Ints::<#index>::new(place, #bits), |place, walk| #module::visit(#view(place), walk)))
+                quote!(walk.owned(#table, #level, rt::Ints::<#index>::new(place, #bits), #visit))
             }
-            _ if link.is_many() => quote!(walk.each(#records, #module::visit)),
+            _ if link.is_many() => quote!(walk.each(#records, #visit)),
             _ => quote!(#module::visit(#records, walk)),
         });
     }
