@@ -1,0 +1,187 @@
+//! The commands, as users run them: start-up, files and output included.
+
+use std::{
+    ffi::OsStr,
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::Instant,
+};
+
+use anyhow::{Result, ensure};
+use fromsoft_formats::flver as peer;
+use wait4::Wait4;
+
+use crate::{
+    File,
+    clock::{Work, each, race, work},
+    table,
+};
+
+/// The release builds of both commands.
+pub struct Programs(PathBuf);
+
+fn workspace() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+impl Programs {
+    pub fn build() -> Result<Self> {
+        let target = std::env::var_os("CARGO_TARGET_DIR").map_or(workspace().join("target"), PathBuf::from);
+        let mut cargo = Command::new(env!("CARGO"));
+        ensure!(
+            cargo
+                .args(["build", "--release", "-p", "layoutc", "-p", "flver"])
+                .current_dir(workspace())
+                .status()?
+                .success()
+        );
+        Ok(Self(target.join("release")))
+    }
+
+    /// A command line, in which each `{}` stands for the next of `paths`.
+    pub fn command(&self, line: &str, paths: &[&Path]) -> Command {
+        let (mut words, mut paths) = (line.split(' '), paths.iter());
+        let mut command = Command::new(self.0.join(words.next().unwrap()));
+        command.args(words.map(|word| if word == "{}" { paths.next().unwrap().as_os_str() } else { OsStr::new(word) }));
+        command.current_dir(workspace()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+    }
+}
+
+/// Runs a command, and gives its seconds and its peak memory in MB.
+pub fn measure(command: &mut Command) -> (f64, f64) {
+    let start = Instant::now();
+    let ended = command.spawn().and_then(|mut child| child.wait4()).unwrap();
+    assert!(ended.status.success(), "{command:?} failed");
+    (start.elapsed().as_secs_f64(), ended.rusage.maxrss as f64 / 1e6)
+}
+
+pub fn running(mut command: Command) -> Work<'static> {
+    work(move || measure(&mut command))
+}
+
+/// A folder with `copies` links to each file, so that start-up is not most of the work.
+fn folder(top: &Path, name: &str, files: &[&File], copies: usize) -> Result<(PathBuf, Vec<PathBuf>)> {
+    let (folder, mut paths) = (top.join(name), Vec::new());
+    fs::create_dir(&folder)?;
+    for (index, file) in files.iter().enumerate() {
+        let path = |copy| folder.join(format!("{index}-{copy}"));
+        fs::write(path(0), &file.bytes)?;
+        (1..copies).try_for_each(|copy| fs::hard_link(path(0), path(copy)))?;
+        paths.extend((0..copies).map(path));
+    }
+    Ok((folder, paths))
+}
+
+pub fn run(programs: &Programs, models: &[File], others: &[File]) -> Result<()> {
+    let temporary = tempfile::tempdir()?;
+    census(programs, models, others, temporary.path())?;
+    one_file(programs, models, temporary.path())?;
+
+    table(&["Schemas", "Time"]);
+    let out = temporary.path().join("site");
+    let [check, site] = race([
+        running(programs.command("layoutc check", &[])),
+        running(programs.command("layoutc build --out {}", &[&out])),
+    ]);
+    println!("| `layoutc check`, all formats | {:.0} ms |", check * 1e3);
+    println!("| `layoutc build`: check, Rust, a census of the samples, and the site | {:.0} ms |", site * 1e3);
+    println!("| `cargo check` of the FLVER2 crate after a YAML edit | {:.2} s |", recheck(temporary.path())?);
+    Ok(())
+}
+
+fn census(programs: &Programs, models: &[File], others: &[File], top: &Path) -> Result<()> {
+    let on_threads = |threads: &str, folder: &Path| {
+        let mut command = programs.command("layoutc census {}", &[folder]);
+        command.env("RAYON_NUM_THREADS", threads);
+        running(command)
+    };
+    table(&["Census", "Ours", "Against", "Theirs", "Our speed"]);
+    let row = |what: &str, against: &str, ours: f64, theirs: f64| {
+        println!("| {what} | {:.0} ms | {against} | {:.0} ms | {:.2}× |", ours * 1e3, theirs * 1e3, theirs / ours);
+    };
+
+    let shared: Vec<_> = models.iter().filter(|file| peer::Model::read(&file.bytes).is_ok()).collect();
+    let (loose, paths) = folder(top, "loose", &shared, 8)?;
+    let read = each(&paths, |path| peer::Model::read(&fs::read(path).unwrap()).is_ok());
+    let [two, one, theirs] = race([on_threads("2", &loose), on_threads("1", &loose), read]);
+    let what = format!("{} loose models, with probes, two threads", paths.len());
+    row(&what, "`fromsoft-formats` reading them", two, theirs);
+    row(&what, "itself on one thread", two, one);
+
+    let envelopes: Vec<_> = others.iter().filter(|file| dcx::View::parse(&file.bytes).is_ok()).collect();
+    let (of_materials, of_models): (Vec<_>, Vec<_>) =
+        envelopes.into_iter().partition(|file| file.path.to_string_lossy().contains("matbin"));
+    for (name, files, copies) in [("containers of models", of_models, 4), ("binder of materials", of_materials, 1)] {
+        let (packed, paths) = folder(top, name, &files, copies)?;
+        let decompress =
+            each(&paths, |path| dcx::View::parse(&fs::read(path).unwrap()).unwrap().payload().content().unwrap().len());
+        let [ours, theirs] = race([on_threads("1", &packed), decompress]);
+        row(&format!("{} {name}, one thread", paths.len()), "decompressing them", ours, theirs);
+    }
+    Ok(())
+}
+
+fn one_file(programs: &Programs, models: &[File], top: &Path) -> Result<()> {
+    let mut by_size: Vec<_> = models.iter().collect();
+    by_size.sort_by_key(|file| file.bytes.len());
+    let small = by_size.iter().rfind(|file| file.bytes.len() < 20_000).unwrap_or(&by_size[0]);
+    let files = [*small, by_size[by_size.len() - 1]];
+    let sizes = files.map(|file| format!("{} kB", file.bytes.len() / 1000));
+    table(&["Command", &sizes[0], &sizes[1]]);
+    let (out, dumps) = (top.join("out"), [top.join("small.yaml"), top.join("large.yaml")]);
+    for (file, dump) in files.iter().zip(&dumps) {
+        measure(programs.command("flver dump {}", &[&file.path]).stdout(fs::File::create(dump)?));
+    }
+    let lines = [
+        "layoutc census {}",
+        "layoutc roundtrip {}",
+        "layoutc inspect {}",
+        "layoutc inspect {} --html",
+        "flver info {}",
+    ];
+    for line in lines.into_iter().chain(["flver export {} -o {}", "flver apply {} {} -o {}"]) {
+        let command = |index: usize| {
+            let paths: [&Path; 3] =
+                [&files[index].path, if line.contains("apply") { &dumps[index] } else { &out }, &out];
+            running(programs.command(line, &paths))
+        };
+        let [small, large] = race([command(0), command(1)]);
+        println!(
+            "| `{}` | {:.0} ms | {:.0} ms |",
+            line.replace(" -o", "").replace(" {}", ""),
+            small * 1e3,
+            large * 1e3
+        );
+    }
+    Ok(())
+}
+
+/// Times `cargo check` of a copy of the FLVER2 crate, with one level of its schema changed before each run.
+fn recheck(top: &Path) -> Result<f64> {
+    let (copy, source) = (top.join("recheck"), std::path::absolute(workspace())?);
+    fs::create_dir_all(copy.join("schema"))?;
+    for entry in fs::read_dir(source.join("schema/flver2"))? {
+        let entry = entry?;
+        fs::copy(entry.path(), copy.join("schema").join(entry.file_name()))?;
+    }
+    let dependency = |name| format!("layoutc-{name} = {{ path = {:?} }}\n", source.join("codegen").join(name));
+    let package = "[package]\nname = \"copy\"\nedition = \"2024\"\n[lib]\npath = \"lib.rs\"\n[dependencies]\n";
+    fs::write(copy.join("Cargo.toml"), [package, &dependency("macros"), &dependency("runtime")].concat())?;
+    fs::write(copy.join("lib.rs"), "layoutc_macros::include_format!(\"schema\");")?;
+    fs::copy(source.join("Cargo.lock"), copy.join("Cargo.lock"))?;
+
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["check", "--quiet"]).current_dir(&copy);
+    measure(&mut cargo);
+    let (header, mut levels) = (copy.join("schema/header.yaml"), ["confidence: observed", "confidence: inferred"]);
+    let [seconds] = race([work(|| {
+        let (old, [from, to]) = (fs::read_to_string(&header).unwrap(), levels);
+        assert!(old.contains(from));
+        fs::write(&header, old.replacen(from, to, 1)).unwrap();
+        levels.reverse();
+        measure(&mut cargo)
+    })]);
+    Ok(seconds)
+}
