@@ -32,3 +32,9 @@ pub fn hex(text: &str) -> Vec<u8> {
     };
     text.split('\'').enumerate().flat_map(part).collect()
 }
+
+/// The examples of these pages compile.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs-site/guide/generated-code.md")]
+struct Pages;
