@@ -1,5 +1,9 @@
 //! What the cross-crate tests share.
 
+#[cfg(target_os = "linux")]
+pub mod confined;
+pub mod hostile;
+
 use std::path::{Path, PathBuf};
 
 /// The folder of real files that `LAYOUTC_CORPUS` names.

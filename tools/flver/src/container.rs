@@ -16,6 +16,9 @@ pub const DEPTH_LIMIT: usize = 8;
 /// The most bytes that opening one file may decode or look through, over all its members: 4 GiB.
 pub const TOTAL_LIMIT: u64 = 2 * DECODED_LIMIT;
 
+/// The most characters of a member's name that are kept, since every message about the member repeats it.
+const NAME_LIMIT: usize = 1024;
+
 /// A file that was found, inside containers or not.
 #[derive(Clone, Debug)]
 pub struct Member<'a> {
@@ -46,7 +49,7 @@ pub fn members(file: &[u8], wanted: fn(&[u8]) -> bool) -> Result<Vec<Member<'_>>
     if wanted(file) {
         return Ok(vec![Member { name: String::new(), route: Vec::new(), bytes: Ok(file.into()) }]);
     }
-    let mut search = Search { wanted, route: Vec::new(), budget: TOTAL_LIMIT, found: Vec::new() };
+    let mut search = Search { wanted, route: Vec::new(), budget: TOTAL_LIMIT, is_too_deep: false, found: Vec::new() };
     search.open(file, "")?;
     Ok(search.found)
 }
@@ -55,6 +58,7 @@ struct Search {
     wanted: fn(&[u8]) -> bool,
     route: Vec<usize>,
     budget: u64,
+    is_too_deep: bool,
     found: Vec<Member<'static>>,
 }
 
@@ -64,11 +68,12 @@ impl Search {
         const LEAST_COST: u64 = 4096;
         let entries = entries(file)?;
         if !entries.is_empty() && self.route.len() == DEPTH_LIMIT {
+            self.is_too_deep = true;
             return Err(over_limit(format_args!("containers are nested more than {DEPTH_LIMIT} deep")));
         }
         for (position, (name, packed)) in entries.into_iter().enumerate() {
             let name = match name {
-                Some(name) if !outer_name.is_empty() => format!("{outer_name}/{name}"),
+                Some(name) if !outer_name.is_empty() => format!("{:.NAME_LIMIT$}", format!("{outer_name}/{name}")),
                 name => name.unwrap_or_else(|| outer_name.to_owned()),
             };
             let content = packed.into_content(DECODED_LIMIT.min(self.budget));
@@ -84,6 +89,10 @@ impl Search {
                 true => Ok(Some(content.into_owned().into())),
                 false => self.open(&content, &name).map(|()| None),
             });
+            // This ends the search, since a binder that holds itself gets there in very many ways.
+            if self.is_too_deep {
+                return outcome.map(drop);
+            }
             if self.budget == 0 {
                 return Err(over_limit(format_args!("its members come to more than {} bytes", Grouped(TOTAL_LIMIT))));
             }
@@ -106,7 +115,15 @@ fn entries(file: &[u8]) -> Result<Vec<(Option<String>, Packed<&[u8]>)>> {
             ($binder::View::parse(file)?.members().iter().enumerate())
                 .map(|(position, member)| {
                     let name = member.name().filter(|name| !name.is_empty());
-                    (Some(name.map_or_else(|| format!("#{position}"), |name| name.to_string())), member.data())
+                    (
+                        Some(
+                            name.map_or_else(
+                                || format!("#{position}"),
+                                |name| format!("{:.NAME_LIMIT$}", name.to_str()),
+                            ),
+                        ),
+                        member.data(),
+                    )
                 })
                 .collect()
         };

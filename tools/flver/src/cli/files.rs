@@ -99,10 +99,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         let too_large = || anyhow!("it has 4 GiB or more, which no offset in it could reach");
         let file = File::open(path)?;
         let size = file.metadata()?.len();
-        ensure!(size <= FILE_LIMIT, too_large());
+        ensure!(size < FILE_LIMIT, too_large());
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(size as usize)?;
-        ensure!(file.take(FILE_LIMIT + 1).read_to_end(&mut bytes)? as u64 <= FILE_LIMIT, too_large());
+        ensure!((file.take(FILE_LIMIT).read_to_end(&mut bytes)? as u64) < FILE_LIMIT, too_large());
         Ok(bytes)
     };
     read().with_context(|| path.display().to_string())

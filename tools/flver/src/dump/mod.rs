@@ -1,6 +1,7 @@
 //! A model's materials, nodes and dummies as YAML that a person can edit and apply.
 
 mod document;
+mod limits;
 mod line;
 mod print;
 
@@ -12,16 +13,14 @@ use serde::Deserialize;
 
 use crate::{
     Editor, Error, Result,
-    error::{existing, invalid, over_limit},
+    error::{existing, invalid},
     materials::{gx_items, gx_range},
 };
 use document::{Document, GxEntry, MaterialEntry, Mirror, NodeEntry, restored};
+pub use limits::{ALIAS_LIMIT, DEPTH_LIMIT, SIZE_LIMIT};
 
 /// The version of the YAML, under its `flver_dump` key.
 pub const VERSION: u32 = 1;
-
-/// The most GX items that a dump lists. Materials share lists, so a small file could name very many.
-pub const GX_ITEM_LIMIT: usize = 1 << 18;
 
 /// A mistake in edited YAML.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,8 +47,8 @@ impl From<serde_yaml::Error> for Mistake {
 
 /// The YAML of a model.
 pub fn dump(model: &Model) -> Result<String> {
-    check_gx_limit(model)?;
-    let material = |(index, material)| MaterialEntry {
+    limits::check_materials(model, model.materials.iter())?;
+    let material = |(index, material): (usize, &Material)| MaterialEntry {
         index: Some(index),
         gx_items: gx_items(model, material).iter().map(GxEntry::of).collect(),
         ..Mirror::of(material)
@@ -62,11 +61,6 @@ pub fn dump(model: &Model) -> Result<String> {
         dummies: Mirror::of(&model.dummies),
     };
     Ok(print::yaml(&serde_yaml::to_value(document).map_err(invalid)?))
-}
-
-fn check_gx_limit(model: &Model) -> Result<()> {
-    let room = model.materials.iter().try_fold(GX_ITEM_LIMIT, |room, it| room.checked_sub(gx_range(model, it).len()));
-    room.map(drop).ok_or_else(|| over_limit(format_args!("the materials name more than {GX_ITEM_LIMIT} GX items")))
 }
 
 /// The file of a model with the edits in `yaml`. What was not edited keeps its bytes.
@@ -83,6 +77,7 @@ pub fn apply(mut model: Model, yaml: &str) -> Result<Vec<u8>, Mistake> {
     }
     let yaml = yaml.trim_start_matches('\u{FEFF}');
     let located = |error: Error| Mistake { line: line::of(yaml, error.path()), message: error.to_string() };
+    limits::check_yaml(yaml)?;
     let Versioned { flver_dump: version } = serde_yaml::from_str(yaml)?;
     if version != VERSION {
         let error = invalid(format_args!("this program reads version {VERSION}, not {version}"));
@@ -104,7 +99,6 @@ fn under_material(model: &Model, error: &Error) -> Option<Error> {
 }
 
 fn edit(model: &mut Model, document: &Document) -> Result<()> {
-    check_gx_limit(model)?;
     let nodes = nodes(model, &document.nodes).within("nodes")?;
     let dummies: Vec<Dummy> = restored(&document.dummies, Some(&model.dummies));
     let old = model.dummies.iter().flat_map(|dummy| [dummy.parent_node_index, dummy.attach_node_index]).collect();
@@ -144,7 +138,9 @@ fn check_dummy(dummy: &Dummy, old: &HashSet<i16>, node_count: usize) -> Result<(
 }
 
 fn materials(model: &mut Model, entries: &[MaterialEntry]) -> Result<()> {
-    let old_count = model.materials.len();
+    let (old_count, new) = (model.materials.len(), Material::default());
+    let original = |entry: &MaterialEntry| entry.index.and_then(|index| model.materials.get(index)).unwrap_or(&new);
+    limits::check_materials(model, entries.iter().map(original))?;
     let mut editor = Editor::unposed(model);
     let place = |(position, entry): (usize, &MaterialEntry)| match entry.index {
         Some(index) => existing(index, old_count, "materials").within("index").item(position),

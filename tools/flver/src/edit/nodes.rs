@@ -34,12 +34,12 @@ impl Editor<'_> {
             return Err(invalid(format_args!("there must be at least {old_len}, since vertices name them by index")))
                 .within("nodes");
         }
-        if len > old_len && i16::try_from(len).is_err() {
-            return Err(does_not_fit(format_args!("{len} are more than an index can name"))).within("nodes");
-        }
         let is_moved = |index: usize| self.model.nodes.get(index).is_none_or(|old| old.parent != nodes[index].parent);
         let moved = parents_first(&nodes)?.into_iter().filter(|&index| is_moved(index));
         let moves: Vec<(usize, i16)> = moved.map(|index| (index, nodes[index].parent)).collect();
+        if !moves.is_empty() && i16::try_from(len).is_err() {
+            return Err(does_not_fit(format_args!("{len} are more than an index can name"))).within("nodes");
+        }
         if let Some(&(index, parent)) =
             moves.iter().find(|&&(_, parent)| parent != NONE && named(&nodes, parent).is_none())
         {
@@ -114,6 +114,9 @@ fn link<T: Linked>(tree: &mut [T], at: i16, which: usize) -> Option<&mut i16> {
 fn relink<T: Linked>(tree: &mut [T], moves: &[(usize, i16)]) {
     /// The parent of an entry that is on its way, so that it is not taken for a root.
     const DETACHED: i16 = i16::MIN;
+    // No link can name an entry after these.
+    let named = tree.len().min(i16::MAX as usize + 1);
+    let tree = &mut tree[..named];
     for &(index, _) in moves {
         let [parent, _, next, previous] = tree[index].links().map(|link| *link);
         for (neighbour, which, to) in [(parent, FIRST_CHILD, next), (previous, NEXT, next), (next, PREVIOUS, previous)]

@@ -12,12 +12,15 @@ use serde_json::{Value, json};
 
 use crate::{
     Result,
-    error::named,
+    error::{named, over_limit},
     lod,
     space::{Pose, right_handed, right_handed_rotation, rotation},
 };
 use buffer::Buffer;
 use skin::Skin;
+
+/// The most arrays in an export. Meshes can share their buffers, and each is written out for itself.
+pub const ARRAY_LIMIT: usize = 100_000;
 
 /// An exported model.
 #[derive(Clone, Debug)]
@@ -34,7 +37,7 @@ pub struct Export {
 /// each material's extras. A mesh that cannot be decoded is left out and bad numbers are mended, with a warning.
 ///
 /// # Errors
-/// If the nodes have a cycle, or the result is too large for the format.
+/// If the nodes have a cycle, or the result is too large for the format or for [`ARRAY_LIMIT`].
 pub fn export(model: &Model, level: u32) -> Result<Export> {
     let pose = Pose::of(model)?;
     let mut scene = Scene {
@@ -54,9 +57,13 @@ pub fn export(model: &Model, level: u32) -> Result<Export> {
     let mut scene_nodes = vec![root];
     for (index, mesh) in model.meshes.iter().enumerate() {
         let Some(primitive) = scene.primitive(index, mesh, drawn) else { continue };
+        if scene.buffer.accessors.len() > ARRAY_LIMIT {
+            return Err(over_limit(format_args!("its meshes have more than {ARRAY_LIMIT} attributes and index lists")));
+        }
+        // Any number of meshes can share a material, so only the start of its name is repeated.
         let material = named(&model.materials, mesh.material_index);
-        let name =
-            material.map_or_else(|| format!("mesh {index}"), |material| format!("mesh {index} {}", material.name));
+        let name = material
+            .map_or_else(|| format!("mesh {index}"), |material| format!("mesh {index} {:.100}", &*material.name));
         let mut node = json!({ "name": name, "mesh": meshes.len() });
         if primitive["attributes"].get("JOINTS_0").is_some() {
             (node["skin"], is_skinned) = (json!(0), true);

@@ -6,6 +6,8 @@ mod dump;
 mod edit;
 mod export;
 mod faces;
+#[cfg(target_os = "linux")]
+mod limits;
 mod lod;
 mod materials;
 mod probes;
