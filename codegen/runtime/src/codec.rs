@@ -54,11 +54,8 @@ impl Codec {
             Self::Kraken if exact => {
                 out.resize(most as usize, 0);
                 // The decoder indexes with what the stream says, and panics on some corrupt ones.
-                let decode =
-                    || oozextract::Extractor::new().read_from_slice(stored, out).map_err(|error| error.to_string());
-                let len = catch_quietly(decode)
-                    .unwrap_or(Err("the decoder gave up".into()))
-                    .map_err(std::io::Error::other)?;
+                let decode = || oozextract::Extractor::new().read_from_slice(stored, out).map_err(|_| "it is corrupt");
+                let len = catch_quietly(decode).unwrap_or(Err("the decoder gave up")).map_err(std::io::Error::other)?;
                 out.truncate(len);
                 Ok(())
             }

@@ -191,7 +191,10 @@ impl<V: Fn(Met) + Sync> Job<'_, V> {
                 Err(error) => (Content::Refused(plan.format, bytes, error), Vec::new()),
             };
             (self.visit)(Met { set: self.set, content, trail, reader: reader.as_mut() });
-            return self.members(trail, members, allowance);
+            // Members that share their bytes could multiply at each level, so they get only the part for this size.
+            let is_shared = members.iter().map(|member| member.packed.stored().len()).sum::<usize>() > bytes.len();
+            let most = if is_shared { bytes.len() as u64 * EXPANSION } else { u64::MAX };
+            return self.members(trail, members, allowance.min(most));
         }
         Err(Unread::Unknown)
     }

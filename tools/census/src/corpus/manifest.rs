@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use saphyr_parser::{Event, Parser};
 use serde::Deserialize;
 
 use crate::{CorpusError, Origin, Set};
 
 pub const NAME: &str = "corpus.yaml";
 const VERSION: u64 = 1;
+const MAX_BYTES: u64 = 256 << 10;
+const MAX_ALIASES: usize = 256;
 
 #[derive(Deserialize)]
 struct Version {
@@ -47,7 +50,7 @@ impl Manifest {
         if !path.is_file() {
             return Ok(None);
         }
-        let declared = fs::read_to_string(&path).map_err(|error| error.to_string()).and_then(|text| parse(&text));
+        let declared = read_text(&path).and_then(|text| parse(&text));
         let mut sets = declared.map_err(|problem| CorpusError { path, problem })?;
         sets.iter_mut().for_each(|(path, _)| *path = folder.join(&path));
 
@@ -64,8 +67,23 @@ impl Manifest {
     }
 }
 
+fn read_text(path: &Path) -> Result<String, String> {
+    if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
+        return Err(format!("it is larger than {} KiB; give some folders a {NAME} of their own", MAX_BYTES >> 10));
+    }
+    fs::read_to_string(path).map_err(|error| error.to_string())
+}
+
+/// serde_yaml takes quadratic time over deep brackets, which this parser refuses, and copies what each alias names.
+fn check_size(text: &str) -> Result<(), String> {
+    let events = Parser::new_from_str(text).collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
+    let aliases = events.iter().filter(|(event, _)| matches!(event, Event::Alias(_))).count();
+    if aliases > MAX_ALIASES { Err(format!("it has more than {MAX_ALIASES} aliases")) } else { Ok(()) }
+}
+
 fn parse(text: &str) -> Result<Vec<(PathBuf, Set)>, String> {
     let text = text.trim_start_matches('\u{FEFF}');
+    check_size(text)?;
     if let Ok(Version { layoutc: Some(version) }) = serde_yaml::from_str(text)
         && version != VERSION
     {

@@ -70,6 +70,9 @@ fn a_bad_manifest_is_an_error() {
         ("sets: [{ path: a, origin: shop }]", "line 1 column"),
         ("sets: [{ path: ../a }]", "does not lie below"),
         ("sets: [{ path: a }, { path: a/ }]", "listed twice"),
+        (&format!("sets: {}", "[".repeat(200_000)), "recursion limit"),
+        (&format!("sets: [&a {{ path: a }}{}]", ", *a".repeat(300)), "256 aliases"),
+        (&"#".repeat(300_000), "256 KiB"),
     ] {
         let dir = folder(&[("corpus.yaml", yaml.as_bytes()), ("x", b"")]);
         let error = Corpus::open(&[dir.path()], &Overrides::default()).unwrap_err().to_string();
