@@ -6,8 +6,8 @@ use crate::{
     Result,
     error::{existing, invalid},
     faces::{Faces, restart_index},
-    space::mesh_bounds,
-    vertices::{Attribute, Member, Values, Vertices},
+    space::{bone_node, mesh_bounds, node_lane},
+    vertices::{Attribute, Values, Vertices, stored_members},
 };
 
 const NARROW: u32 = u16::BITS;
@@ -94,25 +94,36 @@ impl Editor<'_> {
     /// Converts one buffer of a mesh to another of the model's layouts, of any size.
     ///
     /// Each member takes the values of the buffer's member that has the same place among those of its semantic.
-    /// What the old layout lacks is zero, and what the new one lacks is dropped.
+    /// What the old layout lacks is zero, and what the new one lacks is dropped. Static vertices that gain a lane
+    /// for their node name the mesh's there, and so stay where they were.
     pub fn set_layout(&mut self, mesh: usize, buffer: usize, layout: usize) -> Result<()> {
         let model = &*self.model;
         let of_mesh = &model.meshes[existing(mesh, model.meshes.len(), "meshes")?];
         existing(buffer, of_mesh.vertex_buffers.len(), "vertex_buffers").item(mesh).within("meshes")?;
-        let listed = &model.buffer_layouts[existing(layout, model.buffer_layouts.len(), "buffer_layouts")?].members;
+        existing(layout, model.buffer_layouts.len(), "buffer_layouts")?;
+        let members = stored_members(model, &model.buffer_layouts[layout]);
+        if members.is_empty() {
+            return Err(invalid("it stores nothing")).item(layout).within("buffer_layouts");
+        }
         let vertices = Vertices::of(model, of_mesh).item(mesh).within("meshes")?;
-        let count = vertices.len();
+        let (count, named_nodes) = (vertices.len(), node_lane(model, &vertices).is_some());
         let (mut old, mut attributes): (Vec<_>, Vec<_>) =
             vertices.attributes.into_iter().partition(|it| it.buffer == buffer);
-        for member in listed.iter().filter(|listed| !listed.is_per_instance(model)).map(Member::from) {
+        for member in members {
             let coder = model.vertex_encoding(member.semantic, member.member_type).ok_or_else(|| member.unlisted())?;
             let source =
                 old.iter().position(|it| it.member.semantic == member.semantic).map(|at| old.remove(at).values);
             let values = source.unwrap_or_else(|| Values::from(vec![[0f32]; count]));
             attributes.push(Attribute { buffer, member, values: coder.reshape(&values) });
         }
+        // The first attribute of a semantic is the one that counts, so the buffers stay in order.
+        attributes.sort_by_key(|attribute| attribute.buffer);
+        let mut vertices = Vertices { attributes };
+        if !of_mesh.dynamic && !named_nodes {
+            name_mesh_node(model, of_mesh, &mut vertices).item(mesh).within("meshes")?;
+        }
         let layouts = self.model.buffer_layouts.len();
-        self.replace_vertices(mesh, &Vertices { attributes })?;
+        self.replace_vertices(mesh, &vertices)?;
         self.model.buffer_layouts.truncate(layouts);
         if let Some(buffer) = self.model.meshes[mesh].vertex_buffers.get_mut(buffer) {
             buffer.layout_index = layout as u32;
@@ -140,11 +151,27 @@ impl Editor<'_> {
     }
 }
 
+/// Has each vertex name the mesh's node, if it has a lane for that.
+fn name_mesh_node(model: &Model, mesh: &Mesh, vertices: &mut Vertices) -> Result<()> {
+    let Some((semantic, lane)) = node_lane(model, vertices) else { return Ok(()) };
+    let node = usize::try_from(mesh.node_index).unwrap_or(model.nodes.len());
+    let bone = (0..=u16::MAX).find(|&bone| bone_node(mesh, bone.into()).unwrap_or(model.nodes.len()) == node);
+    let bone = bone.ok_or_else(|| invalid(format_args!("its vertices would have no way to name node {node}")))?;
+    let Some(values) = vertices.first_mut(semantic) else { return Ok(()) };
+    let lanes = values.lanes();
+    values.integers_mut().into_iter().flatten().skip(lane).step_by(lanes).for_each(|it| *it = bone);
+    values.floats_mut::<4>().into_iter().flatten().for_each(|vector| vector[lane] = bone.into());
+    Ok(())
+}
+
 /// Checks a set's indices and gives the width that they need. Its restarts become those of a wide set.
 fn needed_width(model: &Model, set: &mut FaceSet, vertex_count: usize) -> Result<u32> {
     Faces::of(model, set)?;
     let bits = set.index_bits(model);
-    change_restart(set, bits, WIDE.into());
+    // In a set that has no width yet, 0xFFFF is a vertex if the mesh has so many.
+    if bits != 0 || vertex_count <= restart_index(NARROW.into()) as usize {
+        change_restart(set, bits, WIDE.into());
+    }
     if !set.triangle_strip && !set.indices.len().is_multiple_of(3) {
         return Err(invalid(format_args!("{} indices are not a whole number of triangles", set.indices.len())));
     }

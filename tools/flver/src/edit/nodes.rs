@@ -8,7 +8,7 @@ use crate::{
     Result,
     error::{does_not_fit, invalid, named},
     space::{Pose, normals_name_nodes, parents_first},
-    vertices::{Vertices, needs_wide_bones},
+    vertices::{Encoded, Vertices, needs_wide_bones},
 };
 
 /// The index that names no node.
@@ -24,7 +24,7 @@ impl Editor<'_> {
     }
 
     /// Replaces the nodes with as many or more. Child and sibling links are made from `parent`, here and in both
-    /// skeleton lists, and bounds follow the transforms. What named no node still names none.
+    /// skeleton lists, and the bounds of meshes that move follow them. What named no node still names none.
     ///
     /// # Errors
     /// If there are fewer nodes than before, or a changed parent does not exist or makes a cycle.
@@ -63,6 +63,7 @@ impl Editor<'_> {
             .iter()
             .zip(&nodes)
             .any(|(old, new)| (old.parent, placement(old)) != (new.parent, placement(new)));
+        let old_pose = Pose::of(self.model).unwrap_or_default();
         self.model.nodes = nodes;
         if i64::from(self.model.version) >= flver2::SKELETON_VERSION {
             for list in [&mut self.model.skeleton.base, &mut self.model.skeleton.all] {
@@ -72,9 +73,20 @@ impl Editor<'_> {
         }
         self.pose = Pose::of(self.model)?;
         if is_reposed {
-            self.refresh();
+            self.refresh_moved_meshes(&old_pose);
         }
         Ok(())
+    }
+
+    /// The others keep their stored bounds, which may be looser than their vertices on purpose.
+    fn refresh_moved_meshes(&mut self, old_pose: &Pose) {
+        for index in 0..self.model.meshes.len() {
+            let positions = |pose: &Pose| pose.mesh_positions(self.model, &self.model.meshes[index]).ok();
+            if !self.model.meshes[index].dynamic && positions(old_pose) != positions(&self.pose) {
+                self.refresh_mesh_bounds(index);
+                self.header_is_stale = true;
+            }
+        }
     }
 }
 
@@ -163,11 +175,10 @@ fn follow_moves(list: &mut [SkeletonEntry], moves: &[(usize, i16)], node_count: 
 /// Changes every node index in a model's dummies and meshes, down to the vertices.
 pub(super) fn renumber_nodes(model: &mut Model, new: &dyn Fn(usize) -> usize) -> Result<()> {
     let renumber = |node: i32| usize::try_from(node).map_or(node, |node| new(node) as i32);
-    for index in 0..model.meshes.len() {
-        if model.meshes[index].bone_palette.is_empty() {
-            renumber_vertices(model, index, new)?;
-        }
-        let mesh = &mut model.meshes[index];
+    let unpaletted = (0..model.meshes.len()).filter(|&index| model.meshes[index].bone_palette.is_empty());
+    let encoded: Vec<_> = unpaletted.map(|index| renumbered_vertices(model, index, new)).collect::<Result<_>>()?;
+    encoded.into_iter().flatten().for_each(|buffers| buffers.store(model));
+    for mesh in &mut model.meshes {
         mesh.bone_palette.iter_mut().chain([&mut mesh.node_index]).for_each(|node| *node = renumber(*node));
     }
     for node in model.dummies.iter_mut().flat_map(|dummy| [&mut dummy.parent_node_index, &mut dummy.attach_node_index])
@@ -177,10 +188,11 @@ pub(super) fn renumber_nodes(model: &mut Model, new: &dyn Fn(usize) -> usize) ->
     Ok(())
 }
 
-fn renumber_vertices(model: &mut Model, index: usize, new: &dyn Fn(usize) -> usize) -> Result<()> {
+/// A mesh's buffers with the new indices, if any differs.
+fn renumbered_vertices(model: &Model, index: usize, new: &dyn Fn(usize) -> usize) -> Result<Option<Encoded>> {
     let mesh = &model.meshes[index];
     let mut vertices = match Vertices::of(model, mesh) {
-        Err(_) if (0..model.nodes.len()).all(|node| new(node) == node) => return Ok(()),
+        Err(_) if (0..model.nodes.len()).all(|node| new(node) == node) => return Ok(None),
         vertices => vertices.item(index).within("meshes")?,
     };
     let mut changed = false;
@@ -201,5 +213,5 @@ fn renumber_vertices(model: &mut Model, index: usize, new: &dyn Fn(usize) -> usi
             }
         }
     }
-    if changed { vertices.store(model, index) } else { Ok(()) }
+    changed.then(|| vertices.encoded(model, index)).transpose()
 }

@@ -10,7 +10,8 @@ mod surface;
 use flver2::{MemberType, Mesh, MeshView, Model, Semantic, View};
 pub use layoutc_runtime::lanes::Values;
 
-pub(crate) use store::layout_index;
+pub(crate) use store::{Encoded, layout_index};
+pub(crate) use streams::stored_members;
 pub use streams::{MEMBER_LIMIT, Member, Stream, Streams};
 
 use crate::Result;

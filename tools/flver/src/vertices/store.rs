@@ -11,6 +11,28 @@ use crate::{
     error::{does_not_fit, existing, over_limit},
 };
 
+/// The new buffers of a mesh.
+pub(crate) struct Encoded {
+    mesh: usize,
+    /// Each buffer, with its members if it needs another layout.
+    buffers: Vec<(VertexBuffer, Option<Vec<Member>>)>,
+}
+
+impl Encoded {
+    pub fn store(self, model: &mut Model) {
+        let mut buffers: Vec<VertexBuffer> = Vec::with_capacity(self.buffers.len());
+        for (mut buffer, new_members) in self.buffers {
+            if let Some(members) = new_members {
+                let least = buffers.last().map_or(0, |previous| previous.ordinal.saturating_add(1));
+                buffer.ordinal = buffer.ordinal.max(least);
+                buffer.layout_index = layout_index(model, layout_of(model, &members, buffer.ordinal));
+            }
+            buffers.push(buffer);
+        }
+        model.meshes[self.mesh].vertex_buffers = buffers;
+    }
+}
+
 impl Vertices {
     /// Encodes the vertices into the buffers of a mesh: the exact inverse of decoding (Proven).
     ///
@@ -21,23 +43,15 @@ impl Vertices {
     /// Names a number that its encoding cannot hold, such as a NaN or a UV out of range in a 16-bit member.
     /// The model is then unchanged.
     pub fn store(&self, model: &mut Model, mesh: usize) -> Result<()> {
-        existing(mesh, model.meshes.len(), "meshes")?;
-        let encoded = self.encode_buffers(model, mesh).item(mesh).within("meshes")?;
-        let mut buffers: Vec<VertexBuffer> = Vec::with_capacity(encoded.len());
-        for (mut buffer, new_members) in encoded {
-            if let Some(previous) = buffers.last().filter(|_| new_members.is_some()) {
-                buffer.ordinal = buffer.ordinal.max(previous.ordinal.saturating_add(1));
-            }
-            if let Some(members) = new_members {
-                buffer.layout_index = layout_index(model, layout_of(model, &members, buffer.ordinal));
-            }
-            buffers.push(buffer);
-        }
-        model.meshes[mesh].vertex_buffers = buffers;
-        Ok(())
+        self.encoded(model, mesh).map(|encoded| encoded.store(model))
     }
 
-    /// Each buffer, with its members if it needs another layout.
+    /// The part of [`store`](Self::store) that can fail.
+    pub(crate) fn encoded(&self, model: &Model, mesh: usize) -> Result<Encoded> {
+        existing(mesh, model.meshes.len(), "meshes")?;
+        Ok(Encoded { mesh, buffers: self.encode_buffers(model, mesh).item(mesh).within("meshes")? })
+    }
+
     fn encode_buffers(&self, model: &Model, mesh: usize) -> Result<Vec<(VertexBuffer, Option<Vec<Member>>)>> {
         if self.attributes.len() > MEMBER_LIMIT {
             return Err(over_limit(format_args!("a vertex has more than {MEMBER_LIMIT} attributes")));

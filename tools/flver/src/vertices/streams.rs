@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use flver2::{LayoutMember, MemberType, Mesh, MeshView, Model, Semantic, View};
+use flver2::{BufferLayout, LayoutMember, MemberType, Mesh, MeshView, Model, Semantic, View};
 use layoutc_runtime::{
     Context,
     lanes::{self, Coder, Slot, Values},
@@ -64,21 +64,28 @@ struct Listed {
     is_per_instance: bool,
 }
 
-impl<'a> Streams<'a> {
-    /// Matches a mesh's buffers with their layouts.
-    ///
-    /// Members are at their offsets (Proven), and where those do not fill the stride, one after another. SpeedTree's per-instance members are not stored (Proven). A Dark Souls
-    /// buffer may hold a tangent that its layout omits (Observed), or omit one that it lists (Sourced).
-    ///
-    /// # Errors
-    /// Names a buffer that is Edge-compressed, lacks a layout, or disagrees with it or with the other buffers.
-    pub fn of(model: &Model, mesh: &'a Mesh) -> Result<Self> {
-        let listed = |member: &LayoutMember| Listed {
+impl Listed {
+    fn of(model: &Model, member: &LayoutMember) -> Self {
+        Self {
             member: member.into(),
             stream: if model.is_speedtree() { member.speedtree_stream.into() } else { member.stream },
             offset: member.offset,
             is_per_instance: member.is_per_instance(model),
-        };
+        }
+    }
+}
+
+impl<'a> Streams<'a> {
+    /// Matches a mesh's buffers with their layouts.
+    ///
+    /// Members are at their offsets (Proven), and where those do not fill the stride, one after another.
+    /// SpeedTree's per-instance members are not stored (Proven). A Dark Souls buffer may hold a tangent that its
+    /// layout omits (Observed), or omit one that it lists (Sourced).
+    ///
+    /// # Errors
+    /// Names a buffer that is Edge-compressed, lacks a layout, or disagrees with it or with the other buffers.
+    pub fn of(model: &Model, mesh: &'a Mesh) -> Result<Self> {
+        let listed = |member| Listed::of(model, member);
         let buffers = mesh.vertex_buffers.iter().map(|buffer| Buffer {
             bytes: &buffer.data,
             ordinal: buffer.ordinal,
@@ -178,12 +185,11 @@ impl<'a> Buffer<'a> {
         if self.is_edge_compressed {
             return Err(unsupported("its vertices are Edge-compressed, an encoding that is not described"));
         }
-        let mut listed = self.layout.ok_or_else(|| invalid(format_args!("layout {layout_index} does not exist")))?;
+        let listed = self.layout.ok_or_else(|| invalid(format_args!("layout {layout_index} does not exist")))?;
         if bytes.len() as u64 != u64::from(stride) * u64::from(count) {
             return Err(invalid(format_args!("{} bytes are not {count} vertices of {stride}", bytes.len())));
         }
-        listed.retain(|listed| !listed.is_per_instance);
-        sort_by_offset(&mut listed);
+        let listed = as_stored(listed);
         let all: Vec<Member> = listed.iter().map(|listed| listed.member).collect();
         let (listed_size, stride) = (size_of_all(&all)?, stride as usize);
         if listed_size == stride {
@@ -203,18 +209,23 @@ impl<'a> Buffer<'a> {
     }
 }
 
-/// Puts members in the order of their offsets, if those leave no gap and no overlap.
-fn sort_by_offset(listed: &mut Vec<Listed>) {
+/// The members that a buffer of this layout stores, in their order there.
+pub(crate) fn stored_members(model: &Model, layout: &BufferLayout) -> Vec<Member> {
+    let listed = layout.members.iter().map(|member| Listed::of(model, member)).collect();
+    as_stored(listed).into_iter().map(|listed| listed.member).collect()
+}
+
+/// The members that take bytes, in the order of their offsets if those leave no gap and no overlap.
+fn as_stored(mut listed: Vec<Listed>) -> Vec<Listed> {
+    listed.retain(|listed| !listed.is_per_instance);
     if listed.is_sorted_by_key(|listed| listed.offset) {
-        return;
+        return listed;
     }
     let mut sorted = listed.clone();
     sorted.sort_by_key(|listed| listed.offset);
     let end =
         sorted.iter().try_fold(0, |end, it| Some(end + it.member.size().ok()?).filter(|_| it.offset as usize == end));
-    if end.is_some() {
-        *listed = sorted;
-    }
+    if end.is_some() { sorted } else { listed }
 }
 
 /// The members with one more tangent after the normal, and with one fewer.

@@ -292,3 +292,60 @@ fn merging_past_256_nodes_widens_bone_indices_and_never_wraps_a_normals_w() {
     editor(&mut crowd).merge(banner.clone()).unwrap();
     assert_eq!(meaning(&consistent(&crowd)), meaning(&banner));
 }
+
+#[test]
+fn a_new_strip_of_a_large_mesh_has_0xffff_as_a_vertex() {
+    let strip = FaceSet { triangle_strip: true, indices: vec![0, 1, 65_535], ..FaceSet::default() };
+    let model = reread(&model_of(0x2001A, row(70_000), vec![strip]));
+    assert_eq!(*Faces::of(&model, &model.meshes[0].face_sets[0]).unwrap().triangles(), [[0, 1, 65_535]]);
+}
+
+#[test]
+fn converting_to_a_layout_that_lists_its_members_out_of_order_keeps_every_value() {
+    let mut model = samples::plain();
+    let (before, mut reversed) = (vertices_of(&model, 0), model.buffer_layouts[0].clone());
+    reversed.members.reverse();
+    model.buffer_layouts.extend([reversed, Default::default()]);
+    editor(&mut model).set_layout(0, 0, 1).unwrap();
+    assert_eq!(vertices_of(&reread(&model), 0), before);
+    assert_says(editor(&mut model).set_layout(0, 0, 2), &["buffer_layouts[2]", "stores nothing"]);
+}
+
+#[test]
+fn static_vertices_that_gain_a_lane_for_their_node_stay_where_they_were() {
+    for (version, node) in [(0x2000C, Some(1)), (0x2001A, Some(1)), (0x2001A, None)] {
+        let mut model = samples::post(samples::empty(version));
+        let mut edit = editor(&mut model);
+        edit.add_nodes(vec![Node { translation: [5.0; 3], ..Node::default() }]).unwrap();
+        edit.add_mesh(NewMesh { node, vertices: row(2), ..NewMesh::default() }).unwrap();
+        let with_lane = row(1).with_normals(&[[0.0; 3]], 0).with_skin(vec![[0; 4]], vec![[0.0; 4]]);
+        edit.add_mesh(NewMesh { vertices: with_lane, ..NewMesh::default() }).unwrap();
+        drop(edit);
+        let posed = |model: &Model| Pose::of(model).unwrap().mesh_positions(model, &model.meshes[1]).unwrap();
+        let before = posed(&model);
+        editor(&mut model).set_layout(1, 0, 2).unwrap();
+        assert_eq!(posed(&model), before);
+    }
+}
+
+#[test]
+fn moving_a_node_keeps_the_bounds_of_what_does_not_move() {
+    let mut model = samples::skinned();
+    model.maximum_bounds = [9.0; 3];
+    model.meshes.iter_mut().for_each(|mesh| mesh.bounds = samples::plain().meshes.remove(0).bounds);
+    let (before, mut nodes) = (model.clone(), model.nodes.clone());
+    nodes[2].translation[1] += 1.0;
+    editor(&mut model).set_nodes(nodes.clone()).unwrap();
+    assert_eq!(model, Model { nodes, ..before });
+}
+
+#[test]
+fn nodes_that_cannot_be_added_change_no_mesh() {
+    let mut model = model_of(0x2001A, row(1), Vec::new());
+    let vertices = row(1).with_normals(&[[0.0, 1.0, 0.0]], 0);
+    editor(&mut model).add_mesh(NewMesh { vertices, ..NewMesh::default() }).unwrap();
+    model.meshes[0].node_index = 1;
+    let before = model.clone();
+    assert_says(editor(&mut model).add_nodes(vec![Node::default(); 300]), &["meshes[1]", "W is 300"]);
+    assert_eq!(model, before);
+}
