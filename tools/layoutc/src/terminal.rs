@@ -13,7 +13,12 @@ pub struct Usage(pub String);
 
 /// Writes lines of a result to standard output, with their control characters made visible.
 pub fn print(text: &str) -> io::Result<()> {
-    writeln!(io::stdout().lock(), "{}", inert(text))
+    unless_closed(writeln!(io::stdout().lock(), "{}", inert(text)))
+}
+
+/// A reader that has closed the pipe has all that it wants. The command goes on, so its exit code stays true.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Writes lines of progress to standard error, with their control characters made visible.
@@ -21,12 +26,8 @@ pub fn note(text: &str) {
     styled_note(&inert(text));
 }
 
-/// Shows a failure, and gives its exit code. A reader that has closed the pipe has all that it wants.
+/// Shows a failure, and gives its exit code.
 pub fn report(error: &anyhow::Error) -> ExitCode {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
     if let Some(diagnostics) = error.downcast_ref::<Diagnostics>() {
         styled_note(&format!("{}\n", diagnostics.render(true)));
     } else {

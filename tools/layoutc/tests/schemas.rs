@@ -102,6 +102,18 @@ fn a_closed_pipe_is_no_error() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    let dir = folder_with(&[("old", SCHEMA), ("new", &SCHEMA.replace("width", "height"))]);
+    fs::write(dir.path().join("short"), [0; 2]).unwrap();
+    for arguments in [&["diff", "old", "new"][..], &["inspect", "short", "--schema", "old", "--format", "pens"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let (code, _, err) = outcome(command(dir.path(), arguments).stdout(Stdio::from(writer)));
+        assert!(code == 1 && !err.contains("pipe"), "{arguments:?}: {code} {err}");
+    }
+}
+
+#[test]
 fn the_committed_json_schema_is_current() {
     let committed = fs::read_to_string(Path::new(layoutc_schemas::DIR).join("layoutc.schema.json")).unwrap();
     let (_, current, _) = run(Path::new("."), &["json-schema"]);

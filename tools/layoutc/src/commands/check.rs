@@ -16,7 +16,7 @@ impl Check {
         for format in schemas.load()? {
             let fields = format.records.iter().map(|record| record.fields.len()).sum();
             let counts = [(format.records.len(), "record"), (fields, "field"), (format.claims.len(), "claim")];
-            let counts = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+            let counts = counts.map(|(count, noun)| layoutc_census::counted(count as u64, noun));
             terminal::print(&format!("{}: ok ({})", format.name, counts.join(", ")))?;
         }
         Ok(ExitCode::SUCCESS)

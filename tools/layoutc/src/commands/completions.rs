@@ -18,7 +18,7 @@ impl Completions {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let mut command = crate::Cli::command().bin_name("layoutc");
         command.build();
-        self.shell.try_generate(&command, &mut std::io::stdout().lock())?;
+        crate::terminal::unless_closed(self.shell.try_generate(&command, &mut std::io::stdout().lock()))?;
         Ok(ExitCode::SUCCESS)
     }
 }

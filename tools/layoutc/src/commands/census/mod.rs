@@ -81,11 +81,8 @@ impl Census {
             let summary = summary::render(&report, &assessed, result.as_deref(), self.verbose);
             anstream::stdout().lock().write_all(summary.as_bytes())
         };
-        // A reader that closes the pipe early must not turn a failed census into a passed one.
-        match written {
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(ExitCode::from(u8::from(result.is_some()))),
-        }
+        terminal::unless_closed(written)?;
+        Ok(ExitCode::from(u8::from(result.is_some())))
     }
 
     fn merged(&self) -> Result<Report> {

@@ -76,17 +76,15 @@ impl Inspect {
             faults.extend(inspection.error.iter().map(|error| format!("{}: {error}", file.location)));
             (file, inspection)
         });
-        if self.html || self.json {
-            let mut out = BufWriter::new(std::io::stdout().lock());
-            if self.html {
-                page::write(&mut out, &entry.name, files.len(), &mut inspected)?;
-            } else {
-                json::write(&mut out, &mut inspected)?;
-            }
-            out.flush()?;
+        let mut out = BufWriter::new(std::io::stdout());
+        let written = if self.html {
+            page::write(&mut out, &entry.name, files.len(), &mut inspected)
+        } else if self.json {
+            json::write(&mut out, &mut inspected)
         } else {
-            tree::write(&mut inspected)?;
-        }
+            tree::write(&mut inspected)
+        };
+        terminal::unless_closed(written.and_then(|()| out.flush()))?;
         inspected.for_each(drop);
         faults.iter().for_each(|fault| _ = terminal::report(&anyhow!("{}", layoutc_census::printable(fault))));
         Ok(ExitCode::from(u8::from(!faults.is_empty())))
