@@ -23,21 +23,21 @@ claims:
       Of 494 main-view G-buffer draws of a single asset instance, 470 were allowed. Nine more drew level 0 where the rule
       gave 2, from models that have no other level. Eight drew level 0 from 0.1 to 0.9 m beyond the end of a fade, with
       an alpha of 0.05 to 0.46; the test used the header's box, which is not the placed model's. Seven are unexplained:
-      six of `AEG030_578`, at level 1 from 72 to 75 m though its borders are 10 and 40 m, and one of `AEG004_133`.
+      `AEG004_133` once, and `AEG030_578` six times, at level 1 from 72 to 75 m despite borders at 10 m and 40 m.
     uncheckable: &stormveil Four frames captured at the Stormveil gate.
     confidence: observed
   view_factor_is_one:
     says: A view factor of 1.0 fits the frames better than the one that their field of view gives.
     doc: >-
       As the factor went from 0.85 to 1.13, the allowed draws numbered 446, 455, 459, 478 (at 0.98), 470 (at 1.0), 467,
-      463, 452 and 443. The formula gives 1.13 for these frames, whose projection has P11 = 2.246, a vertical field of
-      view of 48.3°.
+      463, 452 and 443. The formula gives 1.13 for these frames, which see 48.3° vertically (P11 = 2.246 in
+      their projection).
     uncheckable: *stormveil
     confidence: observed
   fade_alphas_add_to_one:
     says: A fading model is drawn at both levels, with two values of `ditherFadeAlpha` that add up to 1.
     doc: >-
-      All 44 pairs of face sets did so, most with the larger alpha on the coarser set. In the four frames whose rows were
+      All 44 pairs of face sets did so, and the coarser set was usually the more opaque. In the four frames whose rows were
       known, three instances were fading, all with cross-fade on: 0.7585 with 0.2414, 0.0543 with 0.9456, and 0.4645
       with 0.5354. Every other draw had alpha 1.
     uncheckable: Frames captured at the Stormveil gate.

@@ -16,6 +16,33 @@ constants:
     { value: 0xFFFF, confidence: proven, doc: The index that restarts a 16-bit strip. In a 32-bit set it names a vertex. }
   wide_strip_restart:
     { value: 0xFFFFFFFF, confidence: proven, doc: The index that restarts a 32-bit strip. }
+  last_misstated_tangent_version:
+    { value: 0x2000D, confidence: observed, games: [dark-souls],
+      doc: "Up to this version a buffer may store a Ubyte4Norm tangent after the normal that its layout does not list, or lack a listed one." }
+  own_index_width_version:
+    { value: 0x20013, confidence: sourced, source: sfn, doc: From this version a face set states its own index width. }
+  oriented_bounds_version:
+    { value: 0x2001A, confidence: observed, doc: From this version a mesh's bounds are an oriented box. }
+  gx_terminator_id:
+    { value: 0x7FFFFFFF, confidence: proven, doc: "The identifier that ends a GX list, as a number in the file's byte order." }
+  padded_terminator_version:
+    { value: 0x20010, confidence: observed, games: [dark-souls-2], doc: The version whose GX terminators have a payload of zeros. }
+  padded_terminator_payload:
+    { value: 16, confidence: observed, games: [dark-souls-2], doc: The size of that payload. }
+  speedtree_position_index:
+    { value: 2, confidence: proven, games: [elden-ring], doc: The semantic index of the Half4 UV member whose XYZ is a SpeedTree vertex's rest position. }
+  speedtree_uv_index:
+    { value: 3, confidence: proven, games: [elden-ring], doc: The semantic index of the Half4 UV member whose XY is its texture coordinates. }
+  speedtree_direction_scale:
+    { value: 2.0, confidence: observed, games: [elden-ring], doc: "Its normal and tangent are usually its two Ubyte4Norm UV members, times this and less one." }
+  speedtree_billboard_level:
+    { value: 3, confidence: observed, games: [elden-ring], doc: "The level of detail whose meshes are billboards, which have no fixed surface." }
+  skeleton_version:
+    { value: 0x2001A, confidence: sourced, source: sfn, doc: From this version a model has the two skeleton lists. }
+  speedtree_modifier:
+    { value: 0x8000, confidence: proven, games: [elden-ring], doc: The header's special modifier in a SpeedTree model. }
+  per_instance_modifier:
+    { value: 0x8000, confidence: proven, games: [elden-ring], doc: The modifier of a layout member that the game supplies for each instance. }
 
 tables:
   gpu_buffers:

@@ -58,7 +58,7 @@ records:
       - { offset: 0x78, size: 8,  type: bytes,  field: reserved late,       confidence: observed, value: 0, when: version > 0x2001A, games: *late,
           doc: The rest of that range. }
     let:
-      is_speedtree: { value: special_modifier == 0x8000, confidence: proven, games: [elden-ring],
+      is_speedtree: { value: special_modifier == speedtree_modifier, confidence: proven, games: [elden-ring],
         doc: Whether this is a SpeedTree model. The version alone does not tell. }
       is_big_endian: { value: 'byte_order == "B\0"', confidence: sourced, source: sfn, doc: Numbers and UTF-16 text are big-endian. }
       uv_divisor: { value: if version < 0x2000E then 1024 else 2048, confidence: sourced, source: sfn, doc: The steps of a 16-bit UV in one unit. }

@@ -52,7 +52,7 @@ records:
       - { offset: 0x10, size: 4, type: u32, field: semantic index,   confidence: proven,
           doc: Tells apart attributes of one semantic. The numbers may have gaps. }
     let:
-      is_per_instance: { value: modifier == 0x8000, confidence: proven, games: [elden-ring],
+      is_per_instance: { value: modifier == per_instance_modifier, confidence: proven, games: [elden-ring],
         doc: "Whether the game supplies the attribute, so that it takes no bytes in the buffer." }
 
 enums:

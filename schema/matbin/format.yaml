@@ -130,5 +130,5 @@ layout:
   doc: Nothing is aligned, so a one-byte value leaves every later string at an odd offset.
   confidence: proven
   sections:
-    items: { doc: "Each parameter's name and value, each sampler's kind and path, the shader path and the source path." }
+    items: { doc: "What the records point to: names and values for the parameters, kinds and paths for the samplers, and last the paths of the shader and the source." }
     tail:  { doc: Whatever is left of the file. }

@@ -2,7 +2,7 @@
 claims:
   sekiro_uploads_the_block:
     says: Sekiro uploads the data block unchanged, as one immutable buffer that serves both for indices and for vertices.
-    doc: Of the 238 vertex, index and shader-resource buffers of one frame, 129 were exactly the data block of a map, object, character or part.
+    doc: One frame used 238 buffers for vertices, indices and shader resources, and 129 were exactly the data block of a map, object, character or part.
     uncheckable: &ashina Five frames captured at the Ashina Castle gate.
     confidence: observed
     games: [sekiro]
@@ -19,7 +19,7 @@ claims:
     doc: >-
       FLVER bytes were found in 176 of the frame's 251 buffers. In 165 of those the index binding spanned a whole data
       block and the vertex bindings were the file's vertex buffers.
-    uncheckable: One captured frame, matched against every model of the asset, part, character, m60 and m10 binders.
+    uncheckable: One captured frame, matched against every model in the binders of characters, parts, assets and the maps m10 and m60.
     confidence: observed
     games: [elden-ring]
   elden_ring_draws_whole_face_sets:
@@ -83,7 +83,7 @@ claims:
     confidence: observed
     games: [sekiro]
   speedtree_attributes:
-    says: A SpeedTree vertex has its rest position in XYZ of the Half4 UV member of index 2, and its texture coordinates in XY of the one of index 3.
+    says: Among the Half4 UV members of a SpeedTree vertex, index 2 has its rest position in XYZ, and index 3 its texture coordinates in XY.
     uncheckable: Running the game's SpeedTree vertex programs.
     confidence: proven
     games: [elden-ring]

@@ -87,8 +87,8 @@ claims:
   oriented_mesh_bounds:
     says: From version 0x2001A, a mesh's bounds are an oriented box that fits its posed vertices.
     doc: >-
-      In the survey the box fitted all 17 retail Elden Ring meshes, 219 of 248 from that game's mods and 64 of 65 from
-      Sekiro's. Taken as a minimum and a maximum, the same floats fitted 1 of those 330.
+      In the survey the box fitted all 17 of Elden Ring's retail meshes. Among mods it fitted 219 of that game's 248 and
+      64 of Sekiro's 65. Taken as a minimum and a maximum, the same floats fitted 1 of those 330.
     each: mesh
     when: present(bounds.oriented)
     probe: mesh_bounds
@@ -126,7 +126,7 @@ claims:
       semantic::tangent, semantic::bitangent, semantic::colour]
     confidence: observed
   attribute_limits:
-    says: A layout has at most 8 UV attributes, 3 tangents and 2 colours.
+    says: A layout has at most 2 colours, 3 tangents and 8 UV attributes.
     each: buffer_layout
     holds: >-
       count(members, it.semantic == semantic::uv) <= 8 && count(members, it.semantic == semantic::tangent) <= 3

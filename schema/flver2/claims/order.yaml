@@ -46,7 +46,7 @@ claims:
     confidence: observed
     source: survey
   file_ends_with_data:
-    says: The file ends with its data block, or at the next multiple of 2,048 bytes.
+    says: The file ends with its data block, or is padded from there to a multiple of 2,048 bytes.
     holds: file_size() == data_offset + data_length || file_size() == align(data_offset + data_length, 2048)
     confidence: observed
     games: [elden-ring]

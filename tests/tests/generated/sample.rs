@@ -44,7 +44,8 @@ pub fn model(version: u32, is_speedtree: bool) -> Model {
         (model.skeleton.base, model.skeleton.all) = (vec![entry.clone()], vec![entry]);
     }
     if is_speedtree {
-        (model.special_modifier, model.unknown_68, model.default_index_width) = (0x8000, 5, 16);
+        (model.special_modifier, model.unknown_68, model.default_index_width) =
+            (flver2::SPEEDTREE_MODIFIER as u16, 5, 16);
     }
     model
 }

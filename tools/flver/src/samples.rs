@@ -109,7 +109,8 @@ pub fn skinned() -> Model {
 
 /// A tree as SpeedTree stores it: everything in UV members, one more supplied per instance, and a mesh for each level.
 pub fn speedtree() -> Model {
-    let header = Model { special_modifier: 0x8000, unknown_68: 5, default_index_width: 16, ..empty(0x20014) };
+    let special_modifier = SPEEDTREE_MODIFIER as u16;
+    let header = Model { special_modifier, unknown_68: 5, default_index_width: 16, ..empty(0x20014) };
     let mut model = build(header, |editor| {
         editor.add_nodes(vec![node("tree", -1, [0.0; 3], NodeFlags::default().with_mesh(true))])?;
         let material = editor.add_material(material("bark", "Bark", "tree"), gx_items().split_off(2))?;
@@ -138,7 +139,7 @@ pub fn speedtree() -> Model {
     let (semantic, member_type) = (Semantic::UV, MemberType::FLOAT4);
     let per_instance = LayoutMember {
         speedtree_stream: 1,
-        modifier: 0x8000,
+        modifier: PER_INSTANCE_MODIFIER as u16,
         semantic,
         member_type,
         semantic_index: 4,
