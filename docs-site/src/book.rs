@@ -121,7 +121,7 @@ fn tested_by(format: &Format) -> HashMap<FieldId, BTreeSet<usize>> {
     let mut tested = HashMap::<_, BTreeSet<_>>::new();
     for (index, claim) in format.claims.iter().enumerate() {
         let Test::Holds(formula) = &claim.test else { continue };
-        for part in items::formula::parts(&formula.expr) {
+        for part in formula.expr.descendants() {
             if let ExprKind::Field(_, field) = part.kind {
                 tested.entry(field).or_default().insert(index);
             }

@@ -71,7 +71,7 @@ mod tests {
         assert_eq!(Sum8.of(file, 0..9, 0..0), Ok(477 % 256));
         assert_eq!(Sum16.of(file, 1..4, 0..0), Ok(0x3332 + 0x0034));
         assert_eq!(Sum32.of(file.with_big_endian(true), 0..5, 0..0), Ok(0x3132_3334 + 0x3500_0000));
-        assert!(Crc32.of(file, 5..10, 0..0).is_err() && Crc32.of(file, 5..4, 0..0).is_err());
+        assert!(Crc32.of(file, 5..10, 0..0).is_err() && Crc32.of(file, Range { start: 5, end: 4 }, 0..0).is_err());
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::{fmt, marker::PhantomData};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 pub enum Level {
-    /// Position and size are known, meaning is not.
+    /// Located and measured, but not understood.
     Unknown,
     /// Reasoned from other facts.
     Inferred,

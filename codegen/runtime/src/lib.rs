@@ -18,10 +18,12 @@ pub mod lanes;
 pub mod math;
 mod number;
 mod placement;
+mod probe;
 mod read;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 pub mod serde_array;
+mod show;
 mod text;
 mod write;
 
@@ -36,10 +38,12 @@ pub mod prelude {
 pub use checksum::Checksum;
 pub use codec::{Codec, DECODED_LIMIT, Packed, Recoded};
 pub use confidence::{AtLeast, Confidence, FieldInfo, Inferred, Level, Observed, Proven, Rated, Sourced, Unknown};
-pub use error::{Context, Error, ErrorKind, Finding, Found, Grouped, Result};
+pub use error::{Context, Error, ErrorKind, Finding, Result};
 pub use kept::Kept;
 pub use number::{Int, Plain};
 pub use placement::{Departures, FILE_LIMIT, Placing, SectionRule};
+pub use probe::Probed;
 pub use read::{Chain, Element, FINDING_LIMIT, Ints, Iter, List, Load, Owned, Place, Record, Spot, Survey, Walk};
+pub use show::{Found, Grouped, is_control, printable};
 pub use text::{Encoding, Text, TextView};
 pub use write::{Derived, Span, Writer};

@@ -134,7 +134,7 @@ impl<'f> Link<'f> {
     }
 
     pub fn is_table(self) -> bool {
-        self.id.is_owned_table(self.format)
+        self.format[self.id].is_owned_table
     }
 
     pub fn cases(self) -> &'f [Case] {

@@ -13,10 +13,10 @@ mod schema;
 mod syntax;
 mod yaml;
 
-pub use diagnostic::{Code, Diagnostic, Diagnostics, MAX_ERRORS, did_you_mean, printable};
+pub use diagnostic::{Code, Diagnostic, Diagnostics, MAX_ERRORS, did_you_mean};
 pub use expr::*;
 pub use format::*;
-pub use layoutc_runtime::{Checksum, Codec, Encoding, Level};
+pub use layoutc_runtime::{Checksum, Codec, Encoding, Level, printable};
 pub use resolve::words::snake_case;
 pub use schema::{MANIFEST, Schema, format_dirs, load, load_str};
 

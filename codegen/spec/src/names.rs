@@ -69,7 +69,7 @@ pub fn encoding(set: &str) -> String {
 /// A link's field in the model. An owned table keeps only the records that nothing owns.
 pub fn model_link(format: &Format, link: LinkId) -> String {
     let name = &format[link].name;
-    if link.is_owned_table(format) { format!("unowned_{name}") } else { member(name) }
+    if format[link].is_owned_table { format!("unowned_{name}") } else { member(name) }
 }
 
 /// The method that follows an index field: `material_index` gives `material`, and `parent` `parent_node`.

@@ -8,7 +8,7 @@ use crate::book::Book;
 use crate::html::Html;
 
 pub fn show(book: &Book, formula: &Formula) -> Html {
-    let members: Vec<_> = parts(&formula.expr).filter_map(|expr| member(book.format, expr)).collect();
+    let members: Vec<_> = formula.expr.descendants().filter_map(|expr| member(book.format, expr)).collect();
     let parts = tokens(formula.text.trim()).map(|token| match token {
         "if" | "then" | "else" | "in" => html!(r#"<span class="keyword">{}</span>"#, token),
         _ if is_literal(token) => html!(r#"<span class="literal">{}</span>"#, token),
@@ -62,12 +62,6 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
         (token, text) = text.split_at(end);
         Some(token)
     })
-}
-
-/// An expression, and all that are written inside it.
-pub fn parts(expr: &Expr) -> impl Iterator<Item = &Expr> {
-    let mut left = vec![expr];
-    std::iter::from_fn(move || left.pop().inspect(|expr| left.extend(expr.operands())))
 }
 
 /// The name and the record of the member that an expression is.

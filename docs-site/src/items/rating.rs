@@ -17,7 +17,7 @@ pub fn meaning(level: Level) -> &'static str {
         Level::Observed => "Measured on real data, short of all of it.",
         Level::Sourced => "Somebody else's word, unchecked.",
         Level::Inferred => "Reasoned from other facts.",
-        Level::Unknown => "Position and size are known, meaning is not.",
+        Level::Unknown => "Located and measured, but not understood.",
     }
 }
 

@@ -7,7 +7,7 @@ mod refutable;
 
 use std::{path::Path, sync::LazyLock};
 
-use layoutc_census::{Case, Census, Probes};
+use layoutc_census::{Census, Probes};
 use layoutc_spec::{Format, Schema};
 
 static FORMATS: LazyLock<Vec<Format>> = LazyLock::new(|| {
@@ -21,12 +21,6 @@ fn format(name: &str) -> &'static Format {
 
 /// A census of some formats, with the probes of FLVER2.
 fn census(formats: &[Format]) -> Census<'_> {
-    let case =
-        |found: flver::probes::Outcome| Case::new(found.position, found.fault.is_none(), || found.fault.unwrap());
-    let run = move |bytes: &[u8]| match flver::probes::run(bytes) {
-        Ok(probes) => Ok(probes.map(|(name, found)| (name, found.into_iter().map(case).collect())).into()),
-        Err(error) => Err(error.to_string()),
-    };
     let schema = Schema::read(Path::new(layoutc_schemas::DIR).join("flver2")).unwrap();
-    Census::new(formats).with_probes([Probes::new("flver2", schema, &flver::probes::NAMES, run)])
+    Census::new(formats).with_probes([Probes::new("flver2", schema, &flver::probes::NAMES, flver::probes::run)])
 }

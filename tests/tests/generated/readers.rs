@@ -57,7 +57,7 @@ impl Readers {
         for node in &record.children {
             let (value, shown) = match node.item {
                 Item::Field(_) => (&model[names::member(&node.name)], node.value.split([' ', ',']).next().unwrap()),
-                Item::Link(id) if id.is_owned_table(&self.format) => (&model[names::model_link(&self.format, id)], ""),
+                Item::Link(id) if self.format[id].is_owned_table => (&model[names::model_link(&self.format, id)], ""),
                 Item::Link(id) if matches!(self.format[id].shape, Shape::Pooled(_)) => continue,
                 _ => (&model[names::member(&node.name)], &node.value[..]),
             };

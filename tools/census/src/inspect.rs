@@ -239,7 +239,7 @@ fn link_value<'a>(reader: &Reader<'a>, id: LinkId, record: &Record<'a>, place: P
             Value::List(reader.numbers(link, record, place)).show()
         }
         (_, Some(of)) => {
-            let owned = reader.plan.is_owned(id);
+            let owned = link.is_owned_table;
             let note = if owned && !place.is_empty() { "; those that have owners are shown there" } else { "" };
             counted(reader.records(of, place).count() as u64, "record") + note
         }

@@ -1,29 +1,10 @@
 //! Claims that need more than an expression name a probe: Rust that the caller of a census registers.
 
+pub use layoutc_runtime::Probed;
 use layoutc_spec::{Format, Schema};
 
-/// What a probe found in one record.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Case {
-    /// Which of the file's records it is, of those that the claim is about (`each`): its index in its table.
-    pub position: usize,
-    /// In how many of the record's cases the test holds.
-    pub holds: u64,
-    /// How many cases the record has: one, or one for each of its vertices, say.
-    pub of: u64,
-    /// What was found, where it does not hold.
-    pub detail: String,
-}
-
-impl Case {
-    /// A record that is one case. `detail` is called only if it does not hold.
-    pub fn new(position: usize, holds: bool, detail: impl FnOnce() -> String) -> Self {
-        Self { position, holds: holds.into(), of: 1, detail: if holds { String::new() } else { detail() } }
-    }
-}
-
 /// The cases of each probe in one file, by the probe's name. The claim's `when` is applied to them afterwards.
-pub type Cases = Vec<(&'static str, Vec<Case>)>;
+pub type Cases = Vec<(&'static str, Vec<Probed>)>;
 
 type Run = dyn Fn(&[u8]) -> Result<Cases, String> + Send + Sync;
 
@@ -38,12 +19,13 @@ pub struct Probes {
 impl Probes {
     /// The probes of `format` that are called `names`, whose code was generated from `compiled_from`. `run` gets the
     /// bytes of each readable file. An error from it, or a panic, makes that file unreadable.
-    pub fn new(
+    pub fn new<C: IntoIterator<Item = (&'static str, Vec<Probed>)>>(
         format: &str,
         compiled_from: Schema,
         names: &[&'static str],
-        run: impl Fn(&[u8]) -> Result<Cases, String> + Send + Sync + 'static,
+        run: impl Fn(&[u8]) -> layoutc_runtime::Result<C> + Send + Sync + 'static,
     ) -> Self {
+        let run = move |bytes: &[u8]| run(bytes).map(Cases::from_iter).map_err(|error| error.to_string());
         Self { format: format.into(), compiled_from, names: names.into(), run: Box::new(run) }
     }
 

@@ -28,10 +28,8 @@ pub(crate) fn show_int(value: i128) -> String {
 
 pub(crate) fn show_literal(literal: &Literal) -> String {
     match literal {
-        Literal::Int(value) if *value > 0xFFFF => format!("{value:#X}"),
-        Literal::Int(value) => value.to_string(),
-        Literal::Float(value) => format!("{value:?}"),
-        Literal::Bool(value) => value.to_string(),
+        Literal::Int(value) => layoutc_runtime::Found::Int(*value).to_string(),
+        Literal::Float(_) | Literal::Bool(_) => layoutc_spec::prose::spell(literal),
         Literal::Bytes(bytes) => show_bytes(bytes),
         Literal::Text(text) => format!("{text:?}"),
         Literal::List(items) => format!("[{}]", items.iter().map(show_literal).collect::<Vec<_>>().join(", ")),

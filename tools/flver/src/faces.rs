@@ -48,7 +48,7 @@ impl<'a> Faces<'a> {
     /// The triangles. A list keeps its degenerate ones.
     ///
     /// In a strip the restart index resets parity, degenerate triples give no triangle but advance it, and odd
-    /// triples are reversed. The reference calls this Proven, though no shipped model of its games has a strip.
+    /// triples are reversed. The wiki calls this Proven, though Sekiro and Elden Ring ship no strip.
     pub fn triangles(&self) -> Cow<'_, [[u32; 3]]> {
         let Some(strips) = self.strips() else { return self.indices.as_chunks().0.into() };
         let triples = strips.flat_map(|strip| strip.array_windows().enumerate());

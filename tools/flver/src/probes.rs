@@ -4,6 +4,7 @@ use std::{borrow::Cow, collections::HashSet};
 
 use flver2::{Mesh, MeshBounds, MeshView, Model, Semantic, View};
 use glam::{Vec3A, Vec4};
+pub use layoutc_runtime::Probed;
 use layoutc_runtime::Record;
 
 use crate::{
@@ -16,29 +17,20 @@ use crate::{
 /// The name of each probe, as claims give it.
 pub const NAMES: [&str; 6] = ["header_bounds", "rebuild", "visible_face_count", "mesh_bounds", "winding", "reencode"];
 
-/// What a probe found in one record.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Outcome {
-    /// The record's index in its table.
-    pub position: usize,
-    /// What was found, if the claim does not hold.
-    pub fault: Option<String>,
-}
-
 /// The outcomes of each of [`NAMES`] in a file, which is parsed and decoded once.
 ///
 /// A record to which a claim cannot apply, such as the bounds of a mesh with no vertex, has no outcome.
 ///
 /// # Errors
 /// If the file cannot be parsed.
-pub fn run(file: &[u8]) -> Result<[(&'static str, Vec<Outcome>); 6]> {
+pub fn run(file: &[u8]) -> Result<[(&'static str, Vec<Probed>); 6]> {
     let view = View::parse(file)?;
     let mut model = view.to_model();
     let mut found = Found { pose: Pose::of(&model).ok(), bounds: Some(Bounds::EMPTY), ..Found::default() };
     for (position, (mesh, mesh_view)) in model.meshes.iter().zip(view.meshes()).enumerate() {
         found.mesh(&model, mesh, &mesh_view, position);
     }
-    let of_header = |fault: Option<Option<String>>| Vec::from_iter(fault.map(|fault| Outcome { position: 0, fault }));
+    let of_header = |fault: Option<Option<String>>| Vec::from_iter(fault.map(|fault| Probed { position: 0, fault }));
     let bounds = found.bounds.filter(|bounds| !bounds.is_empty()).map(|bounds| header_bounds(&model, bounds));
     let stored = model.visible_face_count;
     let visible = FaceCounts::of(&model).ok().map(|FaceCounts { visible, .. }| {
@@ -56,9 +48,9 @@ struct Found {
     pose: Option<Pose>,
     /// The box of the vertices so far, unless some could not be placed.
     bounds: Option<Bounds>,
-    mesh_bounds: Vec<Outcome>,
-    winding: Vec<Outcome>,
-    reencode: Vec<Outcome>,
+    mesh_bounds: Vec<Probed>,
+    winding: Vec<Probed>,
+    reencode: Vec<Probed>,
     /// Records that meshes share count once.
     face_sets_seen: HashSet<usize>,
     buffers_seen: HashSet<usize>,
@@ -75,7 +67,7 @@ impl Found {
                 Err(error) => Some(error.to_string()),
             };
             if self.buffers_seen.insert(buffer.place().index()) {
-                self.reencode.push(Outcome { position: buffer.place().index(), fault });
+                self.reencode.push(Probed { position: buffer.place().index(), fault });
             }
         }
         let vertices = streams.and_then(|streams| streams.decode_where(|member| member.shapes_surface(model)));
@@ -86,7 +78,7 @@ impl Found {
         let bounds = Bounds::around(positions.iter().copied());
         self.bounds = self.bounds.map(|others| others.union(bounds));
         if let Some(stored) = mesh.bounds.as_ref().filter(|_| !bounds.is_empty()) {
-            self.mesh_bounds.push(Outcome { position, fault: mesh_bounds(stored, &positions, bounds) });
+            self.mesh_bounds.push(Probed { position, fault: mesh_bounds(stored, &positions, bounds) });
         }
     }
 
@@ -103,7 +95,7 @@ impl Found {
                 && self.face_sets_seen.insert(position)
                 && let Some(fault) = Faces::of(model, set).ok().and_then(|faces| winding(&faces, &positions, &normals))
             {
-                self.winding.push(Outcome { position, fault });
+                self.winding.push(Probed { position, fault });
             }
         }
     }

@@ -75,17 +75,9 @@ pub fn census(formats: &[Format]) -> Census<'_> {
 
 #[cfg(feature = "derived")]
 fn probes() -> Option<Probes> {
-    use flver::probes::{NAMES, Outcome, run};
-    use layoutc_census::Case;
-
-    let case = |Outcome { position, fault }| Case::new(position, Option::is_none(&fault), || fault.unwrap_or_default());
-    let cases = move |bytes: &[u8]| {
-        let outcomes = run(bytes).map_err(|error| error.to_string())?;
-        Ok(outcomes.map(|(probe, outcomes)| (probe, outcomes.into_iter().map(case).collect())).into())
-    };
     let name = flver2::View::FORMAT;
     let schema = crate::schemas::built_in().into_iter().find(|schema| schema.dir().ends_with(name))?;
-    Some(Probes::new(name, schema, &NAMES, cases))
+    Some(Probes::new(name, schema, &flver::probes::NAMES, flver::probes::run))
 }
 
 #[cfg(not(feature = "derived"))]

@@ -166,7 +166,7 @@ impl Expr {
             id.record == link.record && *id < link && matches!(record.kind, ExprKind::This | ExprKind::File);
         is_earlier
             && [*id, link].iter().all(|id| format[*id].position == Position::Inline)
-            && !id.is_owned_table(format)
+            && !format[*id].is_owned_table
     }
 
     /// The link that it reads or measures.

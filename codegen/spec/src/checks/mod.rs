@@ -17,15 +17,13 @@ mod sizes_fit_types;
 mod tables_indexable;
 mod trailers_reachable;
 
-use std::collections::HashSet;
 use std::ops::Deref;
 
 use crate::diagnostic::Report;
 use crate::{Field, FieldId, Format, Link, LinkId, Origin};
 
 pub(crate) fn run(format: &Format, report: &Report) {
-    let links = format.records.iter().flat_map(|record| &record.links);
-    let checker = Checker { format, report, owned_tables: links.filter_map(|link| link.owns).collect() };
+    let checker = Checker { format, report };
     sizes_fit_types::check(&checker);
     trailers_reachable::check(&checker);
     fields_tile_records::check(&checker);
@@ -45,7 +43,6 @@ pub(crate) fn run(format: &Format, report: &Report) {
 struct Checker<'a> {
     format: &'a Format,
     report: &'a Report<'a>,
-    owned_tables: HashSet<LinkId>,
 }
 
 impl<'a> Deref for Checker<'a> {

@@ -106,7 +106,7 @@ fn check_members(checker: &Checker, id: RecordId) {
         members.claim(&field.name, &field.origin, [names::member(&field.name)]);
     }
     for (id, link) in id.links(format) {
-        let unowned = checker.owned_tables.contains(&id).then(|| names::model_link(format, id));
+        let unowned = link.is_owned_table.then(|| names::model_link(format, id));
         let setter = link.packing.is_some().then(|| format!("set_{}", link.name));
         members.claim(&link.name, &link.origin, [names::member(&link.name)].into_iter().chain(unowned).chain(setter));
     }

@@ -48,7 +48,7 @@ fn array<'a>(checker: &Checker<'a>, table: LinkId, at: &Origin) -> Option<&'a Li
 }
 
 fn check_indexed(checker: &Checker, table: LinkId, at: &Origin) {
-    if let Some(link) = array(checker, table, at).filter(|_| checker.owned_tables.contains(&table)) {
+    if let Some(link) = array(checker, table, at).filter(|link| link.is_owned_table) {
         let message =
             format!("the writer rebuilds `{}` from its owners, so an index into it would not last", link.name);
         checker.error(Code::BadTable, at, message, "use `index` in place of `owns` for this table everywhere");
@@ -67,7 +67,7 @@ fn check_owned(checker: &Checker, table: LinkId, at: &Origin) {
 
 fn check_owners_first(checker: &Checker, order: &[LinkId]) {
     let format = checker.format;
-    if checker.owned_tables.is_empty() {
+    if !order.iter().any(|id| format[*id].is_owned_table) {
         return;
     }
     let links = |record: RecordId| format[record].links.iter();

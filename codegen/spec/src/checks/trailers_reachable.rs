@@ -38,7 +38,7 @@ fn obstacle(checker: &Checker, id: LinkId) -> Option<(&'static str, &'static str
         Some(("is not inline", "put the field in a record, and give that a link with `after`"))
     } else if link.shape == Shape::Rest {
         Some(("takes the rest of the bytes", "give that link a size, such as `file_size() - 12`"))
-    } else if link.pad.is_some() || checker.owned_tables.contains(&id) {
+    } else if link.pad.is_some() || link.is_owned_table {
         Some(("has a `pad` or is an owned table", "add a link of `padding` behind it, and follow that"))
     } else {
         None

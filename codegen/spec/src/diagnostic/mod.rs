@@ -8,6 +8,7 @@ use std::ops::{Deref, Range};
 use std::path::PathBuf;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use layoutc_runtime::printable;
 
 pub use code::Code;
 pub(crate) use report::{Focus, Report};
@@ -78,19 +79,6 @@ impl Diagnostic {
         };
         renderer.render(&[group.element(Level::HELP.message(printable(&self.help)))])
     }
-}
-
-/// Text on one line, with nothing in it that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    let shown = |character: char| match character {
-        '\t' => character,
-        '\0'..' ' => char::from_u32(0x2400 + u32::from(character)).expect("Unicode has a picture of each"),
-        // These turn the direction of what follows them.
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => character,
-    };
-    text.chars().map(shown).collect()
 }
 
 /// Help for a name that is not one of `known`: the nearest of them, or else a list.

@@ -114,7 +114,7 @@ impl Expr {
             ExprKind::Link(_, id) => match &format[*id] {
                 link if link.position == Position::Pool => Needs::Census,
                 link if matches!(link.shape, Shape::Pooled(_)) || link.element == Element::Padding => Needs::File,
-                _ if id.is_owned_table(format) => Needs::File,
+                link if link.is_owned_table => Needs::File,
                 _ => Needs::Model,
             },
             ExprKind::Let(_, id) => match format[*id].value.expr.needs(format, id.record) {
@@ -148,7 +148,7 @@ impl FieldId {
             |link: &crate::Link| matches!(&link.shape, Shape::Count(count) if count.expr.as_field() == Some(self));
         let (id, link) = self.record.links(format).find(|(_, link)| counts(link))?;
         let always = link.when.is_none() && !matches!(link.position, Position::At { absent: Some(_), .. });
-        let whole = link.owns.is_none() && !id.is_owned_table(format) && link.element != Element::Padding;
+        let whole = link.owns.is_none() && !link.is_owned_table && link.element != Element::Padding;
         (format[self].role == Role::Derived && always && whole).then_some(id)
     }
 }

@@ -30,6 +30,8 @@ pub struct Link {
     /// The root's table whose records belong to this link: through its elements, which are indices,
     /// or through its [`Position::Range`].
     pub owns: Option<LinkId>,
+    /// It is a table of the root that some link [`owns`](Self::owns).
+    pub is_owned_table: bool,
     /// The table that its integer elements name.
     pub index: Option<TableIndex>,
     /// How its bytes are compressed.
@@ -186,12 +188,5 @@ impl Link {
             Element::Union(cases) => cases.iter().filter_map(record).collect(),
             _ => self.record(format).into_iter().collect(),
         }
-    }
-}
-
-impl LinkId {
-    /// Whether it is a table of the root whose records belong to other links.
-    pub fn is_owned_table(self, format: &Format) -> bool {
-        format.records.iter().flat_map(|record| &record.links).any(|link| link.owns == Some(self))
     }
 }

@@ -144,10 +144,7 @@ fn misuse(keyword: &str) -> Fault {
 
 /// A number with commas between its thousands.
 pub fn thousands(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
-    }
+    layoutc_runtime::Grouped(number).to_string()
 }
 
 /// A value as a sentence or a table gives it.

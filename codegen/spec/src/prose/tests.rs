@@ -70,7 +70,9 @@ fn a_mistake_in_a_note_has_its_line_and_column() {
 
 #[test]
 fn code_holds_no_directives() {
-    load("# First\n\n`{{nothing}}`\n\n```\n{{nothing}}\n```\n[x](more/second.md#far-away)", "x", "y").unwrap();
+    let page = "# First\n\n`{{nothing}}`\n\n```\n{{nothing}}\n```\n[x](more/second.md#far-away)";
+    assert_eq!(load(page, "x", "y").err(), None);
+    assert!(load(&page.replace('`', ""), "x", "y").is_err());
 }
 
 #[test]

@@ -44,6 +44,7 @@ impl Resolver<'_> {
             })
             .is_some(),
             owns: self.root_link(at, "owns", &raw.owns),
+            is_owned_table: false,
             index: integer.and_then(|ty| self.table_index(at, &raw.index, &raw.none, ty)),
             packing: self.packing(id),
             holds_file: optional(at, "holds", &raw.holds, |word, at| self.word(&[("file", ())], word, at)).is_some(),

@@ -79,6 +79,7 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
     let mut records: Vec<_> = (0..resolver.records.len()).map(|id| resolver.record(RecordId(id))).collect();
     let layout = resolver.layout(layout, &records[root.0]);
     record::mark_derived(&mut records, &layout);
+    record::mark_owned_tables(&mut records);
     let tables = resolver.gather(documents, "tables", |document| &document.tables);
     let claims = resolver.gather(documents, "claims", |document| &document.claims);
     let encodings = resolver.gather(documents, "encodings", |document| &document.encodings);

@@ -94,3 +94,9 @@ pub(super) fn mark_derived(records: &mut [Record], layout: &Layout) {
         }
     }
 }
+
+/// Tells each table that has owners so, which saves everybody a search of all links.
+pub(super) fn mark_owned_tables(records: &mut [Record]) {
+    let tables: Vec<_> = records.iter().flat_map(|record| &record.links).filter_map(|link| link.owns).collect();
+    tables.into_iter().for_each(|table| records[table.record.0].links[table.index].is_owned_table = true);
+}

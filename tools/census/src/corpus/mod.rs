@@ -199,7 +199,7 @@ impl Entry {
         if !wanted(buffer) {
             return Err(Unread::Unknown);
         }
-        if u32::try_from(before.len()).is_err() {
+        if before.len() >= layoutc_runtime::FILE_LIMIT {
             let size = thousands(before.len());
             return Err(Unread::Failed(format!("it has {size} bytes, and a file must be under 4 GiB")));
         }

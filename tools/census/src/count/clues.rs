@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use layoutc_runtime::Plain;
-use layoutc_spec::{Element, FieldId, FieldType, Format, LinkId, Position, Role};
+use layoutc_spec::{Element, FieldId, Format, LinkId, Position, Role};
 
 use super::histogram::Kind;
 use super::values::Reading;
@@ -38,8 +38,7 @@ impl Sleuth {
             twins.extend((field.record != format.root).then_some(Twin::Position));
             for record in format.record_ids().filter(|record| [field.record, format.root].contains(record)) {
                 let fields = record.fields(format).filter(|(id, other)| {
-                    let is_int = matches!(other.ty, FieldType::Scalar(scalar) if !scalar.is_float());
-                    *id != field && is_int && !matches!(other.role, Role::Constant(_))
+                    *id != field && other.ty.integer().is_some() && !matches!(other.role, Role::Constant(_))
                 });
                 twins.extend(fields.map(|(id, _)| Twin::Field(id)));
                 let is_counted = |id| record.fields(format).any(|(field, _)| field.counted_link(format) == Some(id));

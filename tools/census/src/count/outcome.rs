@@ -117,10 +117,10 @@ impl Outcome {
         for case in probed.iter().filter(|(probe, _)| *probe == name).flat_map(|(_, cases)| cases) {
             let (number, record) = in_file_order.get(case.position).expect("a probe names a record of the file");
             if claim.over.is_some() || reader.applies(&claim.when, record) {
-                self.holds += case.holds;
-                self.of += case.of;
-                if case.holds < case.of {
-                    self.fail(|| Failure { record: *number, element: 0, detail: Some(case.detail.clone()) });
+                self.of += 1;
+                match &case.fault {
+                    None => self.holds += 1,
+                    fault => self.fail(|| Failure { record: *number, element: 0, detail: fault.clone() }),
                 }
             }
         }

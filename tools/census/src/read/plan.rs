@@ -31,7 +31,6 @@ pub struct RecordPlan {
     /// It has nothing that could make a file unreadable.
     pub is_leaf: bool,
     pub checksums: Vec<FieldId>,
-    owned: Vec<bool>,
 }
 
 /// What decides where a field is, and whether it is there.
@@ -76,11 +75,6 @@ impl<'f> Plan<'f> {
         self.records[field.record.0].fields[field.index]
     }
 
-    /// Whether a link is a table whose records belong to others.
-    pub fn is_owned(&self, link: LinkId) -> bool {
-        self.records[link.record.0].owned[link.index]
-    }
-
     pub fn is_invariant(&self, fold: &Expr) -> bool {
         self.invariant.contains(&address(fold))
     }
@@ -122,7 +116,6 @@ impl RecordPlan {
             requires,
             is_leaf: !requires && checksums.is_empty() && record.links.is_empty() && record.refusals.is_empty(),
             checksums,
-            owned: id.links(format).map(|(link, _)| link.is_owned_table(format)).collect(),
         }
     }
 }

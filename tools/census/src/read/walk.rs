@@ -130,7 +130,7 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
                 }
             }
         }
-        for (id, link) in format.root.links(format).filter(|(id, _)| reader.plan.is_owned(*id)) {
+        for (id, link) in format.root.links(format).filter(|(_, link)| link.is_owned_table) {
             let stride = link.record(format).and_then(|of| reader.stride(of));
             walk.table(section(link), reader.window(id, root)?, stride.unwrap_or(0));
         }
@@ -219,7 +219,7 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         let is_piece = !(is_range
             || link.position == Position::Pool
             || matches!(link.shape, Shape::Pooled(_))
-            || reader.plan.is_owned(id));
+            || link.is_owned_table);
         walk.within(&link.name, |walk| {
             if let Some(section) = link.section.filter(|_| is_piece) {
                 let (align, pad) = (reader.eval_if(&link.align, record, 1)?, reader.eval_if(&link.pad, record, 0)?);
@@ -264,7 +264,7 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         };
         let extent = |place| reader.extent(of, place);
         match (&link.position, &link.shape, link.owns.map(|table| section(&format[table]))) {
-            _ if reader.plan.is_owned(id) => walk.unowned(section(link), visit),
+            _ if link.is_owned_table => walk.unowned(section(link), visit),
             (Position::Pool, ..) => {
                 let is_valid = |place| {
                     let mut alone = Visit { reader, observer: &mut (), rules: false };

@@ -1,4 +1,4 @@
-use layoutc_census::{Case, Census, Distribution, Probes, Set, Verdict, assess};
+use layoutc_census::{Census, Distribution, Probed, Probes, Set, Verdict, assess};
 use layoutc_spec::Schema;
 
 use crate::{DRAWING, count, drawing, load, named, take, widths, with_claims};
@@ -105,7 +105,12 @@ fn probed(compiled_from: &str, files: &[Vec<u8>]) -> (layoutc_census::Report, la
     let probes = Probes::new("drawing", schema, &["even"], |bytes| {
         assert!(bytes[5] != 13, "unlucky");
         let shapes = bytes[8..].chunks(8).enumerate();
-        Ok(vec![("even", shapes.map(|(at, shape)| Case::new(at, shape[0] % 2 == 0, || "odd".into())).collect())])
+        Ok(vec![(
+            "even",
+            shapes
+                .map(|(at, shape)| Probed { position: at, fault: (shape[0] % 2 != 0).then(|| "odd".into()) })
+                .collect(),
+        )])
     });
     let report = Census::new(&formats).with_probes([probes]).of_bytes(&Set::retail("new"), &named(files));
     let judgement = assess(&formats[0], &report).get("even", Some("new")).unwrap().clone();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::UTF_8;
 use flver::{container, dump, gltf};
+use layoutc_runtime::printable;
 
 use crate::{
     files::{self, Input},
@@ -82,7 +83,7 @@ impl Apply {
         ensure!(!files::is_same(&self.edited, &self.output), "the model would replace the YAML; name another file");
         let (file, yaml) = (self.input.read()?, files::read(&self.edited)?);
         let picked = self.input.pick(&file)?;
-        let at = |line, message: &str| anyhow!("{}:{line}: {}", self.edited.display(), terminal::inert(message));
+        let at = |line, message: &str| anyhow!("{}:{line}: {}", self.edited.display(), printable(message));
         // Windows PowerShell redirects output as UTF-16, with a byte-order mark that this follows.
         let (yaml, _, is_malformed) = UTF_8.decode(&yaml);
         if let Some(line) = yaml.lines().position(|line| is_malformed && line.contains(char::REPLACEMENT_CHARACTER)) {

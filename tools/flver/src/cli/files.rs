@@ -11,7 +11,7 @@ use flver::{
     container::{self, Member},
     materials::stem,
 };
-use layoutc_runtime::FILE_LIMIT;
+use layoutc_runtime::{FILE_LIMIT, printable};
 
 use crate::terminal;
 
@@ -55,11 +55,7 @@ impl Picked<'_> {
 }
 
 pub fn label(file: &Path, member: &str) -> String {
-    terminal::inert(if member.is_empty() {
-        file.display().to_string()
-    } else {
-        format!("{} > {member}", file.display())
-    })
+    printable(&if member.is_empty() { file.display().to_string() } else { format!("{} > {member}", file.display()) })
 }
 
 /// Whether `wanted` is a member's whole name, its file name or the stem of that, in any case.
@@ -79,10 +75,7 @@ fn pick<'f>(mut members: Vec<Member<'f>>, wanted: Option<&str>) -> Result<Member
     let mut matches =
         Vec::from_iter((0..members.len()).filter(|&at| wanted.is_none_or(|name| is_named(&members[at], name))));
     if matches.is_empty() {
-        matches.extend(
-            (0..members.len())
-                .find(|at| wanted == Some(&format!("#{}", at + 1)) || wanted == Some(&(at + 1).to_string())),
-        );
+        matches.extend((0..members.len()).find(|at| wanted == Some(&(at + 1).to_string())));
     }
     let problem = match (&matches[..], wanted) {
         (&[only], _) => return Ok(members.swap_remove(only)),

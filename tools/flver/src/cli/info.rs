@@ -182,7 +182,7 @@ impl MeshSummary {
 impl Summary {
     /// JSON leaves some control characters raw, and has an escape for each.
     fn json(&self) -> Result<String> {
-        let escaped = |character: char| match terminal::is_control(character) && character != '\n' {
+        let escaped = |character: char| match layoutc_runtime::is_control(character) && character != '\n' {
             true => format!("\\u{:04x}", u32::from(character)),
             false => character.into(),
         };

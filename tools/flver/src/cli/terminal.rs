@@ -7,6 +7,7 @@ use std::{
 };
 
 use clap::builder::styling::AnsiColor;
+use layoutc_runtime::printable;
 
 /// Writes a result to standard output. A reader that has closed the pipe has all that it wants.
 pub fn print(text: impl AsRef<str>) -> anyhow::Result<()> {
@@ -21,11 +22,11 @@ pub fn print(text: impl AsRef<str>) -> anyhow::Result<()> {
 
 /// Lines for [`print`], with their control characters made visible.
 pub fn lines(lines: impl IntoIterator<Item = impl Display>) -> String {
-    lines.into_iter().map(|line| inert(line) + "\n").collect()
+    lines.into_iter().map(|line| printable(&line.to_string()) + "\n").collect()
 }
 
 pub fn warn(message: impl Display) {
-    note("warning", AnsiColor::BrightYellow, &inert(message));
+    note("warning", AnsiColor::BrightYellow, &printable(&message.to_string()));
 }
 
 /// Shows an error, whose own line breaks are kept, and gives the exit code.
@@ -38,15 +39,4 @@ pub fn failure(error: anyhow::Error) -> ExitCode {
 fn note(label: &str, colour: AnsiColor, message: &str) {
     let style = colour.on_default().bold();
     let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {message}");
-}
-
-pub fn inert(text: impl Display) -> String {
-    let shown =
-        |character: char| if is_control(character) { character.escape_debug().to_string() } else { character.into() };
-    text.to_string().chars().map(shown).collect()
-}
-
-/// Control characters, and those that reorder the text around them.
-pub fn is_control(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }

@@ -1,4 +1,4 @@
-//! A test for each statement that the reference makes about the rule.
+//! A test for each statement that the engine wiki makes about the rule.
 
 use flver::{
     faces,
