@@ -61,10 +61,10 @@ entry!(MaterialEntry for Material {
 entry!(TextureEntry for TextureBinding {} {
     kind: String,
     path: String,
-    scale: [Float; 2],
+    scale: [f32; 2],
     u_tiling: u8,
     v_tiling: u8,
-    unknown_values: [Float; 3],
+    unknown_values: [f32; 3],
 });
 
 entry!(GxEntry for GxItem {} {
@@ -79,21 +79,21 @@ entry!(NodeEntry for Node {
 } {
     name: String,
     parent: i16,
-    translation: [Float; 3],
-    rotation: [Float; 3],
-    scale: [Float; 3],
+    translation: [f32; 3],
+    rotation: [f32; 3],
+    scale: [f32; 3],
     flags: u32,
-    minimum_bounds: [Float; 3],
-    maximum_bounds: [Float; 3],
+    minimum_bounds: [f32; 3],
+    maximum_bounds: [f32; 3],
 });
 
 entry!(DummyEntry for Dummy {} {
     reference_id: i16,
     parent_node_index: i16,
     attach_node_index: i16,
-    position: [Float; 3],
-    forward: [Float; 3],
-    upward: [Float; 3],
+    position: [f32; 3],
+    forward: [f32; 3],
+    upward: [f32; 3],
     use_upward: bool,
     colour: [u8; 4],
     unknown_2e: bool,
@@ -122,10 +122,9 @@ macro_rules! plain {
     };
 }
 
-plain!(bool, u8, i16, i32, u32, GxItemPayload);
+plain!(bool, u8, i16, i32, u32, f32, GxItemPayload);
 plain! {
     String: Text => |text| text.to_string(), text.as_str().into();
-    Float: f32 => |number| Float(*number), number.0;
     u8: Tiling => |code| code.0, Tiling(*code);
     u32: NodeFlags => |flags| flags.0, NodeFlags(*flags);
     Identifier: [u8; 4] => |bytes| Identifier(*bytes), bytes.0;
@@ -149,20 +148,6 @@ impl<T: Default, M: Mirror<T>> Mirror<Vec<T>> for Vec<M> {
     fn restore(&self, original: &mut Vec<T>) {
         original.resize_with(self.len(), T::default);
         self.iter().zip(original).for_each(|(shown, original)| shown.restore(original));
-    }
-}
-
-/// A float that is refused, and not made infinite, when it is too large.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(try_from = "f64")]
-pub(super) struct Float(f32);
-
-impl TryFrom<f64> for Float {
-    type Error = String;
-
-    fn try_from(number: f64) -> Result<Self, String> {
-        let fits = (number as f32).is_finite() || !number.is_finite();
-        if fits { Ok(Self(number as f32)) } else { Err(format!("{number:e} is too large for a 32-bit float")) }
     }
 }
 

@@ -1,10 +1,10 @@
-//! What keeps a small model or a small YAML file from standing for a huge one.
+//! What keeps a small model or a small YAML file from standing for a huge one, or a number for infinity.
 
 use std::collections::HashMap;
 
 use flver2::{GxItem, GxItemPayload, Material, Model, Text};
 use layoutc_runtime::{Context, Grouped};
-use saphyr_parser::{Event, Parser};
+use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::Mistake;
 use crate::{Result, error::over_limit, materials::gx_items};
@@ -38,7 +38,8 @@ pub(super) fn check_materials<'m>(model: &Model, mut materials: impl Iterator<It
     room.map(drop).ok_or_else(too_many).within("materials")
 }
 
-/// serde_yaml takes quadratic time over deep brackets, and copies what an alias stands for each time.
+/// serde_yaml takes quadratic time over deep brackets, copies what an alias stands for each time, and makes a number
+/// that is too large for an `f32` infinite.
 pub(super) fn check_yaml(yaml: &str) -> Result<(), Mistake> {
     // Each open list or map has its anchor, and the size of all that came before it.
     let (mut open, mut anchors, mut size, mut aliased) = (Vec::new(), HashMap::new(), 0, 0);
@@ -52,6 +53,11 @@ pub(super) fn check_yaml(yaml: &str) -> Result<(), Mistake> {
                 None
             }
             Event::SequenceEnd | Event::MappingEnd => open.pop(),
+            Event::Scalar(text, style, _, tag)
+                if (style == ScalarStyle::Plain || tag.is_some()) && overflows(&text) =>
+            {
+                return refuse(format!("{text} is too large for a 32-bit float; if it is text, put it in quotes"));
+            }
             Event::Scalar(text, _, anchor, _) => {
                 size += text.len();
                 Some((anchor, size - text.len()))
@@ -76,4 +82,9 @@ pub(super) fn check_yaml(yaml: &str) -> Result<(), Mistake> {
         }
     }
     Ok(())
+}
+
+/// Every float of a dump has 32 bits.
+fn overflows(scalar: &str) -> bool {
+    scalar.parse::<f64>().is_ok_and(|number| number.is_finite() && (number as f32).is_infinite())
 }

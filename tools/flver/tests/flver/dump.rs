@@ -88,6 +88,8 @@ fn a_mistake_names_its_line() {
         ("reference_id: 101", "reference_id: 40000", "i16"),
         ("rotation: [0.0, 0.5, 0.25]", "rotation: [0.0, 0.5]", "length 2"),
         ("rotation: [0.0, 0.5, 0.25]", "rotation: [0.0, 0.5, 1e60]", "too large"),
+        ("intensity: 1.0", "intensity: -1e39", "too large"),
+        ("float2: [2.0, 4.0]", "float2: [2.0, 4.0e60]", "too large"),
         ("parent: 1", "parent: 9", "node 9 does not exist"),
         ("parent: -1", "parent: 2", "own ancestor"),
         ("attach_node_index: 2", "attach_node_index: 3", "node 3 does not exist"),
@@ -101,6 +103,7 @@ fn a_mistake_names_its_line() {
         let line = yaml[..yaml.find(from).unwrap()].matches('\n').count() + 1;
         assert!(mistake.line == line && mistake.message.contains(says), "{to} on line {line}: {mistake}");
     }
+    assert_eq!(edited(&model, "name: 'wood'", "name: '1e60'").unwrap().materials[1].name, "1e60");
     assert!(apply(model, "").is_err());
 }
 
