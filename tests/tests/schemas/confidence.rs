@@ -17,7 +17,7 @@ fn changing_a_level_changes_the_generated_type_and_the_site() {
         let site = layoutc_site::generate(&[format], &Report::default(), &[]);
         let (_, page) = site.into_iter().find(|(path, _)| path.ends_with("/record-head.html")).unwrap();
         let page = String::from_utf8(page).unwrap();
-        let row = page.split("<tr").find(|row| row.contains("id=\"") && row.contains("depth")).unwrap();
+        let row = page.split("<tr").find(|row| row.contains(" id=\"field:head.depth\"")).unwrap();
         (rust, row.split("</tr>").next().unwrap().to_owned())
     };
     for (level, other) in [("Proven", "Observed"), ("Observed", "Proven")] {
