@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
-use layoutc_census::{Assessment, Check, Judgement, Origin, Report, assess};
+use layoutc_census::{Assessment, Check, Fingerprints, Judgement, Origin, Report, assess};
 use layoutc_spec::prose::{self, Block, Piece, Reader};
 use layoutc_spec::{ExprKind, FieldId, Format, RecordId, Test};
 
@@ -16,6 +16,7 @@ pub struct Book<'a> {
     pub format: &'a Format,
     pub report: &'a Report,
     pub assessment: Assessment,
+    pub fingerprints: Fingerprints<'a>,
     pub examples: Vec<Example<'a>>,
     pub chapters: Vec<Chapter<'a>>,
     /// The positions among the judgements of those of each check.
@@ -58,7 +59,18 @@ impl<'a> Book<'a> {
             judged.entry(judgement.check.clone()).or_default().push(index);
         }
         let (chapters, tested_by, cards) = (chapters.collect(), tested_by(format), RefCell::default());
-        Self { format, report, assessment, examples, chapters, judged, tested_by, reader, cards }
+        Self {
+            format,
+            report,
+            assessment,
+            fingerprints: Fingerprints::new(format),
+            examples,
+            chapters,
+            judged,
+            tested_by,
+            reader,
+            cards,
+        }
     }
 
     /// The verdicts on a check, one for each game.

@@ -32,11 +32,11 @@ pub fn measured(book: &Book, id: FieldId) -> Vec<Measured> {
         if rated.is_empty() { vec![None] } else { rated.keys().map(|game| Some(game.as_str())).collect() };
     let of_games = games.iter().filter_map(|game| {
         let files = game.map_or("retail files".into(), |game| format!("retail files of {}", book.game(game)));
-        Some(Measured { files, stats: book.report.field(book.format, id, |set| set.is_evidence_for(*game))? })
+        Some(Measured { files, stats: book.report.field(&book.fingerprints, id, |set| set.is_evidence_for(*game))? })
     });
     let is_other = |set: &Set| !games.iter().any(|game| set.is_evidence_for(*game));
     let other = |origin| {
-        let stats = book.report.field(book.format, id, |set| set.origin == origin && is_other(set))?;
+        let stats = book.report.field(&book.fingerprints, id, |set| set.origin == origin && is_other(set))?;
         Some(Measured { files: format!("{}, not evidence", evidence::not_evidence(origin)), stats })
     };
     let real: Vec<_> = of_games.chain(other(Origin::Retail)).chain(other(Origin::Unverified)).collect();

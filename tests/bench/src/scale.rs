@@ -15,7 +15,7 @@ use crate::{
     table,
 };
 
-/// The size of the census that the format's reference rests on.
+/// The size of the census that the engine wiki's figures rest on.
 const FILES: usize = 36_628;
 const VERTICES: usize = 491_000_000;
 
@@ -65,7 +65,7 @@ fn vertex_count(bytes: &[u8]) -> usize {
         .sum()
 }
 
-/// Hard links to the models, a heavy or a light one in turn so as to keep to the reference's vertices for each file.
+/// Hard links to the models, a heavy or a light one in turn so as to keep to the wiki's vertices for each file.
 fn corpus(top: &Path, models: &[File], divisor: usize) -> Result<(PathBuf, usize)> {
     let (folder, originals) = (top.join(format!("corpus-{divisor}")), top.join(format!("originals-{divisor}")));
     [&folder, &originals].into_iter().try_for_each(fs::create_dir)?;
@@ -98,7 +98,7 @@ fn model(top: &Path, original: &Model, times: usize) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// A schema whose root points to `records` records, each with a dozen fields, a string and a claim.
+/// A schema whose root leads to `records` kinds of record, by offset or inline, each with a dozen fields, a string and a claim.
 fn schema(top: &Path, records: usize) -> Result<PathBuf> {
     let field = |name: &str| {
         format!("      - {{ offset: next, size: 4, type: u32, field: {name}, confidence: observed, doc: A number. }}\n")
@@ -106,7 +106,8 @@ fn schema(top: &Path, records: usize) -> Result<PathBuf> {
     let (mut fields, mut links, mut others, mut claims) = (String::new(), String::new(), String::new(), String::new());
     for index in 0..records {
         fields += &field(&format!("at{index}"));
-        writeln!(links, "      link{index}: {{ at: at{index}, of: part{index}, section: parts }}")?;
+        let place = if index % 2 == 0 { "section: parts, at" } else { "count" };
+        writeln!(links, "      link{index}: {{ {place}: at{index}, of: part{index} }}")?;
         let own: String = (0..12).map(|nth| field(&format!("word{nth}"))).collect();
         writeln!(
             others,

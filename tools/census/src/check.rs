@@ -5,7 +5,7 @@ use layoutc_spec::{
     TableIndex, Test,
 };
 
-use crate::{Digest, fingerprint, show_literal};
+use crate::{Digest, Fingerprints, show_literal};
 
 /// One thing that files can bear out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,9 +40,9 @@ pub fn field_name(format: &Format, field: FieldId) -> String {
 
 /// A format's checks: its claims, and then its constraints. The magic is none, since it decides what is counted.
 pub fn checks(format: &Format) -> Vec<Check> {
-    let mut checks = Vec::new();
+    let (mut checks, fingerprints) = (Vec::new(), Fingerprints::new(format));
     let mut push = |name, subject, says| {
-        checks.push(Check { name, subject, says, fingerprint: fingerprint::of_check(format, subject) });
+        checks.push(Check { name, subject, says, fingerprint: fingerprints.of_check(subject) });
     };
     for (index, claim) in format.claims.iter().enumerate() {
         push(claim.name.clone(), Subject::Claim(index), claim.says.clone());

@@ -3,9 +3,9 @@
 //! A test is spelled out with everything that it reads, and with the links that lead to its record. Items go by
 //! name and not by position, so adding a field elsewhere changes nothing.
 
-use std::collections::HashSet;
 use std::fmt::{Debug, Write};
 
+use foldhash::{HashMap, HashSet};
 use layoutc_spec::{
     Base, Element, Expr, ExprKind, FieldId, Format, Formula, Function, LinkId, Position, RecordId, Role, Rule,
     SectionId, Shape, TableIndex, Test,
@@ -13,24 +13,69 @@ use layoutc_spec::{
 
 use crate::{Digest, Subject};
 
-pub fn of_field(format: &Format, field: FieldId) -> Digest {
-    let mut spelling = Spelling::new(format);
-    spelling.record(field.record);
-    spelling.field(field);
-    Digest::of(spelling.text.as_bytes())
+/// Hashes the tests of one format. It works out once what they share, so that each costs only its own size.
+pub struct Fingerprints<'f> {
+    pub(crate) format: &'f Format,
+    /// For each record, the links that hold it, with the case where that is a union.
+    holders: Vec<Vec<(LinkId, Option<usize>)>>,
+    /// For each inline link of the root, the hash of it and of those before it.
+    reaches: HashMap<LinkId, Digest>,
 }
 
-pub fn of_check(format: &Format, subject: Subject) -> Digest {
-    Digest::of(Spelling::of(format, subject).text.as_bytes())
+impl<'f> Fingerprints<'f> {
+    /// Prepares to hash the tests of `format`.
+    pub fn new(format: &'f Format) -> Self {
+        let mut this = Self::spelling_everything(format);
+        let (mut spelling, mut reaches) = (Spelling::new(&this), HashMap::default());
+        for (link, _) in format.root.inline_links(format) {
+            spelling.link(link);
+            let digest = spelling.digest();
+            spelling.text = digest.to_string();
+            reaches.insert(link, digest);
+        }
+        this.reaches = reaches;
+        this
+    }
+
+    fn spelling_everything(format: &'f Format) -> Self {
+        let mut holders = vec![Vec::new(); format.records.len()];
+        for (id, link) in format.record_ids().flat_map(|record| record.links(format)) {
+            let cases = if let Element::Union(cases) = &link.element { &cases[..] } else { &[] };
+            let cases = cases.iter().enumerate().map(|(index, case)| (&case.element, Some(index)));
+            for (element, case) in cases.chain([(&link.element, None)]) {
+                if let Element::Record(record) = element {
+                    holders[record.0].push((id, case));
+                }
+            }
+        }
+        Self { format, holders, reaches: HashMap::default() }
+    }
+
+    pub(crate) fn of_field(&self, field: FieldId) -> Digest {
+        let mut spelling = Spelling::new(self);
+        spelling.record(field.record);
+        spelling.field(field);
+        spelling.digest()
+    }
+
+    pub(crate) fn of_check(&self, subject: Subject) -> Digest {
+        let mut spelling = Spelling::new(self);
+        spelling.subject(subject);
+        spelling.digest()
+    }
 }
 
-/// The fields on which the outcome of a check depends.
-pub fn fields_read(format: &Format, subject: Subject) -> HashSet<FieldId> {
-    Spelling::of(format, subject).fields
+/// The fields on which the outcome of any of these checks depends.
+pub fn fields_read(format: &Format, subjects: impl Iterator<Item = Subject>) -> HashSet<FieldId> {
+    let shared = Fingerprints::spelling_everything(format);
+    let mut spelling = Spelling::new(&shared);
+    subjects.for_each(|subject| spelling.subject(subject));
+    spelling.fields
 }
 
 struct Spelling<'f> {
     format: &'f Format,
+    shared: &'f Fingerprints<'f>,
     text: String,
     fields: HashSet<FieldId>,
     /// What is spelled out already, and is only named from then on.
@@ -38,37 +83,42 @@ struct Spelling<'f> {
 }
 
 impl<'f> Spelling<'f> {
-    fn new(format: &'f Format) -> Self {
-        let mut this = Self { format, text: String::new(), fields: HashSet::new(), spelled: HashSet::new() };
+    fn new(shared: &'f Fingerprints<'f>) -> Self {
+        let format = shared.format;
+        let mut this =
+            Self { format, shared, text: String::new(), fields: HashSet::default(), spelled: HashSet::default() };
         this.choice(&format.big_endian);
         this.choice(&format.encoding);
         this
     }
 
-    fn of(format: &'f Format, subject: Subject) -> Self {
-        let mut this = Self::new(format);
-        this.record(subject.record(format));
+    fn digest(&self) -> Digest {
+        Digest::of(self.text.as_bytes())
+    }
+
+    fn subject(&mut self, subject: Subject) {
+        let format = self.format;
+        self.record(subject.record(format));
         match subject {
             Subject::Claim(index) => {
                 let claim = &format.claims[index];
-                this.word(claim.rate);
-                this.optional([&claim.over, &claim.when]);
+                self.word(claim.rate);
+                self.optional([&claim.over, &claim.when]);
                 match &claim.test {
-                    Test::Holds(test) => this.expr(&test.expr),
-                    other => this.word(other),
+                    Test::Holds(test) => self.expr(&test.expr),
+                    other => self.word(other),
                 }
             }
-            Subject::Rule(field, index) => this.rule(field, &format[field].rules[index]),
+            Subject::Rule(field, index) => self.rule(field, &format[field].rules[index]),
             Subject::Indices(link) => {
-                this.link(link);
-                this.index(format[link].index);
+                self.link(link);
+                self.index(format[link].index);
             }
             Subject::Layout => {
-                this.optional([&format.layout.checked_when]);
-                this.layout();
+                self.optional([&format.layout.checked_when]);
+                self.layout();
             }
         }
-        this
     }
 
     fn word(&mut self, word: impl Debug) {
@@ -130,17 +180,13 @@ impl<'f> Spelling<'f> {
                 .skip(last_certain.unwrap_or(0))
                 .for_each(|(field, _)| self.end(field));
         }
-        id.inline_links(format).filter(|_| id != format.root).for_each(|(link, _)| self.link(link));
-        for (link, _) in format.record_ids().flat_map(|record| record.links(format)) {
-            let holds = |element: &Element| *element == Element::Record(id);
-            match &format[link].element {
-                Element::Union(cases) => {
-                    for (case, _) in cases.iter().enumerate().filter(|(_, case)| holds(&case.element)) {
-                        self.case(link, case);
-                    }
-                }
-                element if holds(element) => self.link(link),
-                _ => {}
+        if id != format.root {
+            id.inline_links(format).for_each(|(link, _)| self.link(link));
+        }
+        for &(link, case) in &self.shared.holders[id.0] {
+            match case {
+                Some(case) => self.case(link, case),
+                None => self.link(link),
             }
         }
     }
@@ -168,6 +214,9 @@ impl<'f> Spelling<'f> {
         let (format, link) = (self.format, &self.format[id]);
         if !self.name(id.record, &link.name) {
             return;
+        }
+        if let Some(reach) = self.shared.reaches.get(&id) {
+            return self.word(reach);
         }
         self.record(id.record);
         self.optional([&link.when]);
@@ -215,7 +264,8 @@ impl<'f> Spelling<'f> {
     fn case(&mut self, link: LinkId, index: usize) {
         self.link(link);
         if let Element::Union(cases) = &self.format[link].element {
-            self.optional([&cases[index].when]);
+            // A case is picked only if none before it is.
+            cases[..=index].iter().for_each(|case| self.optional([&case.when]));
             self.element(&cases[index].element);
         }
     }

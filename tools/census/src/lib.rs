@@ -20,6 +20,7 @@ mod verdict;
 pub use census::*;
 pub use check::*;
 pub use corpus::*;
+pub use fingerprint::Fingerprints;
 pub use inspect::*;
 pub use probe::*;
 pub use report::*;

@@ -37,6 +37,10 @@ struct Cli {
     command: Command,
 }
 
+/// The system's allocator hands each large buffer back at once, and pays for its pages again with the next file.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let cli = Cli::parse();
     cli.command.run(&Schemas::new(cli.schema)).unwrap_or_else(|error| terminal::report(&error))

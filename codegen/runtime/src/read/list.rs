@@ -275,15 +275,6 @@ impl<'a, T: Int> Ints<'a, T> {
         })
     }
 
-    /// For how many `test` holds, in a loop that vectorises.
-    pub fn count_where(&self, test: impl Fn(T) -> bool) -> usize {
-        let place = self.place();
-        for_width!(self.stride(), place.is_big_endian(), |Stored, BIG| {
-            let stored = place.bytes().chunks_exact(Stored::SIZE);
-            stored.map(|bytes| u32::from(test(T::truncate(Stored::read(bytes, BIG).widen())))).sum::<u32>() as usize
-        })
-    }
-
     #[inline]
     fn read(place: Place<'_>) -> T {
         T::truncate(place.uint(0, place.len() as i64 * 8) as i64)

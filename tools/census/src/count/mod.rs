@@ -11,8 +11,8 @@ use layoutc_spec::{FieldId, Format, Test};
 
 use crate::read::{Reader, Stored};
 use crate::{
-    Cases, Check, Counterexample, Digest, Location, Probes, Set, SetReport, Subject, Tally, Unit, field_name,
-    fingerprint,
+    Cases, Check, Counterexample, Digest, Fingerprints, Location, Probes, Set, SetReport, Subject, Tally, Unit,
+    field_name,
 };
 use outcome::Outcome;
 use values::Values;
@@ -56,7 +56,8 @@ impl<'c> Agenda<'c> {
             _ => true,
         });
         let fields = format.record_ids().flat_map(|record| record.fields(format));
-        let fields: Vec<_> = fields.map(|(id, _)| (id, fingerprint::of_field(format, id))).collect();
+        let fingerprints = Fingerprints::new(format);
+        let fields: Vec<_> = fields.map(|(id, _)| (id, fingerprints.of_field(id))).collect();
 
         let tests = checks.iter().map(|check| format!("{} {} ", check.name, check.fingerprint));
         let readings = fields.iter().map(|(id, digest)| format!("{digest} {} ", values::is_unknown(&format[*id])));

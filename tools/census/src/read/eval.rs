@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
     fn other_int(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Result<i64> {
         match &expr.kind {
             ExprKind::Bound(number) => Ok(scope.bound(*number).as_int()),
-            ExprKind::Let(record, id) => self.in_record(record, scope, |record| Ok(self.named(*id, record)?.as_int())),
+            ExprKind::Let(record, id) => self.in_record(record, scope, |record| self.named(*id, record)),
             ExprKind::If(condition, then, otherwise) => {
                 self.int(if self.test(condition, scope)? { then } else { otherwise }, scope)
             }
@@ -278,7 +278,9 @@ impl<'a> Reader<'a> {
                 })?;
                 value
             }
-            (ExprKind::Let(record, id), _) => self.in_record(record, scope, |record| self.named(*id, record))?,
+            (ExprKind::Let(record, id), Type::Float) => {
+                Value::Float(f64::from_bits(self.in_record(record, scope, |record| self.named(*id, record))? as u64))
+            }
             (ExprKind::Case(union, index), _) => {
                 let (element, place) = self.union_case(union, *index, scope)?;
                 single(element, place.unwrap_or(self.root.place.none()))
@@ -302,9 +304,12 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub fn named(&self, id: LetId, record: &Record<'a>) -> Result<Value<'a>> {
-        let memo = &self.lets[self.plan.records[id.record.0].first_let + id.index];
-        memo.get(record, || self.value(&self.format[id].value.expr, &Scope::of(record)))
+    fn named(&self, id: LetId, record: &Record<'a>) -> Result<i64> {
+        let (expr, scope) = (&self.format[id].value.expr, Scope::of(record));
+        self.lets[self.plan.records[id.record.0].first_let + id.index].get(record, || match expr.ty {
+            Type::Float => Ok(self.float(expr, &scope)?.to_bits() as i64),
+            _ => self.int(expr, &scope),
+        })
     }
 
     #[inline(never)]

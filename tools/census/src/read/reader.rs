@@ -25,7 +25,8 @@ pub struct Reader<'a> {
     sizes: Vec<Cell<Option<usize>>>,
     pub(super) places: Vec<Memo<Result<Option<Place<'a>>>>>,
     pub(super) contents: Vec<Memo<Value<'a>>>,
-    pub(super) lets: Vec<Memo<Result<Value<'a>>>>,
+    /// A float is kept as its bits.
+    pub(super) lets: Vec<Memo<Result<i64>>>,
     pub(super) invariants: RefCell<HashMap<usize, Result<Value<'a>>>>,
     /// Set once the file is surveyed, which is before any claim is tested.
     pub survey: Option<Survey<'a>>,

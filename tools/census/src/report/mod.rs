@@ -19,7 +19,7 @@ pub use set::*;
 pub use smallest::*;
 pub use tally::*;
 
-use crate::{Check, fingerprint};
+use crate::{Check, Fingerprints};
 
 /// The result of a census, or of several merged.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,8 +156,14 @@ impl Report {
     }
 
     /// A field's values over the sets that `wanted` picks, without those in which it was read otherwise.
-    pub fn field(&self, format: &Format, field: FieldId, wanted: impl Fn(&Set) -> bool) -> Option<FieldStats> {
-        let (name, fingerprint) = (crate::field_name(format, field), fingerprint::of_field(format, field));
+    pub fn field(
+        &self,
+        fingerprints: &Fingerprints,
+        field: FieldId,
+        wanted: impl Fn(&Set) -> bool,
+    ) -> Option<FieldStats> {
+        let format = fingerprints.format;
+        let (name, fingerprint) = (crate::field_name(format, field), fingerprints.of_field(field));
         let sets = self.sets(format).iter().filter(|set| wanted(&set.set));
         let current = sets.filter_map(|set| set.fields.get(&name)).filter(|stats| stats.fingerprint == fingerprint);
         current.cloned().reduce(|mut total, stats| {

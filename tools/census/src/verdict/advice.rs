@@ -1,6 +1,5 @@
 //! What a maintainer could do next.
 
-use std::collections::HashSet;
 
 use layoutc_spec::{Format, Level};
 use serde::Serialize;
@@ -64,8 +63,7 @@ pub(super) fn unfalsifiable(format: &Format, checks: &[Check]) -> Vec<String> {
         }
         _ => true,
     };
-    let read: HashSet<_> =
-        checks.iter().filter(can_fail).flat_map(|check| fingerprint::fields_read(format, check.subject)).collect();
+    let read = fingerprint::fields_read(format, checks.iter().filter(can_fail).map(|check| check.subject));
     let fields = format.record_ids().flat_map(|record| record.fields(format));
     fields
         .filter(|(_, field)| field.rating.games.values().chain([&field.rating.level]).any(|l| *l == Level::Proven))

@@ -29,12 +29,16 @@ impl Build {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
         let formats = schemas.load()?;
         let evidence = self.evidence.open()?;
-        let report = evidence.report(&formats);
-        let mut files = layoutc_site::generate(&formats, &report, &evidence.samples(&formats));
+        let site = || {
+            let report = evidence.report(&formats);
+            (layoutc_site::generate(&formats, &report, &evidence.samples(&formats)), report)
+        };
+        let rust = || formats.iter().map(layoutc_rust::render).collect();
+        let ((mut files, report), rust): (_, Result<Vec<_>, _>) = rayon::join(site, rust);
         let pages = files.keys().filter(|name| name.ends_with(".html")).count();
         files.insert("census.json".into(), report.to_json(&formats).into());
-        for format in &formats {
-            files.insert(format!("rust/{}.rs", format.name), layoutc_rust::render(format)?.into());
+        for (format, code) in formats.iter().zip(rust?) {
+            files.insert(format!("rust/{}.rs", format.name), code.into());
         }
         site::write(&self.out, &files)?;
 

@@ -168,8 +168,9 @@ impl Part<'_> {
             self.records(out, |name| set.records.get(name).copied().unwrap_or(0));
         }
         let fields = self.format.record_ids().flat_map(|record| record.fields(self.format));
+        let fingerprints = layoutc_census::Fingerprints::new(self.format);
         let rows = fields.filter_map(|(field, _)| {
-            let stats = self.report.field(self.format, field, |set| set.origin != Origin::Synthetic)?;
+            let stats = self.report.field(&fingerprints, field, |set| set.origin != Origin::Synthetic)?;
             let leads = Some(stats.leads()).filter(|leads| !leads.is_empty())?;
             Some(vec![field_name(self.format, field), thousands(stats.count), leads.join(", ")])
         });
