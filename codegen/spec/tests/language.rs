@@ -234,3 +234,12 @@ records:
         }
     }
 }
+
+#[test]
+fn yaml_that_parsers_read_in_two_ways_is_refused() {
+    for odd in ["&none: -1", "a: 1, &b: 2"] {
+        let yaml = format!("layoutc: 1\nname: case\nrecords: {{ {odd} }}");
+        let errors = layoutc_spec::load_str(&yaml).unwrap_err().to_string();
+        assert!(errors.contains("this is not YAML"), "{errors}");
+    }
+}

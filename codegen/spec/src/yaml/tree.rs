@@ -70,7 +70,13 @@ impl Node {
                 nodes.iter().zip(items).try_for_each(|(node, item)| node.prepare(item))?;
             }
             (Content::Map(nodes), Value::Mapping(entries)) => {
-                for ((key, (_, node)), (_, mut value)) in nodes.iter().zip(std::mem::take(entries)) {
+                if nodes.len() != entries.len() {
+                    return Err(ambiguous(self.span));
+                }
+                for ((key, (span, node)), (read, mut value)) in nodes.iter().zip(std::mem::take(entries)) {
+                    if !is_spelling_of(key, &read) {
+                        return Err(ambiguous(*span));
+                    }
                     node.prepare(&mut value)?;
                     entries.insert(key.as_str().into(), value);
                 }
@@ -78,6 +84,7 @@ impl Node {
                     data.apply_merge()?;
                 }
             }
+            (Content::Scalar(text), value) if !is_spelling_of(text, value) => return Err(ambiguous(self.span)),
             (Content::Scalar(text), Value::Number(_)) => {
                 *data = Value::Tagged(TaggedValue { tag: Tag::new(text), value: std::mem::take(data) }.into());
             }
@@ -128,6 +135,20 @@ impl Node {
             _ => bytes(text, key),
         }
     }
+}
+
+/// Whether a scalar of the tree can be what serde_yaml read. The two parsers differ over some odd anchors, such as `&a:`.
+fn is_spelling_of(text: &str, value: &Value) -> bool {
+    match value {
+        Value::Null => ["", "~", "null", "Null", "NULL"].contains(&text),
+        Value::Bool(_) | Value::Number(_) => !text.is_empty(),
+        Value::String(_) | Value::Tagged(_) => true,
+        Value::Sequence(_) | Value::Mapping(_) => false,
+    }
+}
+
+fn ambiguous(span: Span) -> serde_yaml::Error {
+    serde::de::Error::custom(format_args!("line {} can be read in two ways", span.start.line()))
 }
 
 /// The parser counts characters.
