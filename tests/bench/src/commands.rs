@@ -161,10 +161,11 @@ fn one_file(programs: &Programs, models: &[File], top: &Path) -> Result<()> {
 /// Times `cargo check` of a copy of the FLVER2 crate, with one level of its schema changed before each run.
 fn recheck(top: &Path) -> Result<f64> {
     let (copy, source) = (top.join("recheck"), std::path::absolute(workspace())?);
-    fs::create_dir_all(copy.join("schema"))?;
-    for entry in fs::read_dir(source.join("schema/flver2"))? {
-        let entry = entry?;
-        fs::copy(entry.path(), copy.join("schema").join(entry.file_name()))?;
+    let schema = source.join("schema/flver2");
+    for entry in walkdir::WalkDir::new(&schema) {
+        let from = entry?.into_path();
+        let to = copy.join("schema").join(from.strip_prefix(&schema)?);
+        if from.is_dir() { fs::create_dir_all(to)? } else { _ = fs::copy(from, to)? }
     }
     let dependency = |name| format!("layoutc-{name} = {{ path = {:?} }}\n", source.join("codegen").join(name));
     let package = "[package]\nname = \"copy\"\nedition = \"2024\"\n[lib]\npath = \"lib.rs\"\n[dependencies]\n";
