@@ -44,6 +44,24 @@ fn parse_allocates_no_more_for_more_vertices() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn parse_does_not_touch_the_vertices() {
+    let page_faults = |work: &dyn Fn()| {
+        let so_far = || -> u64 {
+            let status = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
+            status.rsplit(") ").next().unwrap().split(' ').nth(7).unwrap().parse().unwrap()
+        };
+        let before = so_far();
+        work();
+        so_far() - before
+    };
+    let bytes = with_large_buffer(1200 << 20);
+    let parsing = page_faults(&|| assert!(View::parse(&bytes).is_ok()));
+    let touching = page_faults(&|| assert!(bytes.iter().skip(4096).step_by(2 << 20).all(|&byte| byte == 0)));
+    assert!(parsing < 100 && touching > 500, "{parsing} and {touching}");
+}
+
+#[test]
 fn a_model_holds_no_copy_of_its_file() {
     let mut bytes = with_large_buffer(12 << 20);
     bytes.push(1);

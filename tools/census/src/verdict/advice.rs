@@ -1,6 +1,5 @@
 //! What a maintainer could do next.
 
-
 use layoutc_spec::{Format, Level};
 use serde::Serialize;
 
