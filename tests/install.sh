@@ -62,6 +62,8 @@ use_macro() (
     cp "$root/Cargo.lock" .
     cargo test --lib >log || fail "$(cat log)"
     grep -q ' 1 passed' log || fail "$(cat log)"
+    sed -i '/^serde = /d' Cargo.toml && sed -i 's/, serde)/)/' src/lib.rs
+    cargo test --lib --no-run 2>log && [ ! -s log ] || fail "without a serde feature: $(cat log)"
 )
 
 step "the checkout has no symlinks"

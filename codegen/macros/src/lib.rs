@@ -15,14 +15,21 @@ use syn::{
 /// `include_format!("schema/my-format")` takes a path from the crate's manifest, and
 /// `include_format!(bundled = "name")` one of the schemas that come with layoutc. An edit to any file of
 /// the schema rebuilds the crate, and a mistake in one is shown with its file, line and column.
+///
+/// With `, serde` after either, the owned types are serializable under the crate's own `serde` feature.
 #[proc_macro]
 pub fn include_format(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    syn::parse_macro_input!(input as Folder).expand(layoutc_rust::emit).into()
+    let arguments = |input: ParseStream<'_>| {
+        let folder: Folder = input.parse()?;
+        Ok((folder, input.parse::<Option<Token![,]>>()?.is_some() && input.parse::<keyword::serde>().map(|_| true)?))
+    };
+    let (folder, serde) = syn::parse_macro_input!(input with arguments);
+    folder.expand(if serde { layoutc_rust::emit_with_serde } else { layoutc_rust::emit }).into()
 }
 
 /// Gives the documentation site of a schema, as a `&[(&str, &[u8])]` of paths and contents in the order of the paths.
 ///
-/// It takes the same argument as [`include_format!`]. No files are at hand, so the pages have no measurements.
+/// It names the schema as [`include_format!`] does. No files are at hand, so the pages have no measurements.
 #[cfg(feature = "site")]
 #[proc_macro]
 pub fn include_site(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
@@ -42,6 +49,7 @@ struct Folder {
 
 mod keyword {
     syn::custom_keyword!(bundled);
+    syn::custom_keyword!(serde);
 }
 
 impl Parse for Folder {

@@ -8,11 +8,12 @@ use quote::{format_ident, quote};
 
 use crate::{
     docs,
-    tokens::{ident, int, level, number, scalar, serde},
+    serde::Serde,
+    tokens::{ident, int, level, number, scalar},
 };
 
-pub fn emit(format: &Format, item: &Enum) -> TokenStream {
-    let (name, ty, serde) = (ident(&names::type_name(&item.name)), scalar(item.ty), serde());
+pub fn emit(format: &Format, item: &Enum, serde: Serde) -> TokenStream {
+    let (name, ty, serde) = (ident(&names::type_name(&item.name)), scalar(item.ty), serde.derives());
     let open = "Values with no name are kept.".to_owned();
     let docs = docs::docs(format, &item.doc, &format!("The values of `{}`.", item.name), &[open]);
     let constants = item.values.iter().map(|value| {

@@ -94,11 +94,6 @@ pub fn option(value: Option<impl ToTokens>) -> TokenStream {
     value.map_or(quote!(None), |value| quote!(Some(#value)))
 }
 
-/// The serde derives of an owned type, for a crate that has a `serde` feature.
-pub fn serde() -> TokenStream {
-    quote!(#[cfg_attr(feature = "serde", derive(::serde::Serialize, ::serde::Deserialize))])
-}
-
 /// `body`, a `Result`, in a closure if it leaves early with `?`, so that its error can be given a place.
 pub fn caught(body: TokenStream) -> TokenStream {
     if has_question_mark(&body) { quote!(rt::math::attempt(|| #body)) } else { body }

@@ -9,17 +9,9 @@ use crate::{
     tokens::{byte_array, ident, int, number, scalar},
 };
 
-/// Serde has no support of its own for longer arrays.
-const SERDE_ARRAY_LIMIT: u64 = 32;
-
 pub fn array(lane: Scalar, len: u64) -> TokenStream {
     let (lane, len) = (scalar(lane), int(len));
     quote!([#lane; #len])
-}
-
-/// The attribute that an array of `len` needs for serde.
-pub fn serde_array(len: u64) -> Option<TokenStream> {
-    (len > SERDE_ARRAY_LIMIT).then(|| quote!(#[cfg_attr(feature = "serde", serde(with = "rt::serde_array"))]))
 }
 
 impl Field<'_> {

@@ -8,8 +8,9 @@ use crate::{
     docs,
     expr::{Binding, Code, Scope, Side, all},
     item::{Link, Record},
-    tokens::{ident, int, serde},
-    types::{plain_size, plain_type, serde_array},
+    serde::Serde,
+    tokens::{ident, int},
+    types::{plain_size, plain_type},
 };
 
 pub fn variant(case: &Case) -> Ident {
@@ -40,16 +41,17 @@ impl<'f> Link<'f> {
     }
 }
 
-pub fn types(link: Link<'_>) -> Option<TokenStream> {
+pub fn types(link: Link<'_>, serde: Serde) -> Option<TokenStream> {
     let first = link.cases().first()?;
-    let (owned, view, serde) = (link.union(), link.union_view_type(), serde());
+    let (owned, view) = (link.union(), link.union_view_type());
+    let (derives, options) = (serde.derives(), serde.options(quote!(rename_all = "snake_case")));
     let case_docs = |case: &Case| {
         let when = case.when.as_ref().map_or(String::new(), |when| format!("When {}.", docs::code(when)));
         docs::docs(link.format, &case.doc, &format!("The case `{}`.", case.name), &[when])
     };
     let owned_cases = link.cases().iter().map(|case| {
         let ty = link.case_record(case).map(|record| record.model().into_token_stream()).or(plain_type(&case.element));
-        let long = if let Element::Array(_, len) = case.element { serde_array(len) } else { None };
+        let long = if let Element::Array(_, len) = case.element { serde.array(len) } else { None };
         let (docs, variant) = (case_docs(case), variant(case));
         quote!(#docs #variant(#long #ty),)
     });
@@ -77,8 +79,8 @@ pub fn types(link: Link<'_>) -> Option<TokenStream> {
     quote! {
         #[doc = #owned_doc]
         #[derive(Clone, Debug, PartialEq)]
-        #serde
-        #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+        #derives
+        #options
         pub enum #owned {
             #(#owned_cases)*
             #owned_other

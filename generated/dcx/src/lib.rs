@@ -1,3 +1,3 @@
 #![doc = include_str!("../README.md")]
 
-layoutc_macros::include_format!(bundled = "dcx");
+layoutc_macros::include_format!(bundled = "dcx", serde);

@@ -1,3 +1,3 @@
 #![doc = include_str!("../README.md")]
 
-layoutc_macros::include_format!(bundled = "draw-param");
+layoutc_macros::include_format!(bundled = "draw-param", serde);

@@ -10,7 +10,6 @@ use std::{
 
 use anyhow::{Result, ensure};
 use fromsoft_formats::flver as peer;
-use wait4::Wait4;
 
 use crate::{
     File,
@@ -49,12 +48,22 @@ impl Programs {
     }
 }
 
-/// Runs a command, and gives its seconds and its peak memory in MB.
-pub fn measure(command: &mut Command) -> (f64, f64) {
+/// Runs a command, and gives its seconds.
+pub fn measure(command: &mut Command) -> f64 {
     let start = Instant::now();
-    let ended = command.spawn().and_then(|mut child| child.wait4()).unwrap();
-    assert!(ended.status.success(), "{command:?} failed");
-    (start.elapsed().as_secs_f64(), ended.rusage.maxrss as f64 / 1e6)
+    assert!(command.status().unwrap().success(), "{command:?} failed");
+    start.elapsed().as_secs_f64()
+}
+
+/// The same, with its peak memory in MB. A child inherits its parent's peak, so GNU `time` has to start it.
+pub fn measure_memory(command: &Command) -> (f64, f64) {
+    let mut time = Command::new("/usr/bin/time");
+    time.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args()).current_dir(workspace());
+    let start = Instant::now();
+    let output = time.stdout(Stdio::null()).output().expect("GNU time is installed");
+    assert!(output.status.success(), "{command:?} failed");
+    let kibibytes: f64 = String::from_utf8_lossy(&output.stderr).lines().last().unwrap().parse().unwrap();
+    (start.elapsed().as_secs_f64(), kibibytes * 1024.0 / 1e6)
 }
 
 pub fn running(mut command: Command) -> Work<'static> {

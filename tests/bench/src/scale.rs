@@ -11,7 +11,7 @@ use flver2::{Model, View};
 
 use crate::{
     File,
-    commands::{Programs, measure},
+    commands::{Programs, measure_memory},
     table,
 };
 
@@ -25,7 +25,7 @@ pub fn run(programs: &Programs, models: &[File]) -> Result<()> {
     table(&["Job", "Command", "Usual size", "Ten times", "Growth", "Peak memory"]);
     let row = |job: &str, line: &str, inputs: &[PathBuf; 2], runs: usize| {
         let best = |input: &PathBuf| {
-            let run = |_| measure(&mut programs.command(line, &[input, &top.join(line.split(' ').nth(1).unwrap())]));
+            let run = |_| measure_memory(&programs.command(line, &[input, &top.join(line.split(' ').nth(1).unwrap())]));
             (0..runs).map(run).min_by(|left, right| left.0.total_cmp(&right.0)).unwrap()
         };
         let [(usual, _), (large, memory)] = inputs.each_ref().map(best);

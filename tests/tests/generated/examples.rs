@@ -11,13 +11,13 @@ use layoutc_tests::hex;
 use crate::readers::{Readers, readers};
 
 mod png {
-    layoutc_macros::include_format!("../schema/examples/png");
+    layoutc_macros::include_format!("../schema/examples/png", serde);
 }
 mod ttf {
-    layoutc_macros::include_format!("../schema/examples/ttf");
+    layoutc_macros::include_format!("../schema/examples/ttf", serde);
 }
 mod wav {
-    layoutc_macros::include_format!("../schema/examples/wav");
+    layoutc_macros::include_format!("../schema/examples/wav", serde);
 }
 
 /// One grey pixel.

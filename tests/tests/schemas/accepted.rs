@@ -39,7 +39,7 @@ fn generated_schemas_compile_and_round_trip() {
         let dir = top.join(&name);
         fs::create_dir_all(&dir).unwrap();
         schema.files().iter().for_each(|file| fs::write(dir.join(&file.name), &file.text).unwrap());
-        modules += &format!("mod {name} {{ layoutc_macros::include_format!({dir:?}); {EXERCISE} }}\n");
+        modules += &format!("mod {name} {{ layoutc_macros::include_format!({dir:?}, serde); {EXERCISE} }}\n");
         calls += &format!("{name}::exercise as fn() -> usize, ");
     }
     let main = format!(

@@ -8,8 +8,8 @@ use crate::{
     docs,
     expr::{Scope, Side, reads_file},
     item::{Field, Link, Record},
-    tokens::{codec, option, serde},
-    types::serde_array,
+    serde::Serde,
+    tokens::{codec, option},
 };
 
 impl<'f> Record<'f> {
@@ -22,16 +22,17 @@ impl<'f> Record<'f> {
     }
 }
 
-pub fn owned(record: Record<'_>) -> TokenStream {
-    let (model, view, serde) = (record.model(), record.view(), serde());
+pub fn owned(record: Record<'_>, serde: Serde) -> TokenStream {
+    let (model, view) = (record.model(), record.view());
+    let (derives, options) = (serde.derives(), serde.options(quote!(default, deny_unknown_fields)));
     let owns = format!("This owns its data. [`{view}`] is the borrowed form.");
     let docs = docs::docs(record.format, &record.doc, &format!("The record `{}`.", record.name), &[owns]);
     let fields = record.model_fields().map(|field| {
         let (docs, long, name, ty) =
-            (field.docs(), field.array_len().and_then(serde_array), field.ident(), field.value_type());
+            (field.docs(), field.array_len().and_then(|len| serde.array(len)), field.ident(), field.value_type());
         quote!(#docs #long pub #name: #ty,)
     });
-    let links = record.model_links().map(link);
+    let links = record.model_links().map(|each| link(each, serde));
     let departures = record.is_root().then(|| {
         quote! {
             /// How the file's placement differed from the schema's.
@@ -46,8 +47,8 @@ pub fn owned(record: Record<'_>) -> TokenStream {
     quote! {
         #docs
         #[derive(Clone, Debug, PartialEq)]
-        #serde
-        #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+        #derives
+        #options
         pub struct #model {
             #(#fields)*
             #(#links)*
@@ -66,7 +67,7 @@ pub fn owned(record: Record<'_>) -> TokenStream {
     }
 }
 
-fn link(link: Link<'_>) -> TokenStream {
+fn link(link: Link<'_>, serde: Serde) -> TokenStream {
     let (docs, name, ty) = (link.docs(), link.model_ident(), link.model_type());
     let docs = match link.shape {
         _ if link.is_table() => {
@@ -80,7 +81,7 @@ fn link(link: Link<'_>) -> TokenStream {
         _ => docs,
     };
     let long = match link.element {
-        Element::Array(_, len) if !link.is_many() => serde_array(len),
+        Element::Array(_, len) if !link.is_many() => serde.array(len),
         _ => None,
     };
     quote!(#docs #long pub #name: #ty,)

@@ -5,7 +5,7 @@
 macro_rules! feature {
     ($name:ident, $folder:literal) => {
         mod $name {
-            layoutc_macros::include_format!($folder);
+            layoutc_macros::include_format!($folder, serde);
 
             pub fn sample(text: &str) -> Vec<u8> {
                 let bytes = layoutc_tests::hex(text);

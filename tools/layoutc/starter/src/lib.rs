@@ -1,6 +1,6 @@
 //! Reads and writes @NAME@ files. Everything here comes from `schema/`.
 
-layoutc_macros::include_format!("schema");
+layoutc_macros::include_format!("schema", serde);
 
 #[cfg(test)]
 mod tests {
