@@ -75,16 +75,14 @@ impl Buffer {
         }
         let mut text = document.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(ALIGNMENT), b' ');
-        let chunks = [(b"JSON", text), (b"BIN\0", self.bytes)];
-        let chunks = chunks.iter().filter(|(_, content)| !content.is_empty());
-        let size = 12 + chunks.clone().map(|(_, content)| 8 + content.len()).sum::<usize>();
-        let stated = u32::try_from(size).map_err(|_| over_limit("a .glb file cannot hold 4 GiB or more"))?;
-        let mut glb = Vec::with_capacity(size);
-        glb.extend([*b"glTF", 2u32.to_le_bytes(), stated.to_le_bytes()].as_flattened());
-        for (kind, content) in chunks {
-            glb.extend([(content.len() as u32).to_le_bytes(), **kind].as_flattened());
-            glb.extend(content);
-        }
+        let chunk_head = |kind: &[u8; 4], len: usize| [(len as u32).to_le_bytes(), *kind].concat();
+        let binary_head = if self.bytes.is_empty() { Vec::new() } else { chunk_head(b"BIN\0", self.bytes.len()) };
+        let chunks = [chunk_head(b"JSON", text.len()), text, binary_head].concat();
+        let size = u32::try_from(12 + chunks.len() + self.bytes.len())
+            .map_err(|_| over_limit("a .glb file cannot hold 4 GiB or more"))?;
+        // The buffer is most of the file, so the rest goes in front of it and it is never held twice.
+        let mut glb = self.bytes;
+        glb.splice(..0, [*b"glTF", 2u32.to_le_bytes(), size.to_le_bytes()].concat().into_iter().chain(chunks));
         Ok(glb)
     }
 }
