@@ -13,6 +13,9 @@ use crate::{
 
 const SMALL: usize = 20_000;
 
+/// Those of each face set.
+type Indices = Vec<Vec<u32>>;
+
 pub fn run(files: &[File]) {
     let (small, large): (Vec<_>, Vec<_>) =
         files.iter().map(|file| &file.bytes[..]).partition(|bytes| bytes.len() < SMALL);
@@ -68,7 +71,7 @@ pub fn both_handle(bytes: &[u8]) -> bool {
 }
 
 /// Every string, index and vertex attribute of a file, in owned arrays. Its tables stay in the view.
-fn decode_view(bytes: &[u8]) -> flver::Result<(Vec<Text>, Vec<Vec<u32>>, Vec<Vertices>)> {
+fn decode_view(bytes: &[u8]) -> flver::Result<(Vec<Text>, Indices, Vec<Vertices>)> {
     let view = View::parse(bytes)?;
     let of_materials = view.materials().iter().flat_map(|material| [material.name(), material.definition()]);
     let of_textures = view.textures().iter().flat_map(|texture| [texture.path(), texture.kind()]);
