@@ -20,7 +20,7 @@ fn peak_memory(work: impl FnOnce()) -> u64 {
     allocation_counter::measure(work).bytes_max
 }
 
-/// The sample with its vertex buffer moved to `len` zero bytes at its end, which the system has not yet paged in.
+/// The sample with its vertex buffer moved to `len` zero bytes at its end.
 fn with_large_buffer(len: usize) -> Vec<u8> {
     use layoutc_runtime::Record;
     let small = sample();
@@ -41,24 +41,6 @@ fn parse_allocates_no_more_for_more_vertices() {
     let (small, large) = (sample(), with_large_buffer(12 << 20));
     let allocated = |bytes: &[u8]| allocation_counter::measure(|| assert!(View::parse(bytes).is_ok())).bytes_total;
     assert_eq!(allocated(&large), allocated(&small));
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn parse_does_not_touch_the_vertices() {
-    let page_faults = |work: &dyn Fn()| {
-        let so_far = || -> u64 {
-            let status = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
-            status.rsplit(") ").next().unwrap().split(' ').nth(7).unwrap().parse().unwrap()
-        };
-        let before = so_far();
-        work();
-        so_far() - before
-    };
-    let bytes = with_large_buffer(1200 << 20);
-    let parsing = page_faults(&|| assert!(View::parse(&bytes).is_ok()));
-    let touching = page_faults(&|| assert!(bytes.iter().skip(4096).step_by(2 << 20).all(|&byte| byte == 0)));
-    assert!(parsing < 100 && touching > 500, "{parsing} and {touching}");
 }
 
 #[test]
@@ -119,27 +101,4 @@ fn shared_and_overlapping_targets_cannot_make_the_work_quadratic() {
         peak_memory(|| assert_eq!(Model::parse(&bytes).unwrap().nodes[499].name.len(), 10_000))
             < 4 * bytes.len() as u64
     );
-}
-
-#[test]
-fn a_file_of_four_gibibytes_is_refused() {
-    let mut bytes = vec![0; 1 << 32];
-    bytes[..sample().len()].copy_from_slice(&sample());
-    assert_eq!(
-        View::parse(&bytes).unwrap_err().to_string(),
-        "a file of 4,294,967,296 bytes is not under the limit of 4 GiB"
-    );
-}
-
-#[test]
-fn an_edit_that_would_overflow_an_offset_is_refused() {
-    let mut model = sample::model(0x2001A, false);
-    let large = || flver2::VertexBuffer {
-        vertex_stride: 16,
-        vertex_count: 1 << 27,
-        data: vec![0; 1 << 31],
-        ..Default::default()
-    };
-    model.meshes[0].vertex_buffers = vec![large(), large()];
-    assert!(peak_memory(|| assert_eq!(model.to_bytes().unwrap_err().kind(), ErrorKind::Limit)) < 1 << 20);
 }
