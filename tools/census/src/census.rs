@@ -21,7 +21,7 @@ pub struct Census<'f> {
 impl<'f> Census<'f> {
     /// A census of these formats.
     pub fn new(formats: &'f [Format]) -> Self {
-        Self { formats, traversal: Traversal::new(formats), probes: Vec::new() }
+        Self { formats, traversal: Traversal::new(formats).surveying(), probes: Vec::new() }
     }
 
     /// Registers probes.
@@ -70,16 +70,16 @@ impl<'f> Census<'f> {
 
     fn count<'c>(&self, met: Met, agendas: &'c [Agenda<'c>], share: &Mutex<Share<'c>>) {
         let is_member = met.depth() > 0;
-        let Met { set, content, trail, reader } = met;
+        let Met { set, content, trail, reader, stored } = met;
         let share = || share.lock().unwrap_or_else(PoisonError::into_inner);
         let index = |format| self.formats.iter().position(|known| std::ptr::eq(known, format)).unwrap_or(0);
         let fault = |error| Fault { origin: set.origin, location: trail.location(), error };
-        let error = match (content, reader) {
-            (Content::Valid(format, _), Some(reader)) => match agendas[index(format)].test(reader) {
+        let error = match (content, reader.zip(stored)) {
+            (Content::Valid(format, _), Some((reader, stored))) => match agendas[index(format)].test(reader, stored) {
                 Ok(tested) => return share().count(set, index(format), agendas).add(&tested, || trail.location()),
                 Err(error) => format!("{}: {error}", format.name),
             },
-            (Content::Refused(format, _, error), reader) => {
+            (Content::Refused(format, _, error), _) => {
                 if let Some(rule) = reader.and_then(|reader| reader.broken_rule.get()) {
                     let (path, offset, value) =
                         (error.path().into(), error.offset().unwrap_or(0), error.message().into());

@@ -83,7 +83,7 @@ impl Node {
 pub fn inspect(format: &Format, bytes: &[u8]) -> Inspection {
     let (plan, mut tree) = (Plan::new(format), Tree::default());
     let outcome = Reader::open(&plan, bytes).and_then(|reader| match reader.validate(&mut ()) {
-        Ok(()) => Ok(reader.findings(reader.survey(&mut tree, true)?)),
+        Ok(()) => reader.findings(&mut tree),
         Err(_) => reader.validate(&mut tree).map(|()| Vec::new()),
     });
     while tree.open.len() > 1 {
@@ -223,17 +223,19 @@ fn field_value<'a>(reader: &Reader<'a>, id: FieldId, record: &Record<'a>) -> Str
 
 fn link_value<'a>(reader: &Reader<'a>, id: LinkId, record: &Record<'a>, place: Place<'a>) -> String {
     const SHOWN_CHARACTERS: usize = 300;
-    let link = &reader.format[id];
+    let link = &reader.plan[id];
     let bytes = || format!("{}: {}", counted(place.len() as u64, "byte"), crate::show_bytes(place.bytes()));
     let packed = reader.packed(link, record, place);
-    match (&link.element, link.record(reader.format)) {
+    match (&link.element, link.of) {
         _ if link.position == Position::Pool => "0 records".into(),
-        (Element::Union(_), _) => match reader.case(id, record, place).map(|(_, case)| (case, &case.element)) {
-            Some((case, Element::Record(_))) => case.name.clone(),
-            Some((case, element)) => format!("{} {}", case.name, single(element, place).show()),
-            None if place.is_empty() => "empty".into(),
-            None => format!("no case applies; {}", bytes()),
-        },
+        (Element::Union(cases), _) => {
+            match reader.case(link, record).map(|case| (&cases[case], &cases[case].element)) {
+                Some((case, Element::Record(_))) => case.name.clone(),
+                Some((case, element)) => format!("{} {}", case.name, single(element, place).show()),
+                None if place.is_empty() => "empty".into(),
+                None => format!("no case applies; {}", bytes()),
+            }
+        }
         (_, Some(of)) if !link.is_list() => reader.format[of].name.clone(),
         (_, Some(_)) if link.owns.is_some() && !matches!(link.position, Position::Range(_)) => {
             Value::List(reader.numbers(link, record, place)).show()
@@ -252,7 +254,7 @@ fn link_value<'a>(reader: &Reader<'a>, id: LinkId, record: &Record<'a>, place: P
                 decoded.unwrap_or_default()
             )
         }
-        _ => match reader.link(id, record) {
+        _ => match reader.link(link, record) {
             Value::Text(text) => {
                 let text = text.to_str();
                 let shown: String = text.chars().take(SHOWN_CHARACTERS).collect();

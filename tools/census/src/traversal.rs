@@ -36,6 +36,8 @@ pub struct Traversal<'f> {
     plans: Vec<Plan<'f>>,
     /// How far it looks.
     pub limits: Limits,
+    /// Each valid file is met with its survey and its records.
+    surveys: bool,
 }
 
 /// One file or member.
@@ -45,7 +47,8 @@ pub struct Met<'m, 'a> {
     /// What it is.
     pub content: Content<'a>,
     pub(crate) trail: &'m Trail<'m>,
-    pub(crate) reader: Option<&'m mut Reader<'a>>,
+    pub(crate) reader: Option<&'m Reader<'a>>,
+    pub(crate) stored: Option<&'m Stored<'a>>,
 }
 
 /// What a file turned out to be.
@@ -118,7 +121,11 @@ impl<'f> Traversal<'f> {
         let mut plans: Vec<_> =
             formats.iter().filter(|format| format.magic().is_some() || formats.len() == 1).map(Plan::new).collect();
         plans.sort_by_key(|plan| std::cmp::Reverse(plan.magic.1.len()));
-        Self { plans, limits: Limits::default() }
+        Self { plans, limits: Limits::default(), surveys: false }
+    }
+
+    pub(crate) fn surveying(self) -> Self {
+        Self { surveys: true, ..self }
     }
 
     /// The formats whose magic a file has, likeliest first.
@@ -174,29 +181,39 @@ impl<V: Fn(Met) + Sync> Job<'_, V> {
             Err(Unread::Failed(format!("reading it caused a panic: {}", message.unwrap_or("no message"))))
         });
         if let Err(unread) = outcome {
-            (self.visit)(Met { set: self.set, content: Content::Unread(unread), trail, reader: None });
+            (self.visit)(Met { set: self.set, content: Content::Unread(unread), trail, reader: None, stored: None });
         }
     }
 
     /// Visits a file and its members, which may add up to `allowance` bytes.
     fn file(&self, trail: &Trail, bytes: &[u8], allowance: u64) -> Result<(), Unread> {
         for plan in self.traversal.candidates(bytes) {
-            let (members, mut reader) = match Reader::open(plan, bytes) {
-                Ok(reader) => (members(&reader), Some(reader)),
-                Err(error) => (Err(error), None),
-            };
-            let (content, members) = match members {
-                Ok(members) => (Content::Valid(plan.format, bytes), members),
+            let mut reader = Reader::open(plan, bytes);
+            let read = reader.as_mut().map_err(|error| error.clone()).and_then(|reader| self.read(reader));
+            let (content, stored, members) = match read {
+                Ok((stored, members)) => (Content::Valid(plan.format, bytes), stored, members),
                 Err(error) if error.kind() == ErrorKind::OtherFormat => continue,
-                Err(error) => (Content::Refused(plan.format, bytes, error), Vec::new()),
+                Err(error) => (Content::Refused(plan.format, bytes, error), None, Vec::new()),
             };
-            (self.visit)(Met { set: self.set, content, trail, reader: reader.as_mut() });
+            (self.visit)(Met { set: self.set, content, trail, reader: reader.as_ref().ok(), stored: stored.as_ref() });
+            drop((reader, stored));
             // Members that share their bytes could multiply at each level, so they get only the part for this size.
             let is_shared = members.iter().map(|member| member.packed.stored().len()).sum::<usize>() > bytes.len();
             let most = if is_shared { bytes.len() as u64 * EXPANSION } else { u64::MAX };
             return self.members(trail, members, allowance.min(most));
         }
         Err(Unread::Unknown)
+    }
+
+    /// Validates a file, and gives its records, if anything needs them, and the files that it holds.
+    fn read<'a>(&self, reader: &mut Reader<'a>) -> Result<(Option<Stored<'a>>, Vec<Member<'a>>)> {
+        if !self.traversal.surveys && reader.plan.holders.is_empty() {
+            return reader.validate(&mut ()).map(|()| (None, Vec::new()));
+        }
+        let mut stored = Stored::new(reader);
+        reader.survey = Some(reader.survey(&mut stored)?);
+        let members = members(reader, &stored)?;
+        Ok((Some(stored), members))
     }
 
     fn members(&self, outer: &Trail, members: Vec<Member>, allowance: u64) -> Result<(), Unread> {
@@ -231,24 +248,19 @@ fn too_much() -> Unread {
     Unread::Failed(format!("what the file holds expands to over {} times its size", thousands(EXPANSION)))
 }
 
-/// Validates a file, and lists the files that it holds.
-fn members<'a>(reader: &Reader<'a>) -> Result<Vec<Member<'a>>> {
+/// The files that a valid file holds.
+fn members<'a>(reader: &Reader<'a>, stored: &Stored<'a>) -> Result<Vec<Member<'a>>> {
     let mut members = Vec::new();
-    if reader.plan.holders.is_empty() {
-        return reader.validate(&mut ()).map(|()| members);
-    }
-    let mut stored = Stored::new(reader);
-    reader.validate(&mut stored)?;
     for &id in &reader.plan.holders {
-        let link = &reader.format[id];
-        for (number, record) in stored.records(reader, id.record).enumerate() {
-            let Some(place) = reader.locate(id, &record)? else { continue };
-            let name = match link.named_by.map(|name| reader.link(name, &record)) {
+        let link = &reader.plan[id];
+        for (number, record) in stored.records(id.record).iter().enumerate() {
+            let Some(place) = reader.locate(link, record)? else { continue };
+            let name = match link.named_by.map(|name| reader.link(&reader.plan[name], record)) {
                 Some(Value::Text(name)) if !name.is_empty() => Name::Stored(name),
                 _ if id.record == reader.format.root && reader.plan.holders.len() == 1 => Name::Alone,
                 _ => Name::Path(join_path(&stored.path(reader, id.record, number), &link.name)),
             };
-            members.push(Member { name, packed: reader.packed(link, &record, place) });
+            members.push(Member { name, packed: reader.packed(link, record, place) });
         }
     }
     Ok(members)

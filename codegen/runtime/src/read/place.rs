@@ -166,7 +166,7 @@ impl<'a> Place<'a> {
 
     /// The `len` bytes at `offset` of the window.
     #[inline]
-    pub(crate) fn part(&self, offset: usize, len: usize) -> Self {
+    pub fn part(&self, offset: usize, len: usize) -> Self {
         Self { bytes: self.raw(offset, len), offset: self.offset.wrapping_add(offset as u64), index: 0, ..*self }
     }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use layoutc_runtime::Plain;
 use layoutc_spec::{Element, FieldId, Format, LinkId, Position, Role};
 
-use super::histogram::Kind;
-use super::values::Reading;
-use crate::read::{Reader, Record, Value};
+use super::histogram::{Keys, Kind};
+use super::values::{Reading, is_zeros};
+use crate::read::{Reader, Record, Slot, Value};
 use crate::{Clues, Span};
 
 /// Gathers the clues of one lane.
@@ -52,31 +52,15 @@ impl Sleuth {
         Self { field, kind, clues: Clues { hashed, ..Clues::default() }, by_version: BTreeMap::new(), twins }
     }
 
-    /// Takes in the lane's bytes and key in each record of one file.
-    pub fn add<'r, 'a: 'r>(
-        &mut self,
-        reader: &Reader<'a>,
-        cells: impl Iterator<Item = (&'r Record<'a>, &'a [u8], i64)> + Clone,
-    ) {
-        let (file, kind) = (reader.root.place, self.kind);
-        let (mut min, mut max) = (i64::MAX, i64::MIN);
-        for (record, bytes, key) in cells.clone() {
-            (min, max) = (min.min(key), max.max(key));
-            let after = if self.field.record == reader.format.root { bytes.len() as u64 } else { record.place.end() };
-            let after = after.max(reader.fields_size(reader.format.root, &reader.root) as u64);
-            // A float or a short value is no offset, and a long one is looked at a word at a time.
-            for word in bytes.chunks(if kind == Kind::Wide { 8 } else { 4 }).filter(|word| word.iter().any(|b| *b != 0))
-            {
-                let (narrow, wide) = (u32::read(word, file.is_big_endian()), u64::read(word, file.is_big_endian()));
-                let (value, is_word) = if word.len() == 8 { (wide, false) } else { (narrow.into(), word.len() == 4) };
-                let is_float = is_word && (1e-6..1e7).contains(&f32::from_bits(narrow).abs());
-                self.clues.nonzero += 1;
-                self.clues.offsets += u64::from(kind != Kind::Float && (after..=file.len() as u64).contains(&value));
-                self.clues.floats += u64::from(kind != Kind::Float && is_float);
-            }
-        }
-        if min > max {
-            return;
+    /// Takes in some records of one file, which have the lane in this slot, with its key in each.
+    pub fn add<'a>(&mut self, reader: &Reader<'a>, records: &[Record<'a>], slot: Slot, keys: &Keys) {
+        let (file, kind, Keys { min, max, .. }) = (reader.root.place, self.kind, *keys);
+        let is_blank = min == max && is_zeros(slot.bytes(&records[0].place));
+        // A float or a short value is no offset, and a long one is looked at a word at a time.
+        match kind {
+            _ if is_blank && !self.clues.hashed => {}
+            Kind::Wide => self.add_words::<8>(reader, records, slot),
+            _ => self.add_words::<4>(reader, records, slot),
         }
         let version = reader.format.version.map_or(0, |version| reader.stored_int(version, &reader.root));
         let seen = self.by_version.entry(version).or_insert((min, max));
@@ -95,8 +79,34 @@ impl Sleuth {
         self.twins.retain(|twin| {
             // One record stands for all where neither side changes within the file.
             let enough = if min == max && twin.is_of_file(reader.format) { 1 } else { usize::MAX };
-            cells.clone().take(enough).all(|(record, bytes, key)| twin.value(reader, record) == value(bytes, key))
+            let mut cells = records.iter().zip(keys.all).take(enough);
+            cells.all(|(record, &key)| twin.value(reader, record) == value(slot.bytes(&record.place), key))
         });
+    }
+
+    fn add_words<'a, const SIZE: usize>(&mut self, reader: &Reader<'a>, records: &[Record<'a>], slot: Slot) {
+        let (file, is_root) = (reader.root.place, self.field.record == reader.format.root);
+        let header = reader.fields_size(reader.format.root, &reader.root) as u64;
+        let (mut nonzero, mut offsets, mut floats) = (0, 0, 0);
+        for record in records {
+            let bytes = slot.bytes(&record.place);
+            let after = header.max(if is_root { bytes.len() as u64 } else { record.place.end() });
+            let mut note = |word: &[u8]| {
+                let (narrow, wide) = (u32::read(word, file.is_big_endian()), u64::read(word, file.is_big_endian()));
+                let value = if word.len() == 8 { wide } else { narrow.into() };
+                nonzero += u64::from(if word.len() < 4 { !is_zeros(word) } else { value != 0 });
+                offsets += u64::from((value != 0) & (after <= value) & (value <= file.len() as u64));
+                floats += u64::from(word.len() == 4 && (1e-6..1e7).contains(&f32::from_bits(narrow).abs()));
+            };
+            let (words, rest) = bytes.as_chunks::<SIZE>();
+            words.iter().for_each(|word| note(word));
+            Some(rest).into_iter().filter(|rest| !rest.is_empty()).for_each(note);
+        }
+        self.clues.nonzero += nonzero;
+        if self.kind != Kind::Float {
+            self.clues.offsets += offsets;
+            self.clues.floats += floats;
+        }
     }
 
     pub fn finish(self, format: &Format) -> Clues {
@@ -130,7 +140,7 @@ impl Twin {
         let record = if self.is_of_file(reader.format) { &reader.root } else { record };
         match self {
             Self::Field(id) => reader.stored_int(id, record),
-            Self::Len(id) => Value::len(reader.link(id, record)) as i64,
+            Self::Len(id) => Value::len(reader.link(&reader.plan[id], record)) as i64,
             Self::Position => record.place.index() as i64,
             Self::FileSize => record.place.len() as i64,
         }

@@ -26,18 +26,51 @@ impl Kind {
     }
 }
 
+/// The keys of one lane in some records. There is one at least.
+#[derive(Clone, Copy)]
+pub struct Keys<'k> {
+    pub all: &'k [i64],
+    pub min: i64,
+    pub max: i64,
+}
+
+impl<'k> Keys<'k> {
+    #[inline]
+    pub fn new(all: &'k [i64]) -> Self {
+        let (min, max) = all.iter().fold((i64::MAX, i64::MIN), |(min, max), &key| (min.min(key), max.max(key)));
+        Self { all, min, max }
+    }
+}
+
+/// The least key, the greatest and the count of each class.
+type Classes = [(i64, i64, u64); Number::CLASSES];
+
 pub struct Histogram {
     kind: Kind,
     /// The latest key, and how often it has come since it was last entered below.
     run: (i64, u64),
     exact: HashMap<i64, u64>,
-    /// The least key, the greatest and the count of each class, once there are too many keys.
-    classes: Option<Box<[(i64, i64, u64); Number::CLASSES]>>,
+    /// What is counted once there are too many keys.
+    classes: Option<Box<Classes>>,
 }
 
 impl Histogram {
     pub fn new(kind: Kind) -> Self {
         Self { kind, run: (0, 0), exact: HashMap::default(), classes: None }
+    }
+
+    pub fn add_all(&mut self, &Keys { all, min, max }: &Keys) {
+        let kind = self.kind;
+        match &mut self.classes {
+            _ if min == max => self.add(min, all.len() as u64),
+            None => all.iter().for_each(|&key| self.add(key, 1)),
+            Some(classes) => match kind {
+                // A loop for each kind has no branch.
+                Kind::Int => classify(classes, all, |key| Kind::Int.number(key).class()),
+                Kind::Wide => classify(classes, all, |key| Kind::Wide.number(key).class()),
+                _ => classify(classes, all, |key| kind.number(key).class()),
+            },
+        }
     }
 
     #[inline]
@@ -53,10 +86,7 @@ impl Histogram {
     #[inline]
     fn enter(&mut self, key: i64, count: u64) {
         match &mut self.classes {
-            Some(classes) => {
-                let (min, max, total) = &mut classes[self.kind.number(key).class()];
-                (*min, *max, *total) = (key.min(*min), key.max(*max), *total + count);
-            }
+            Some(classes) => join(&mut classes[self.kind.number(key).class()], key, count),
             None if count > 0 => self.enter_exact(key, count),
             None => {}
         }
@@ -78,4 +108,18 @@ impl Histogram {
             bins.map(|(min, max, count)| (Span { min: self.kind.number(min), max: self.kind.number(max) }, count));
         Distribution { grouped: self.classes.is_some(), bins: bins.collect() }
     }
+}
+
+#[inline]
+fn classify(classes: &mut Classes, keys: &[i64], class: impl Fn(i64) -> usize) {
+    keys.iter().for_each(|&key| join(&mut classes[class(key)], key, 1));
+}
+
+#[inline]
+fn join((min, max, total): &mut (i64, i64, u64), key: i64, count: u64) {
+    // Bounds soon stop moving, and a branch that is not taken is cheaper than a store.
+    if key < *min || key > *max {
+        (*min, *max) = (key.min(*min), key.max(*max));
+    }
+    *total += count;
 }

@@ -14,13 +14,14 @@ use crate::{
     Cases, Check, Counterexample, Digest, Fingerprints, Location, Probes, Set, SetReport, Subject, Tally, Unit,
     field_name,
 };
-use outcome::Outcome;
+use outcome::{Group, Outcome};
 use values::Values;
 
 /// What is counted for one format.
 pub struct Agenda<'c> {
     format: &'c Format,
     checks: Vec<Check>,
+    groups: Vec<Vec<Group>>,
     /// The checks whose probes cannot run, and why.
     not_run: Vec<(String, String)>,
     probes: Vec<&'c Probes>,
@@ -31,7 +32,7 @@ pub struct Agenda<'c> {
 /// One file, tested but not yet counted.
 pub struct Tested<'t, 'a> {
     reader: &'t Reader<'a>,
-    stored: Stored,
+    stored: &'t Stored<'a>,
     digest: Digest,
     outcomes: Vec<Outcome>,
 }
@@ -62,20 +63,19 @@ impl<'c> Agenda<'c> {
         let tests = checks.iter().map(|check| format!("{} {} ", check.name, check.fingerprint));
         let readings = fields.iter().map(|(id, digest)| format!("{digest} {} ", values::is_unknown(&format[*id])));
         let schema = Digest::of((tests.chain(readings).collect::<String>() + &format!("{not_run:?}")).as_bytes());
-        Self { format, checks, not_run, probes, fields, schema }
+        Self { format, groups: Group::all(format, &checks), checks, not_run, probes, fields, schema }
     }
 
-    /// Tests a valid file. Nothing is counted yet, so a file that fails here leaves no trace.
-    pub fn test<'t, 'a>(&self, reader: &'t mut Reader<'a>) -> Result<Tested<'t, 'a>> {
-        let (bytes, mut stored) = (reader.root.place.bytes(), Stored::new(reader));
-        reader.survey = Some(reader.survey(&mut stored, false)?);
+    /// Tests a surveyed file. Nothing is counted yet, so a file that fails here leaves no trace.
+    pub fn test<'t, 'a>(&self, reader: &'t Reader<'a>, stored: &'t Stored<'a>) -> Result<Tested<'t, 'a>> {
+        let bytes = reader.root.place.bytes();
         reader.limit_steps();
         let mut probed = Cases::new();
         for probes in &self.probes {
             let failed = |error| layoutc_runtime::Error::new(layoutc_runtime::ErrorKind::Invalid, error);
             probed.extend((probes.run)(bytes).map_err(|error| failed(format!("a probe failed: {error}")))?);
         }
-        let outcomes = Outcome::of_all(&self.checks, reader, &stored, &probed)?;
+        let outcomes = Outcome::of_all(&self.checks, &self.groups, reader, stored, &probed)?;
         Ok(Tested { reader, stored, digest: Digest::of(bytes), outcomes })
     }
 }
@@ -88,6 +88,9 @@ pub struct Count<'c> {
     tallies: Vec<Tally>,
     /// For each of the agenda's fields, once it is met.
     values: Vec<Option<Values>>,
+    /// Room for one column of keys.
+    keys: Vec<i64>,
+    distinct: foldhash::HashSet<Digest>,
 }
 
 impl<'c> Count<'c> {
@@ -99,6 +102,8 @@ impl<'c> Count<'c> {
             records: vec![0; agenda.format.records.len()],
             tallies: agenda.checks.iter().map(|check| Tally::new(check.fingerprint)).collect(),
             values: agenda.fields.iter().map(|_| None).collect(),
+            keys: Vec::new(),
+            distinct: Default::default(),
         }
     }
 
@@ -106,7 +111,7 @@ impl<'c> Count<'c> {
         let format = self.agenda.format;
         self.report.files += 1;
         self.report.bytes += reader.root.place.len() as u64;
-        self.report.distinct.insert(*digest);
+        self.distinct.insert(*digest);
 
         let known_location = std::cell::LazyCell::new(location);
         for ((check, tally), outcome) in self.agenda.checks.iter().zip(&mut self.tallies).zip(outcomes) {
@@ -122,13 +127,12 @@ impl<'c> Count<'c> {
             }
         }
 
-        let (mut records, mut values) = (Vec::new(), self.values.iter_mut());
+        let mut values = self.values.iter_mut();
         for kind in format.record_ids() {
-            self.records[kind.0] += stored.count(kind) as u64;
-            records.clear();
-            records.extend(stored.records(reader, kind));
+            let records = stored.records(kind);
+            self.records[kind.0] += records.len() as u64;
             for ((field, _), values) in kind.fields(format).zip(&mut values).filter(|_| !records.is_empty()) {
-                values.get_or_insert_with(|| Values::new(format, field)).add(reader, &records);
+                values.get_or_insert_with(|| Values::new(format, field)).add(reader, records, &mut self.keys);
             }
         }
     }
@@ -150,6 +154,7 @@ impl<'c> Count<'c> {
             records: format.records.iter().map(|record| record.name.clone()).zip(self.records).collect(),
             checks: checks.iter().map(|check| check.name.clone()).zip(self.tallies).collect(),
             fields: stats.collect(),
+            distinct: self.distinct.into_iter().collect(),
             ..self.report
         }
     }

@@ -1,9 +1,9 @@
 //! One check on one file.
 
 use layoutc_runtime::{Context, Result, Walk};
-use layoutc_spec::{Claim, LinkId, TableIndex, Test};
+use layoutc_spec::{Claim, Format, LinkId, RecordId, TableIndex, Test};
 
-use crate::read::{Reader, Record, Scope, Stored, Value, names};
+use crate::read::{ClaimPlan, Reader, Record, Scope, Stored, Value, names};
 use crate::{Cases, Check, Counterexample, Location, Subject, Tally, join_path, thousands};
 
 #[derive(Default)]
@@ -24,43 +24,105 @@ struct Failure {
     detail: Option<String>,
 }
 
+/// The claims with an expression whose cases are the same: one kind of record, or a list of each.
+pub struct Group {
+    each: RecordId,
+    /// The position of each among the checks, and among the format's claims.
+    claims: Vec<(usize, usize)>,
+}
+
+impl Group {
+    /// The groups of some checks, with those about one kind of record together.
+    pub fn all(format: &Format, checks: &[Check]) -> Vec<Vec<Self>> {
+        let mut kinds: Vec<Vec<Self>> = format.records.iter().map(|_| Vec::new()).collect();
+        for (position, check) in checks.iter().enumerate() {
+            if let Subject::Claim(index) = check.subject
+                && let Claim { each, over, test: Test::Holds(_), .. } = &format.claims[index]
+            {
+                let groups = &mut kinds[each.0];
+                match groups.iter_mut().find(|group| format.claims[group.claims[0].1].over == *over) {
+                    Some(group) => group.claims.push((position, index)),
+                    None => groups.push(Self { each: *each, claims: vec![(position, index)] }),
+                }
+            }
+        }
+        kinds.retain(|groups| !groups.is_empty());
+        kinds
+    }
+
+    fn test(&self, outcomes: &mut [Outcome], number: usize, scope: &Scope) -> Result<()> {
+        let (reader, first) = (scope.reader, self.claims[0].1);
+        let Some(over) = &reader.plan.claims[first].over else { return self.case(outcomes, (number, 0), scope) };
+        let list = over.run(scope).map(Value::into_list);
+        match list.and_then(|list| reader.step(list.len().saturating_mul(self.claims.len())).map(|()| list)) {
+            Ok(list) => {
+                let mut elements = 0..;
+                list.any(|item| {
+                    self.case(outcomes, (number, elements.next().unwrap_or(0)), &scope.with(item)).map(|()| false)
+                })?;
+            }
+            Err(error) => self.claims.iter().for_each(|(at, _)| outcomes[*at].note(number, 0, Err(error.clone()))),
+        }
+        reader.step(0).within(&reader.format.claims[first].name)
+    }
+
+    #[inline(always)]
+    fn case(&self, outcomes: &mut [Outcome], (number, element): (usize, usize), scope: &Scope) -> Result<()> {
+        for &(position, index) in &self.claims {
+            let ClaimPlan { when, holds, .. } = &scope.reader.plan.claims[index];
+            let holds = match when.test(scope) {
+                Ok(false) => continue,
+                applies => applies.and_then(|_| holds.test(scope)),
+            };
+            if holds.is_err() {
+                scope.reader.step(0).within(&scope.reader.format.claims[index].name)?;
+            }
+            outcomes[position].note(number, element, holds);
+        }
+        Ok(())
+    }
+}
+
 impl Outcome {
     /// The outcome of each check. The claims about a record are tested together, since they ask much the same of it.
-    pub fn of_all(checks: &[Check], reader: &Reader, stored: &Stored, probed: &Cases) -> Result<Vec<Self>> {
-        let format = reader.format;
+    pub fn of_all<'a>(
+        checks: &[Check],
+        groups: &[Vec<Group>],
+        reader: &Reader<'a>,
+        stored: &Stored<'a>,
+        probed: &Cases,
+    ) -> Result<Vec<Self>> {
         let mut outcomes: Vec<_> = checks.iter().map(|check| Self::of(check.subject, reader, stored, probed)).collect();
-        for kind in format.record_ids().filter(|kind| stored.count(*kind) > 0) {
-            let claims = checks.iter().zip(&mut outcomes).map_while(|(check, it)| Some((check.claim(format)?, it)));
-            let mut claims: Vec<_> = claims.filter(|(claim, _)| claim.each == kind).collect();
-            for (number, record) in stored.records(reader, kind).enumerate() {
-                for (claim, outcome) in &mut claims {
-                    outcome.claim(claim, reader, number, &record);
-                    reader.step(0).within(&claim.name)?;
-                }
+        for groups in groups {
+            for (number, record) in stored.records(groups[0].each).iter().enumerate() {
+                groups.iter().try_for_each(|group| group.test(&mut outcomes, number, &Scope::new(reader, record)))?;
             }
         }
         reader.step(0).map(|()| outcomes)
     }
 
     /// Any check but a claim with an expression.
-    fn of(subject: Subject, reader: &Reader, stored: &Stored, probed: &Cases) -> Self {
+    fn of<'a>(subject: Subject, reader: &Reader<'a>, stored: &Stored<'a>, probed: &Cases) -> Self {
         let (format, mut this) = (reader.format, Self::default());
-        let records = stored.records(reader, subject.record(format)).enumerate();
+        let records = stored.records(subject.record(format)).iter().enumerate();
         match subject {
             Subject::Claim(index) => {
-                if let claim @ Claim { test: Test::Probe(name), .. } = &format.claims[index] {
-                    this.probe(claim, name, reader, stored, probed);
+                if let Test::Probe(name) = &format.claims[index].test {
+                    this.probe(index, name, reader, stored, probed);
                 }
             }
             Subject::Rule(field, index) => {
-                let rule = &format[field].rules[index];
-                for (number, record) in records.filter(|(_, record)| reader.is_checked(field, record)) {
-                    this.note(number, 0, reader.obeys(field, rule, &record));
+                let (plan, slot) = (&reader.plan[field], reader.common_slot(field));
+                for (number, record) in records {
+                    let is_present = slot.unwrap_or_else(|| reader.slot(field, record)).present;
+                    if is_present && reader.applies(&plan.checked_when, record) {
+                        this.note(number, 0, plan.rules[index].test(&Scope::new(reader, record)));
+                    }
                 }
             }
             Subject::Indices(link) => {
                 for (number, record) in records {
-                    let (index, values) = (table_index(reader, link), reader.indices(link, &record));
+                    let (index, values) = (table_index(reader, link), reader.indices(&reader.plan[link], record));
                     let len = reader.table_len(index.table);
                     for (element, value) in values.iter().flat_map(|values| values.iter()).enumerate() {
                         this.note(number, element, Ok(names(index, len, value.as_int())));
@@ -68,7 +130,7 @@ impl Outcome {
                 }
             }
             Subject::Layout => {
-                let checked = reader.applies(&format.layout.checked_when, &reader.root);
+                let checked = reader.applies(&reader.plan.layout.checked_when, &reader.root);
                 for survey in reader.survey.iter().filter(|_| checked) {
                     this.note(0, 0, Ok(survey.is_placed() && survey.uncovered().next().is_none()));
                 }
@@ -77,7 +139,7 @@ impl Outcome {
         this
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, record: usize, element: usize, holds: Result<bool>) {
         self.of += 1;
         if let Ok(true) = holds {
@@ -94,29 +156,13 @@ impl Outcome {
         }
     }
 
-    fn claim<'a>(&mut self, claim: &'a Claim, reader: &Reader<'a>, number: usize, record: &Record<'a>) {
-        let Test::Holds(test) = &claim.test else { return };
-        let mut case = |element, scope: &Scope<'_, 'a>| {
-            match claim.when.as_ref().map_or(Ok(true), |when| reader.test(&when.expr, scope)) {
-                Ok(false) => {}
-                applies => self.note(number, element, applies.and_then(|_| reader.test(&test.expr, scope))),
-            };
-        };
-        let scope = Scope::of(record);
-        let Some(over) = &claim.over else { return case(0, &scope) };
-        let list = reader.value(&over.expr, &scope).map(Value::into_list);
-        match list.and_then(|list| reader.step(list.len()).map(|()| list)) {
-            Ok(list) => list.iter().enumerate().for_each(|(element, item)| case(element, &scope.with(&item))),
-            Err(error) => self.note(number, 0, Err(error)),
-        }
-    }
-
-    fn probe<'a>(&mut self, claim: &'a Claim, name: &str, reader: &Reader<'a>, stored: &Stored, probed: &Cases) {
-        let mut in_file_order: Vec<_> = stored.records(reader, claim.each).enumerate().collect();
+    fn probe<'a>(&mut self, index: usize, name: &str, reader: &Reader<'a>, stored: &Stored<'a>, probed: &Cases) {
+        let (claim, when) = (&reader.format.claims[index], &reader.plan.claims[index].when);
+        let mut in_file_order: Vec<_> = stored.records(claim.each).iter().enumerate().collect();
         in_file_order.sort_by_key(|(_, record)| record.place.offset());
         for case in probed.iter().filter(|(probe, _)| *probe == name).flat_map(|(_, cases)| cases) {
             let (number, record) = in_file_order.get(case.position).expect("a probe names a record of the file");
-            if claim.over.is_some() || reader.applies(&claim.when, record) {
+            if claim.over.is_some() || reader.applies(when, record) {
                 self.of += 1;
                 match &case.fault {
                     None => self.holds += 1,
@@ -126,16 +172,16 @@ impl Outcome {
         }
     }
 
-    pub fn counterexamples(
+    pub fn counterexamples<'a>(
         &self,
         subject: Subject,
-        reader: &Reader,
-        stored: &Stored,
+        reader: &Reader<'a>,
+        stored: &Stored<'a>,
         location: &Location,
     ) -> impl Iterator<Item = Counterexample> {
         let kind = subject.record(reader.format);
         self.failures.iter().map(move |failure| {
-            let record = stored.record(reader, kind, failure.record);
+            let record = stored.records(kind)[failure.record];
             let (step, (value, offset)) = match &failure.detail {
                 Some(detail) => (String::new(), (detail.clone(), None)),
                 None => describe(subject, reader, &record, failure.element),
@@ -158,17 +204,18 @@ fn describe<'a>(
     record: &Record<'a>,
     element: usize,
 ) -> (String, (String, Option<u64>)) {
-    let (format, scope) = (reader.format, Scope::of(record));
+    let (format, scope) = (reader.format, Scope::new(reader, record));
     match subject {
         Subject::Claim(index) => {
             let claim @ Claim { test: Test::Holds(test), .. } = &format.claims[index] else {
                 return Default::default();
             };
+            let plan = &reader.plan.claims[index];
             let explain = |scope: &Scope<'_, 'a>| {
-                let failed_when = claim.when.as_ref().filter(|when| reader.test(&when.expr, scope).is_err());
+                let failed_when = claim.when.as_ref().filter(|_| plan.when.test(scope).is_err());
                 reader.explain(&failed_when.unwrap_or(test).expr, scope)
             };
-            let explanation = match claim.over.as_ref().map(|over| reader.value(&over.expr, &scope)) {
+            let explanation = match plan.over.as_ref().map(|over| over.run(&scope)) {
                 None => explain(&scope),
                 Some(Err(error)) => (format!("its cases cannot be listed: {}", error.message()), None),
                 Some(Ok(list)) => {
@@ -180,13 +227,13 @@ fn describe<'a>(
         }
         Subject::Rule(field, index) => {
             let mut walk = Walk::survey(reader.root.place, &[]);
-            reader.report(field, &format[field].rules[index], record, &mut walk);
+            reader.report(field, index, record, &mut walk);
             let finding = walk.finish(1, 1).into_findings().remove(0);
             (finding.path, (finding.message, Some(finding.offset)))
         }
         Subject::Indices(link) => {
-            let (table, place) = (table_index(reader, link).table, reader.place(link, record));
-            let values = reader.numbers(&format[link], record, place);
+            let (table, place) = (table_index(reader, link).table, reader.place(&reader.plan[link], record));
+            let values = reader.numbers(&reader.plan[link], record, place);
             let (found, len) = (values.at(element).show(), thousands(reader.table_len(table) as u64));
             let offset = place.offset() + (place.len() / values.len() * element) as u64;
             let value = format!("found {found}, but `{}` has {len} records", format[table].name);

@@ -4,8 +4,8 @@ use layoutc_runtime::{Int, Plain};
 use layoutc_spec::{Field, FieldId, FieldType, Format, Level, Scalar};
 
 use super::clues::Sleuth;
-use super::histogram::{Histogram, Kind};
-use crate::read::{Reader, Record, with_scalar};
+use super::histogram::{Histogram, Keys, Kind};
+use crate::read::{Reader, Record, Slot, with_scalar};
 use crate::{Digest, FieldStats, Lane, Number};
 
 pub fn is_unknown(field: &Field) -> bool {
@@ -54,49 +54,56 @@ impl Values {
         Self { field: id, reading, count: 0, lanes: (0..lanes).map(lane).collect() }
     }
 
-    /// Counts the field in all the records of one file.
-    pub fn add<'a>(&mut self, reader: &Reader<'a>, records: &[Record<'a>]) {
+    /// Counts the field in all the records of one file. `keys` is room to work in.
+    pub fn add<'a>(&mut self, reader: &Reader<'a>, records: &[Record<'a>], keys: &mut Vec<i64>) {
         let field = self.field;
         match reader.common_slot(field) {
-            Some(slot) if !slot.present => {}
-            Some(slot) => self.add_cells(reader, records.iter().map(|record| (record, slot.bytes(&record.place)))),
-            None => {
-                let slots = records.iter().map(|record| (record, reader.slot(field, record)));
-                let present = slots.filter(|(_, slot)| slot.present);
-                self.add_cells(reader, present.map(|(record, slot)| (record, slot.bytes(&record.place))));
-            }
+            Some(slot) => self.add_column(reader, records, slot, keys),
+            None => records.chunks(1).for_each(|one| self.add_column(reader, one, reader.slot(field, &one[0]), keys)),
         }
     }
 
-    fn add_cells<'r, 'a: 'r>(
-        &mut self,
-        reader: &Reader<'a>,
-        cells: impl Iterator<Item = (&'r Record<'a>, &'a [u8])> + Clone,
-    ) {
+    /// Counts records that have the field in the same slot.
+    fn add_column<'a>(&mut self, reader: &Reader<'a>, records: &[Record<'a>], slot: Slot, keys: &mut Vec<i64>) {
+        if !slot.present {
+            return;
+        }
         let (field, big) = (self.field, reader.root.place.is_big_endian());
-        self.count += cells.clone().count() as u64;
+        self.count += records.len() as u64;
         for (lane, (histogram, sleuth)) in self.lanes.iter_mut().enumerate() {
-            let mut column = Column { reader, cells: cells.clone(), histogram, sleuth };
-            match self.reading {
-                Reading::Narrow => column.add(|bytes| bytes, |record, _| reader.stored_int(field, record) ^ i64::MIN),
-                Reading::Word => {
-                    column.add(|bytes| bytes, |_, bytes| bytes.iter().fold(0, |key, byte| key << 8 | i64::from(*byte)));
-                }
+            let slot = match self.reading {
                 Reading::Lanes(scalar) => {
-                    let size = scalar.size() as usize;
-                    let part = |bytes: &'a [u8]| bytes.get(lane * size..(lane + 1) * size).unwrap_or_default();
+                    Slot { offset: slot.offset + lane * scalar.size() as usize, size: scalar.size() as usize, ..slot }
+                }
+                _ => slot,
+            };
+            let cells = records.iter().map(|record| slot.bytes(&record.place));
+            keys.clear();
+            match self.reading {
+                Reading::Narrow => keys.extend(records.iter().map(|it| reader.stored_int(field, it) ^ i64::MIN)),
+                Reading::Word => {
+                    keys.extend(cells.map(|bytes| bytes.iter().fold(0, |key, byte| key << 8 | i64::from(*byte))));
+                }
+                Reading::Lanes(scalar) => with_scalar!(
+                    scalar,
+                    |T| keys.extend(records.iter().map(|it| int_key(it.place.get::<T>(slot.offset), scalar))),
+                    keys.extend(records.iter().map(|it| float_key(it.place.get::<T>(slot.offset))))
+                ),
+                Reading::Pooled(scalar) => {
                     with_scalar!(
                         scalar,
-                        |T| column.add(part, |_, bytes| int_key(T::read(bytes, big), scalar)),
-                        column.add(part, |_, bytes| float_key(T::read(bytes, big)))
+                        |T| pool(histogram, cells.clone(), big, |value: T| int_key(value, scalar)),
+                        pool(histogram, cells.clone(), big, float_key::<T>)
                     );
+                    let Some(sleuth) = sleuth else { continue };
+                    keys.extend(cells.map(|bytes| Digest::of(bytes).0 as i64 >> 32));
+                    sleuth.add(reader, records, slot, &Keys::new(keys));
+                    continue;
                 }
-                Reading::Pooled(scalar) => with_scalar!(
-                    scalar,
-                    |T| column.add_pooled(|value: T| int_key(value, scalar)),
-                    column.add_pooled(float_key::<T>)
-                ),
             }
+            let keys = Keys::new(keys);
+            histogram.add_all(&keys);
+            sleuth.iter_mut().for_each(|sleuth| sleuth.add(reader, records, slot, &keys));
         }
     }
 
@@ -110,32 +117,28 @@ impl Values {
     }
 }
 
-/// One lane of a field in the records of one file.
-struct Column<'c, 'a, I> {
-    reader: &'c Reader<'a>,
-    cells: I,
-    histogram: &'c mut Histogram,
-    sleuth: &'c mut Option<Sleuth>,
+/// Counts every number of some long fields in one histogram.
+fn pool<'a, T: Plain>(
+    histogram: &mut Histogram,
+    cells: impl Iterator<Item = &'a [u8]>,
+    big_endian: bool,
+    key: impl Fn(T) -> i64,
+) {
+    for bytes in cells {
+        if is_zeros(bytes) {
+            histogram.add(key(T::ZERO), (bytes.len() / T::SIZE) as u64);
+        } else {
+            bytes.chunks_exact(T::SIZE).for_each(|bytes| histogram.add(key(T::read(bytes, big_endian)), 1));
+        }
+    }
 }
 
-impl<'r, 'a: 'r, I: Iterator<Item = (&'r Record<'a>, &'a [u8])> + Clone> Column<'_, 'a, I> {
-    fn add(&mut self, part: impl Fn(&'a [u8]) -> &'a [u8] + Copy, key: impl Fn(&Record<'a>, &[u8]) -> i64 + Copy) {
-        let keyed = self.cells.clone().map(|(record, bytes)| (record, part(bytes), key(record, part(bytes))));
-        keyed.clone().for_each(|(.., key)| self.histogram.add(key, 1));
-        self.sleuth.iter_mut().for_each(|sleuth| sleuth.add(self.reader, keyed.clone()));
-    }
-
-    fn add_pooled<T: Plain>(&mut self, key: impl Fn(T) -> i64) {
-        let big = self.reader.root.place.is_big_endian();
-        for (_, bytes) in self.cells.clone() {
-            if bytes.iter().fold(0, |bits, byte| bits | byte) == 0 {
-                self.histogram.add(key(T::ZERO), (bytes.len() / T::SIZE) as u64);
-            } else {
-                bytes.chunks_exact(T::SIZE).for_each(|bytes| self.histogram.add(key(T::read(bytes, big)), 1));
-            }
-        }
-        let hashed = self.cells.clone().map(|(record, bytes)| (record, bytes, Digest::of(bytes).0 as i64 >> 32));
-        self.sleuth.iter_mut().for_each(|sleuth| sleuth.add(self.reader, hashed.clone()));
+/// Looks at a word at a time, and at the last one whether or not it overlaps the one before.
+#[inline]
+pub fn is_zeros(bytes: &[u8]) -> bool {
+    match bytes.last_chunk() {
+        Some(last) => *last == [0; 8] && bytes.as_chunks().0.iter().all(|word| *word == [0; 8]),
+        None => bytes.iter().all(|&byte| byte == 0),
     }
 }
 

@@ -1,14 +1,24 @@
 //! Why a test is false, in words.
 
+use layoutc_runtime::Result;
 use layoutc_spec::{Element, Expr, ExprKind, Fold, Function, Measure, Operator, Type};
 
-use super::{Reader, Scope};
+use super::{Reader, Scope, Value};
 use crate::show_literal;
 
 /// What was found, and the offset of the field in which.
 pub type Explanation = (String, Option<u64>);
 
 impl<'a> Reader<'a> {
+    /// The value of part of a formula. Few tests are explained, so it is compiled when it is asked for.
+    fn value(&self, expr: &Expr, scope: &Scope<'_, 'a>) -> Result<Value<'a>> {
+        self.plan.compiler.value(expr, scope.depth()).run(scope)
+    }
+
+    fn test(&self, expr: &Expr, scope: &Scope<'_, 'a>) -> Result<bool> {
+        self.plan.compiler.code(expr, scope.depth()).test(scope)
+    }
+
     /// Follows a false test down to the comparison that makes it so.
     pub fn explain(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Explanation {
         let is_false = |expr, scope: &Scope<'_, 'a>| self.test(expr, scope) != Ok(true);
@@ -24,7 +34,8 @@ impl<'a> Reader<'a> {
             ExprKind::If(condition, a, b) => self.explain(if is_false(condition, scope) { b } else { a }, scope),
             ExprKind::Fold(Fold::All, list, body)
                 if let Ok(items) = self.value(list, scope).map(|list| list.into_list())
-                    && let Some(index) = items.iter().position(|item| is_false(body, &scope.with(&item))) =>
+                    && let test = self.plan.compiler.code(body, scope.depth() + 1)
+                    && let Some(index) = items.iter().position(|item| test.test(&scope.with(&item)) != Ok(true)) =>
             {
                 let (why, offset) = self.explain(body, &scope.with(&items.at(index)));
                 let list = self.spell(list).unwrap_or("element ".into());
@@ -62,7 +73,7 @@ impl<'a> Reader<'a> {
 
     /// The first way in which the file departs from the layout.
     pub fn misplacement(&self) -> Explanation {
-        let first = self.survey(&mut (), false).ok().and_then(|mut survey| {
+        let first = self.survey(&mut ()).ok().and_then(|mut survey| {
             self.check_placement(&mut survey);
             survey.into_findings().into_iter().find(|finding| finding.path.is_empty())
         });
@@ -103,7 +114,9 @@ impl<'a> Reader<'a> {
     /// The offset of the first field that an expression reads outside any fold.
     fn offset_of(&self, expr: &'a Expr, scope: &Scope<'_, 'a>) -> Option<u64> {
         match &expr.kind {
-            ExprKind::Field(record, field) => self.in_record(record, scope, |it| Ok(self.spot(*field, it).offset)).ok(),
+            ExprKind::Field(record, field) => {
+                Some(self.spot(*field, self.value(record, scope).ok()?.as_record()).offset)
+            }
             ExprKind::Call(Function::Uncovered, _) => self.survey.as_ref()?.uncovered().next().map(|gap| gap.offset()),
             ExprKind::Fold(..) => None,
             _ => expr.operands().into_iter().find_map(|operand| self.offset_of(operand, scope)),

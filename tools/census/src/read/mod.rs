@@ -1,9 +1,9 @@
 //! The reader that follows a [`Format`](layoutc_spec::Format) directly. It makes the calls to the runtime that
 //! generated code makes, in the same order.
 
-mod eval;
+mod compile;
+mod content;
 mod explain;
-mod fold;
 mod locate;
 mod memo;
 mod plan;
@@ -13,9 +13,9 @@ mod stored;
 mod value;
 mod walk;
 
-pub use eval::Scope;
-pub use locate::single;
-pub use plan::Plan;
+pub use compile::Scope;
+pub use content::single;
+pub use plan::{ClaimPlan, LinkPlan, Plan};
 pub use reader::{Reader, Slot};
 pub use rules::names;
 pub use stored::Stored;

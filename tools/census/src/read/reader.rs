@@ -1,14 +1,15 @@
 //! One file, and the fields of its records.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
-use foldhash::HashMap;
 use layoutc_runtime::{Error, ErrorKind, Found, Grouped, Int, Place, Result, Spot, Survey};
-use layoutc_spec::{Choice, FieldId, FieldType, Format, Formula, LinkId, RecordId};
+use layoutc_spec::{Field, FieldId, FieldType, Format, LetId, RecordId};
 
+use super::compile::Code;
+use super::locate::Target;
 use super::memo::Memo;
 use super::plan::{Placed, Plan};
-use super::{Record, Scope, Value, with_scalar};
+use super::{LinkPlan, List, Record, Scope, Value, with_scalar};
 
 /// Claims may take this many steps over lists for each byte of a file…
 const STEPS_PER_BYTE: u64 = 64;
@@ -23,17 +24,25 @@ pub struct Reader<'a> {
     slots: Vec<Cell<Option<Slot>>>,
     /// The size of the fields of each uniform record.
     sizes: Vec<Cell<Option<usize>>>,
-    pub(super) places: Vec<Memo<Result<Option<Place<'a>>>>>,
-    pub(super) contents: Vec<Memo<Value<'a>>>,
-    /// A float is kept as its bits.
-    pub(super) lets: Vec<Memo<Result<i64>>>,
-    pub(super) invariants: RefCell<HashMap<usize, Result<Value<'a>>>>,
+    /// How many records each link of the root holds.
+    pub(super) table_lens: Vec<Cell<Option<usize>>>,
+    pub(super) targets: Memo<Option<Target>>,
+    pub(super) cases: Memo<Option<u32>>,
+    lets: Memo<i64>,
+    pub(super) listings: Vec<RefCell<Option<Listing<'a>>>>,
+    /// The values of the expressions that have one in the whole file.
+    pub(super) kept_numbers: Vec<OnceCell<Result<i64>>>,
+    pub(super) kept_values: Vec<OnceCell<Result<Value<'a>>>>,
     /// Set once the file is surveyed, which is before any claim is tested.
     pub survey: Option<Survey<'a>>,
     /// The required rule for which the file was refused.
     pub broken_rule: Cell<Option<(FieldId, usize)>>,
-    steps_left: Cell<Option<u64>>,
+    /// Negative once they have run out.
+    steps_left: Cell<i64>,
 }
+
+/// The offset, length and index of a record, with the records of one of its links.
+type Listing<'a> = ((u64, usize, usize), List<'a>);
 
 /// Where a field is in its record. An absent one has no size.
 #[derive(Clone, Copy)]
@@ -44,17 +53,24 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// That of a field that every record has, in the same place.
+    pub fn fixed(field: &Field) -> Option<Self> {
+        let offset = field.offset.filter(|_| field.when.is_none() && field.width.is_none())?;
+        Some(Self { offset: offset as usize, size: field.size as usize, present: true })
+    }
+
     pub fn end(self) -> usize {
         self.offset + self.size
     }
 
+    #[inline]
     pub fn bytes<'a>(self, place: &Place<'a>) -> &'a [u8] {
         place.raw(self.offset, self.size)
     }
 }
 
 #[inline]
-fn remembered<T: Copy>(cell: &Cell<Option<T>>, compute: impl FnOnce() -> T) -> T {
+pub(super) fn remembered<T: Copy>(cell: &Cell<Option<T>>, compute: impl FnOnce() -> T) -> T {
     cell.get().unwrap_or_else(|| {
         let value = compute();
         cell.set(Some(value));
@@ -65,42 +81,49 @@ fn remembered<T: Copy>(cell: &Cell<Option<T>>, compute: impl FnOnce() -> T) -> T
 impl<'a> Reader<'a> {
     /// Checks the magic, and settles the byte order and the encoding.
     pub fn open(plan: &'a Plan<'a>, bytes: &'a [u8]) -> Result<Self> {
-        let format = plan.format;
-        let mut place = Place::file(bytes)?;
-        if let (Some(field), (offset, magic)) = (format.magic_field(), plan.magic) {
-            place.spot(&format[field].name, offset).magic(place.raw(offset, magic.len()), magic)?;
+        let place = Place::file(bytes)?;
+        if let (Some(name), (offset, magic)) = (plan.magic_name, plan.magic) {
+            place.spot(name, offset).magic(place.raw(offset, magic.len()), magic)?;
         }
         let mut reader = Self::new(plan, place);
-        if reader.choose(&format.big_endian, &reader.root) {
-            place = place.with_big_endian(true);
-            reader = Self::new(plan, place);
+        if plan.big_endian.choose(&Scope::new(&reader, &reader.root)) {
+            reader = Self::new(plan, place.with_big_endian(true));
         }
-        reader.root.place = place.with_encoding(reader.choose(&format.encoding, &reader.root));
+        reader.root.place = reader.root.place.with_encoding(plan.encoding.choose(&Scope::new(&reader, &reader.root)));
         Ok(reader)
     }
 
     fn new(plan: &'a Plan<'a>, place: Place<'a>) -> Self {
-        let format = plan.format;
-        let links = format.records.iter().map(|record| record.links.len()).sum();
+        fn empty<T: Default>(count: usize) -> Vec<T> {
+            std::iter::repeat_with(T::default).take(count).collect()
+        }
+        let (format, counts) = (plan.format, &plan.counts);
         Self {
             plan,
             format,
             root: Record::at(place),
-            slots: vec![Cell::new(None); plan.file_slots],
-            sizes: vec![Cell::new(None); format.records.len()],
-            places: Memo::many(links),
-            contents: Memo::many(links),
-            lets: Memo::many(format.records.iter().map(|record| record.lets.len()).sum()),
-            invariants: RefCell::default(),
+            slots: empty(counts.file_slots),
+            sizes: empty(format.records.len()),
+            table_lens: empty(format[format.root].links.len()),
+            targets: Memo::new(counts.links, place.len()),
+            cases: Memo::new(counts.unions, place.len()),
+            lets: Memo::new(counts.lets, place.len()),
+            listings: empty(counts.listings),
+            kept_numbers: empty(plan.compiler.kept_numbers),
+            kept_values: empty(plan.compiler.kept_values),
             survey: None,
             broken_rule: Cell::new(None),
-            steps_left: Cell::new(Some(u64::MAX)),
+            steps_left: Cell::new(i64::MAX),
         }
+    }
+
+    pub(super) fn surveyed(&self) -> &Survey<'a> {
+        self.survey.as_ref().expect("only claims ask, and they are tested after the survey")
     }
 
     /// Bounds the steps over lists from now on, so that no file makes a claim take quadratic time for long.
     pub fn limit_steps(&self) {
-        self.steps_left.set(Some(self.step_limit()));
+        self.steps_left.set(self.step_limit() as i64);
     }
 
     fn step_limit(&self) -> u64 {
@@ -110,8 +133,8 @@ impl<'a> Reader<'a> {
     /// Takes some steps. Once there are none left, this always fails.
     #[inline]
     pub fn step(&self, steps: usize) -> Result<()> {
-        self.steps_left.update(|left| left?.checked_sub(steps as u64));
-        self.steps_left.get().map(drop).ok_or_else(|| self.out_of_steps())
+        self.steps_left.update(|left| left.saturating_sub_unsigned(steps as u64));
+        if self.steps_left.get() < 0 { Err(self.out_of_steps()) } else { Ok(()) }
     }
 
     #[cold]
@@ -121,31 +144,32 @@ impl<'a> Reader<'a> {
     }
 
     /// The value of a formula in a record.
-    #[inline]
-    pub fn eval(&self, formula: &'a Formula, record: &Record<'a>) -> Result<i64> {
-        self.int(&formula.expr, &Scope::of(record))
+    #[inline(always)]
+    pub fn eval(&self, formula: &Code, record: &Record<'a>) -> Result<i64> {
+        // Only a call needs a scope.
+        match formula {
+            Code::Constant(value) => Ok(*value),
+            Code::Own(window) => Ok(window.read(&record.place)),
+            Code::Call(run) => run(&Scope::new(self, record)),
+        }
     }
 
-    /// The value of a formula, or `otherwise` if there is none.
-    #[inline]
-    pub fn eval_if(&self, formula: &'a Option<Formula>, record: &Record<'a>, otherwise: i64) -> Result<i64> {
-        formula.as_ref().map_or(Ok(otherwise), |formula| self.eval(formula, record))
+    /// Whether a condition that cannot fail holds.
+    #[inline(always)]
+    pub fn applies(&self, when: &Code, record: &Record<'a>) -> bool {
+        self.eval(when, record).is_ok_and(|holds| holds != 0)
     }
 
-    /// Whether a condition that cannot fail holds, or is not there.
-    #[inline]
-    pub fn applies(&self, when: &'a Option<Formula>, record: &Record<'a>) -> bool {
-        self.eval_if(when, record, 1).is_ok_and(|holds| holds != 0)
-    }
-
-    pub fn choose<T: Copy>(&self, choice: &'a Choice<T>, record: &Record<'a>) -> T {
-        let chosen = choice.cases.iter().find(|(when, _)| self.eval(when, record).is_ok_and(|holds| holds != 0));
-        chosen.map_or(choice.otherwise, |(_, value)| *value)
+    /// The value of a `let`.
+    #[inline(always)]
+    pub(super) fn named(&self, id: LetId, record: &Record<'a>) -> Result<i64> {
+        let (code, question) = &self.plan[id.record].lets[id.index];
+        self.lets.get(*question, record, || self.eval(code, record))
     }
 
     #[inline]
     pub fn slot(&self, field: FieldId, record: &Record<'a>) -> Slot {
-        match self.plan.placed(field) {
+        match self.plan[field].placed {
             Placed::Fixed(slot) => slot,
             Placed::PerFile(index) => remembered(&self.slots[index], || self.find_slot(field, record)),
             Placed::PerRecord => self.find_slot(field, record),
@@ -154,7 +178,7 @@ impl<'a> Reader<'a> {
 
     /// A field's slot, if it is the same in every record of this file.
     pub fn common_slot(&self, field: FieldId) -> Option<Slot> {
-        (!matches!(self.plan.placed(field), Placed::PerRecord)).then(|| self.slot(field, &self.root))
+        (!matches!(self.plan[field].placed, Placed::PerRecord)).then(|| self.slot(field, &self.root))
     }
 
     #[inline(never)]
@@ -162,7 +186,7 @@ impl<'a> Reader<'a> {
         let field = &self.format[id];
         let next = || match id.follows(self.format) {
             Some(before) => self.slot(before, record).end(),
-            None => field.after.map_or(0, |link| record.place.behind(self.window(link, record))),
+            None => field.after.map_or(0, |link| record.place.behind(self.window(&self.plan[link], record))),
         };
         let (offset, size) = (field.offset.map_or_else(next, |offset| offset as usize), self.stored_size(id, record));
         Slot { offset, size: size.unwrap_or(0), present: size.is_some() }
@@ -170,44 +194,49 @@ impl<'a> Reader<'a> {
 
     /// The bytes that a field takes, if it is present.
     fn stored_size(&self, id: FieldId, record: &Record<'a>) -> Option<usize> {
-        let field = &self.format[id];
-        let bits = || self.eval_if(&field.width, record, field.size as i64 * 8).unwrap_or(0);
-        self.applies(&field.when, record).then(|| bits() as usize / 8)
+        let field = &self.plan[id];
+        self.applies(&field.when, record).then(|| self.eval(&field.bits, record).unwrap_or(0) as usize / 8)
     }
 
     /// The size of the fields behind a link.
-    pub fn trailer_size(&self, link: LinkId, record: &Record<'a>) -> usize {
-        link.trailer(self.format).map(|field| self.stored_size(field, record).unwrap_or(0)).sum()
+    #[inline]
+    pub fn trailer_size(&self, link: &LinkPlan, record: &Record<'a>) -> usize {
+        link.trailer.iter().map(|field| self.stored_size(*field, record).unwrap_or(0)).sum()
     }
 
     /// The size of a record's leading fields.
+    #[inline]
     pub fn fields_size(&self, id: RecordId, record: &Record<'a>) -> usize {
-        let size = || match &self.format[id].size {
+        match &self.plan[id].size {
             Some(size) => self.eval(size, record).unwrap_or(0) as usize,
-            None => {
-                let leading = id.fields(self.format).filter(|(_, field)| field.after.is_none());
-                leading.map(|(field, _)| self.slot(field, record)).rfind(|slot| slot.present).map_or(0, Slot::end)
-            }
-        };
-        if self.plan.records[id.0].is_uniform { remembered(&self.sizes[id.0], size) } else { size() }
+            None if self.plan[id].is_uniform => remembered(&self.sizes[id.0], || self.fields_end(id, record)),
+            None => self.fields_end(id, record),
+        }
+    }
+
+    fn fields_end(&self, id: RecordId, record: &Record<'a>) -> usize {
+        let leading = id.fields(self.format).filter(|(_, field)| field.after.is_none());
+        leading.map(|(field, _)| self.slot(field, record)).rfind(|slot| slot.present).map_or(0, Slot::end)
     }
 
     /// The size of each of a uniform record.
+    #[inline]
     pub fn stride(&self, id: RecordId) -> Option<usize> {
-        self.plan.records[id.0].is_uniform.then(|| self.fields_size(id, &self.root))
+        self.plan[id].is_uniform.then(|| self.fields_size(id, &self.root))
     }
 
     /// An integer field, or the byte of a boolean one.
     #[inline]
     pub fn stored_int(&self, id: FieldId, record: &Record<'a>) -> i64 {
         let (slot, place) = (self.slot(id, record), &record.place);
-        match self.plan.records[id.record.0].ints[id.index] {
+        match self.plan[id].int {
             _ if !slot.present => 0,
             Some(scalar) => with_scalar!(scalar, |T| place.get::<T>(slot.offset).widen(), 0),
             None => place.uint(slot.offset, slot.size as i64 * 8) as i64,
         }
     }
 
+    #[inline]
     pub fn field(&self, id: FieldId, record: &Record<'a>) -> Value<'a> {
         let slot = self.slot(id, record);
         let place = if slot.present { record.place.skip(slot.offset) } else { record.place.none() };

@@ -1,50 +1,52 @@
 //! The constraints on fields and on indices.
 
 use layoutc_runtime::{Place, Result, Walk};
-use layoutc_spec::{FieldId, FieldType, Link, LinkId, Literal, Role, Rule, Scalar, TableIndex};
+use layoutc_spec::{FieldId, Format, LinkId, RecordId, Role, Rule, TableIndex};
 
-use super::{Reader, Record, Value};
+use super::compile::{Code, Compiler};
+use super::reader::remembered;
+use super::{LinkPlan, Reader, Record};
+
+/// Whether a rule of a field holds.
+pub fn compile<'f>(format: &'f Format, id: FieldId, rule: &'f Rule, compiler: &mut Compiler<'f>) -> Code {
+    let stored = compiler.stored(id);
+    match (rule, &format[id].role) {
+        (Rule::Constant, Role::Constant(value)) => compiler.stores(id, std::slice::from_ref(value)),
+        (Rule::Computed, Role::Computed(_)) => {
+            Code::new(move |scope| Ok((scope.reader.plan[id].computed.run(scope)? == stored.run(scope)?).into()))
+        }
+        (Rule::Constant | Rule::Computed, _) => unreachable!("these rules come from the field's role"),
+        (Rule::Boolean, _) => Code::new(move |scope| Ok((stored.run(scope)? <= 1).into())),
+        (Rule::Allowed(values), _) => compiler.stores(id, values),
+        (&Rule::Index(index), _) => {
+            Code::new(move |scope| Ok(names(index, scope.reader.table_len(index.table), stored.run(scope)?).into()))
+        }
+        (Rule::Holds(formula), _) => compiler.formula(formula, 0),
+    }
+}
 
 impl<'a> Reader<'a> {
     /// Whether a field is there, and its rules apply.
     #[inline]
     pub fn is_checked(&self, id: FieldId, record: &Record<'a>) -> bool {
-        self.slot(id, record).present && self.applies(&self.format[id].checked_when, record)
+        self.slot(id, record).present && self.applies(&self.plan[id].checked_when, record)
+    }
+
+    /// Whether one of a field's rules holds.
+    #[inline]
+    pub fn obeys(&self, id: FieldId, rule: usize, record: &Record<'a>) -> Result<bool> {
+        Ok(self.eval(&self.plan[id].rules[rule], record)? != 0)
     }
 
     #[inline]
-    pub fn obeys(&self, id: FieldId, rule: &'a Rule, record: &Record<'a>) -> Result<bool> {
-        let stored = || self.stored_int(id, record);
-        Ok(match (rule, &self.format[id].role) {
-            (Rule::Constant, Role::Constant(value)) => self.stores(id, value, record),
-            (Rule::Computed, Role::Computed(formula)) => self.eval(formula, record)? == stored(),
-            (Rule::Constant | Rule::Computed, _) => unreachable!("these rules come from the field's role"),
-            (Rule::Boolean, _) => stored() <= 1,
-            (Rule::Allowed(values), _) => values.iter().any(|value| self.stores(id, value, record)),
-            (Rule::Index(index), _) => names(*index, self.table_len(index.table), stored()),
-            (Rule::Holds(formula), _) => self.eval(formula, record)? != 0,
-        })
-    }
-
-    fn stores(&self, id: FieldId, literal: &Literal, record: &Record<'a>) -> bool {
-        match literal {
-            Literal::Bytes(bytes) => self.slot(id, record).bytes(&record.place) == bytes,
-            Literal::Int(value) if !matches!(self.format[id].ty, FieldType::Scalar(Scalar::F32 | Scalar::F64)) => {
-                self.stored_int(id, record) == *value
-            }
-            Literal::Bool(value) => self.stored_int(id, record) == i64::from(*value),
-            _ => same_bits(&self.field(id, record), &Value::literal(literal), self.format[id].ty),
-        }
-    }
-
     pub fn table_len(&self, table: LinkId) -> usize {
-        self.link(table, &self.root).len()
+        remembered(&self.table_lens[table.index], || self.link(&self.plan[table], &self.root).len())
     }
 
     /// Gives the walk the findings of a link of indices.
     pub fn report_indices<const SURVEY: bool>(
         &self,
-        link: &'a Link,
+        link: &LinkPlan,
         TableIndex { table, none }: TableIndex,
         record: &Record<'a>,
         place: Place<'a>,
@@ -59,11 +61,18 @@ impl<'a> Reader<'a> {
         if link.is_list() { walk.each(0..numbers.len(), check) } else { check(0, walk) }
     }
 
+    /// Gives the walk the findings of a record's fields.
+    pub fn report_all<const SURVEY: bool>(&self, id: RecordId, record: &Record<'a>, walk: &mut Walk<'a, SURVEY>) {
+        for (id, field) in id.fields(self.format).filter(|(id, _)| self.is_checked(*id, record)) {
+            (0..field.rules.len()).for_each(|rule| self.report(id, rule, record, walk));
+        }
+    }
+
     /// Tests a rule, and gives the walk its finding.
     pub fn report<const SURVEY: bool>(
         &self,
         id: FieldId,
-        rule: &'a Rule,
+        rule: usize,
         record: &Record<'a>,
         walk: &mut Walk<'a, SURVEY>,
     ) {
@@ -72,14 +81,12 @@ impl<'a> Reader<'a> {
         }
         let (field, spot) = (&self.format[id], self.spot(id, record));
         let (level, stored) = (field.rating.level, || self.stored_int(id, record));
-        match (rule, &field.role) {
-            (Rule::Computed, Role::Computed(formula)) => {
-                walk.computed(spot, level, stored(), self.eval(formula, record))
-            }
-            (Rule::Index(TableIndex { table, none }), _) => {
+        match &field.rules[rule] {
+            Rule::Computed => walk.computed(spot, level, stored(), self.eval(&self.plan[id].computed, record)),
+            Rule::Index(TableIndex { table, none }) => {
                 walk.index(spot, level, stored(), *none, &self.format[*table].name, self.table_len(*table));
             }
-            _ => walk.rule(spot, level, false, self.found(id, record), &id.expectation(self.format, rule)),
+            rule => walk.rule(spot, level, false, self.found(id, record), &id.expectation(self.format, rule)),
         }
     }
 }
@@ -87,16 +94,4 @@ impl<'a> Reader<'a> {
 /// Whether an index is the one that means none, or names one of a table's `len` records.
 pub fn names(index: TableIndex, len: usize, value: i64) -> bool {
     Some(value) == index.none || (0..len as i64).contains(&value)
-}
-
-/// Whether a field of floats stores a literal, as it would be written.
-fn same_bits(stored: &Value, literal: &Value, ty: FieldType) -> bool {
-    match (stored, literal, ty) {
-        (Value::List(a), Value::List(b), _) => a.iter().zip(b.iter()).all(|(a, b)| same_bits(&a, &b, ty)),
-        (Value::Float(a), b, FieldType::Scalar(Scalar::F32) | FieldType::Array(Scalar::F32, _)) => {
-            (*a as f32).to_bits() == (b.as_float() as f32).to_bits()
-        }
-        (Value::Float(a), b, _) => a.to_bits() == b.as_float().to_bits(),
-        (a, b, _) => a == b,
-    }
 }

@@ -1,98 +1,84 @@
 //! Every stored record of a file, once.
 
 use foldhash::HashMap;
-use layoutc_runtime::Place;
-use layoutc_spec::{LinkId, RecordId};
+use layoutc_spec::{Element, LinkId, RecordId};
 
 use super::{Observer, Reader, Record};
 
 /// The records of each kind, in the order in which a walk first meets them.
-pub struct Stored {
-    kinds: Vec<Kind>,
+pub struct Stored<'a> {
+    kinds: Vec<Kind<'a>>,
     /// The records around the one that the walk is at.
     inside: Vec<u32>,
 }
 
 #[derive(Default)]
-struct Kind {
-    instances: Vec<Instance>,
+struct Kind<'a> {
+    records: Vec<Record<'a>>,
+    owners: Vec<Owner>,
     /// Their numbers by offset. It stays empty while offsets rise, as they do in most files.
-    unordered: HashMap<u32, u32>,
+    unordered: HashMap<u64, u32>,
 }
 
-/// A record, small enough that a file of tiny ones is no burden.
-struct Instance {
-    offset: u32,
-    len: u32,
-    index: u32,
-    nth: u32,
-    /// The kind and number of the record that first led to it, and by which of its links.
-    owner: (u16, u32),
+/// The kind and number of the record that first led to another, and by which of its links.
+#[derive(Clone, Copy)]
+struct Owner {
+    kind: u16,
     link: u16,
+    number: u32,
 }
 
-impl Stored {
+impl<'a> Stored<'a> {
     pub fn new(reader: &Reader) -> Self {
-        Self { kinds: reader.format.records.iter().map(|_| Kind::default()).collect(), inside: Vec::new() }
+        Self { kinds: reader.format.records.iter().map(|_| Kind::default()).collect(), inside: Vec::with_capacity(8) }
     }
 
-    pub fn count(&self, kind: RecordId) -> usize {
-        self.kinds[kind.0].instances.len()
-    }
-
-    pub fn records<'a>(&self, reader: &Reader<'a>, kind: RecordId) -> impl Iterator<Item = Record<'a>> {
-        let file = reader.root.place;
-        self.kinds[kind.0].instances.iter().map(move |instance| instance.record(file))
-    }
-
-    pub fn record<'a>(&self, reader: &Reader<'a>, kind: RecordId, number: usize) -> Record<'a> {
-        self.kinds[kind.0].instances[number].record(reader.root.place)
+    #[inline]
+    pub fn records(&self, kind: RecordId) -> &[Record<'a>] {
+        &self.kinds[kind.0].records
     }
 
     /// The path of one of [`Self::records`], as in errors and findings. That of the root is empty.
-    pub fn path(&self, reader: &Reader, kind: RecordId, number: usize) -> String {
+    pub fn path(&self, reader: &Reader<'a>, kind: RecordId, number: usize) -> String {
         if kind == reader.format.root {
             return String::new();
         }
-        let Instance { owner: (owner, owner_number), link, nth, .. } = self.kinds[kind.0].instances[number];
-        let owner = RecordId(owner.into());
-        let id = LinkId { record: owner, index: link.into() };
-        let (link, held) = (&reader.format[id], self.record(reader, kind, number).place);
-        let step = match reader.case(id, &self.record(reader, owner, owner_number as usize), held) {
-            Some((_, case)) => format!("{}.{}", link.name, case.name),
-            None if link.is_list() => format!("{}[{nth}]", link.name),
-            None => link.name.clone(),
+        let owner = self.kinds[kind.0].owners[number];
+        let (owner_kind, owner_number) = (RecordId(owner.kind.into()), owner.number as usize);
+        let link = &reader.plan[LinkId { record: owner_kind, index: owner.link.into() }];
+        let step = match (&link.element, reader.case(link, &self.records(owner_kind)[owner_number])) {
+            (Element::Union(cases), Some(case)) => format!("{}.{}", link.name, cases[case].name),
+            _ if link.is_list() => format!("{}[{}]", link.name, self.records(kind)[number].nth),
+            _ => link.name.clone(),
         };
-        crate::join_path(&self.path(reader, owner, owner_number as usize), &step)
+        crate::join_path(&self.path(reader, owner_kind, owner_number), &step)
     }
 }
 
-impl Instance {
-    fn record<'a>(&self, file: Place<'a>) -> Record<'a> {
-        let place = file.skip(self.offset as usize).take(self.len.into()).unwrap_or_default();
-        Record { place: place.with_index(self.index as usize), nth: self.nth as usize }
+impl Kind<'_> {
+    /// The number of the record at an offset, which is the next if it has none yet.
+    #[inline(never)]
+    fn number(&mut self, offset: u64) -> u32 {
+        if self.unordered.is_empty() {
+            self.unordered.extend(self.records.iter().map(|record| record.place.offset()).zip(0..));
+        }
+        *self.unordered.entry(offset).or_insert(self.records.len() as u32)
     }
 }
 
-impl<'a> Observer<'a> for Stored {
+impl<'a> Observer<'a> for Stored<'a> {
     const WATCHES: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn enter_record(&mut self, _: &Reader<'a>, kind: RecordId, via: Option<LinkId>, record: &Record<'a>) {
-        let Kind { instances, unordered } = &mut self.kinds[kind.0];
-        let (offset, next) = (record.place.offset() as u32, instances.len() as u32);
-        let mut number = next;
-        if !unordered.is_empty() || instances.last().is_some_and(|last| last.offset >= offset) {
-            if unordered.is_empty() {
-                unordered.extend(instances.iter().map(|instance| instance.offset).zip(0..));
-            }
-            number = *unordered.entry(offset).or_insert(next);
-        }
+        let (kind, offset) = (&mut self.kinds[kind.0], record.place.offset());
+        let next = kind.records.len() as u32;
+        let rises = kind.unordered.is_empty() && kind.records.last().is_none_or(|last| last.place.offset() < offset);
+        let number = if rises { next } else { kind.number(offset) };
         if number == next {
             let (owner, link) = via.map_or((0, 0), |link| (link.record.0 as u16, link.index as u16));
-            let owner = (owner, self.inside.last().copied().unwrap_or(0));
-            let (len, index, nth) = (record.place.len() as u32, record.place.index() as u32, record.nth as u32);
-            instances.push(Instance { offset, len, index, nth, owner, link });
+            kind.owners.push(Owner { kind: owner, link, number: self.inside.last().copied().unwrap_or(0) });
+            kind.records.push(*record);
         }
         self.inside.push(number);
     }
@@ -100,5 +86,11 @@ impl<'a> Observer<'a> for Stored {
     #[inline]
     fn leave_record(&mut self) {
         self.inside.pop();
+    }
+
+    fn expect(&mut self, kind: RecordId, count: usize) {
+        let Kind { records, owners, .. } = &mut self.kinds[kind.0];
+        records.reserve(count);
+        owners.reserve(count);
     }
 }

@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use layoutc_runtime::{Place, TextView};
-use layoutc_spec::{LinkId, Literal, Scalar};
+use layoutc_runtime::{Place, Result, TextView, math};
+use layoutc_spec::{Literal, Scalar};
 
 use crate::{counted, show_bytes, show_int};
 
@@ -17,6 +17,7 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
+    #[inline]
     pub fn at(place: Place<'a>) -> Self {
         Self { place, nth: place.index() }
     }
@@ -38,8 +39,8 @@ pub enum Value<'a> {
     Text(TextView<'a>),
     Record(Record<'a>),
     List(List<'a>),
-    /// The union in a link of this record.
-    Union(Record<'a>, LinkId),
+    /// A union that this record has.
+    Union(Record<'a>),
 }
 
 #[derive(Clone)]
@@ -72,6 +73,7 @@ macro_rules! with_scalar {
 pub(crate) use with_scalar;
 
 impl<'a> Value<'a> {
+    #[inline]
     pub fn number(place: Place<'a>, offset: usize, scalar: Scalar) -> Self {
         use layoutc_runtime::Int;
         with_scalar!(scalar, |T| Self::Int(place.get::<T>(offset).widen()), Self::float(place.get::<T>(offset)))
@@ -82,6 +84,7 @@ impl<'a> Value<'a> {
     }
 
     /// An array, which is zeros if it is absent.
+    #[inline]
     pub fn array(place: Place<'a>, scalar: Scalar, lanes: usize) -> Self {
         Self::List(match place.array(lanes as i64, scalar.size() as usize) {
             Ok(place) => List::Numbers(place, scalar),
@@ -89,6 +92,7 @@ impl<'a> Value<'a> {
         })
     }
 
+    #[inline]
     pub fn literal(literal: &'a Literal) -> Self {
         match literal {
             Literal::Int(value) => Self::Int(*value),
@@ -116,14 +120,34 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn as_record(&self) -> Record<'a> {
-        match *self {
-            Self::Record(record) => record,
-            _ => Record::default(),
+    /// An integer, a truth value as 0 or 1, or the bits of a float.
+    #[inline]
+    pub fn as_number(&self) -> i64 {
+        if let Self::Float(value) = self { value.to_bits() as i64 } else { self.as_int() }
+    }
+
+    /// A record, or the one that has a union.
+    #[inline]
+    pub fn as_record(&self) -> &Record<'a> {
+        match self {
+            Self::Record(record) | Self::Union(record) => record,
+            _ => unreachable!("the checker knows what is a record"),
         }
     }
 
+    /// One of a list of records.
+    #[inline(always)]
+    pub fn record_at(&self, index: i64) -> Result<Record<'a>> {
+        let found = usize::try_from(index).ok().and_then(|index| match self {
+            Self::List(List::Records(all, stride)) => Record::nth(*all, *stride, index),
+            Self::List(List::Items(items)) => items.get(index).map(|item| *item.as_record()),
+            _ => None,
+        });
+        found.ok_or_else(|| math::no_element(index))
+    }
+
     /// What `len` gives.
+    #[inline]
     pub fn len(self) -> usize {
         match self {
             Self::Text(text) => text.len_utf16(),
@@ -131,6 +155,7 @@ impl<'a> Value<'a> {
         }
     }
 
+    #[inline]
     pub fn into_list(self) -> List<'a> {
         match self {
             Self::List(list) => list,
@@ -147,7 +172,7 @@ impl<'a> Value<'a> {
             Self::Bool(value) => value.to_string(),
             Self::Bytes(bytes) => show_bytes(bytes),
             Self::Text(text) => format!("text of {}", counted(text.len_utf16() as u64, "character")),
-            Self::Record(Record { place, .. }) | Self::Union(Record { place, .. }, _) => {
+            Self::Record(Record { place, .. }) | Self::Union(Record { place, .. }) => {
                 format!("the record at {:#X}", place.offset())
             }
             Self::List(list) => {
@@ -165,7 +190,7 @@ impl PartialEq for Value<'_> {
             (Self::Float(_), _) | (_, Self::Float(_)) => self.as_float() == other.as_float(),
             (Self::Bytes(a), Self::Bytes(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => a.is_empty() == b.is_empty() && a.to_str() == b.to_str(),
-            (Self::Record(a), Self::Record(b)) | (Self::Union(a, _), Self::Union(b, _)) => {
+            (Self::Record(a), Self::Record(b)) | (Self::Union(a), Self::Union(b)) => {
                 a.place.offset() == b.place.offset()
             }
             (Self::List(a), Self::List(b)) => a.len() == b.len() && a.iter().eq(b.iter()),
@@ -195,7 +220,7 @@ impl Hash for Distinct<'_> {
             Value::Float(value) => (!value.is_nan()).then(|| (value + 0.0).to_bits()).hash(state),
             Value::Bytes(bytes) => bytes.hash(state),
             Value::Text(text) => text.to_str().hash(state),
-            Value::Record(record) | Value::Union(record, _) => record.place.offset().hash(state),
+            Value::Record(record) | Value::Union(record) => record.place.offset().hash(state),
             Value::List(list) => list.iter().for_each(|item| Self(item).hash(state)),
             other => other.as_int().hash(state),
         }
@@ -203,6 +228,7 @@ impl Hash for Distinct<'_> {
 }
 
 impl<'a> List<'a> {
+    #[inline]
     pub fn len(&self) -> usize {
         match self {
             Self::Numbers(place, scalar) => place.len() / scalar.size() as usize,
@@ -228,6 +254,19 @@ impl<'a> List<'a> {
             Self::Records(place, stride) => Value::Record(Record::nth(place, stride, index).unwrap_or_default()),
             Self::Literals(items) => Value::literal(&items[index]),
             Self::Items(ref items) => items[index].clone(),
+        }
+    }
+
+    /// Whether `test` holds for some element. Records, which most are, have loops of their own.
+    #[inline(always)]
+    pub fn any(&self, mut test: impl FnMut(&Value<'a>) -> Result<bool>) -> Result<bool> {
+        match *self {
+            Self::Records(mut rest, stride) => {
+                let places = std::iter::from_fn(|| rest.pop(stride)).enumerate();
+                math::any(places, |(nth, place)| test(&Value::Record(Record { place, nth })))
+            }
+            Self::Items(ref items) => math::any(items.iter(), test),
+            _ => math::any(self.iter(), |item| test(&item)),
         }
     }
 

@@ -1,9 +1,9 @@
 //! The visit of everything in a file.
 
-use layoutc_runtime::{Finding, Ints, Place, Placing, Result, SectionRule, Survey, Walk};
-use layoutc_spec::{Case, Element, Link, LinkId, Position, RecordId, Shape};
+use layoutc_runtime::{Context, Finding, Ints, Place, Placing, Result, SectionRule, Survey, Walk};
+use layoutc_spec::{Element, Link, LinkId, Position, RecordId, Shape};
 
-use super::{List, Reader, Record, Scope, with_scalar};
+use super::{LinkPlan, List, Reader, Record, with_scalar};
 
 /// Follows a walk. After an error it is told nothing more.
 pub trait Observer<'a> {
@@ -14,6 +14,8 @@ pub trait Observer<'a> {
     fn enter_record(&mut self, _: &Reader<'a>, _kind: RecordId, _via: Option<LinkId>, _: &Record<'a>) {}
     /// It is done with that record.
     fn leave_record(&mut self) {}
+    /// It is about to meet this many records.
+    fn expect(&mut self, _kind: RecordId, _count: usize) {}
     /// It has located a link of the record that it is at.
     fn link(&mut self, _: &Reader<'a>, _: LinkId, _: &Record<'a>, _: Place<'a>) {}
 }
@@ -22,37 +24,62 @@ impl Observer<'_> for () {
     const WATCHES: bool = false;
 }
 
+/// What a visit holds records to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Checks {
+    /// Refusals and required values.
+    Errors,
+    /// The rules of fields and indices.
+    Rules,
+    Nothing,
+}
+
 impl<'a> Reader<'a> {
     /// Refuses what cannot be read safely, as `parse` does.
     pub fn validate(&self, observer: &mut impl Observer<'a>) -> Result<()> {
-        Visit { reader: self, observer, rules: false }.file(&mut Walk::validate(self.root.place))?;
+        Visit { reader: self, observer, checks: Checks::Errors }.file(&mut Walk::validate(self.root.place))?;
         self.layout().map(drop)
     }
 
-    /// Surveys a valid file. Without `rules`, those of fields and indices give no findings.
-    pub fn survey(&self, observer: &mut impl Observer<'a>, rules: bool) -> Result<Survey<'a>> {
-        let (sections, pad_to) = self.layout()?;
+    /// Validates a file and surveys it, in one walk where the format allows. Rules give no findings.
+    pub fn survey(&self, observer: &mut impl Observer<'a>) -> Result<Survey<'a>> {
+        if self.plan.survey_validates
+            && let Ok(layout) = self.layout()
+        {
+            return self.survey_with(layout, observer, Checks::Errors);
+        }
+        self.validate(&mut ())?;
+        self.survey_with(self.layout()?, observer, Checks::Nothing)
+    }
+
+    /// The findings of a valid file.
+    pub fn findings(&self, observer: &mut impl Observer<'a>) -> Result<Vec<Finding>> {
+        let mut survey = self.survey_with(self.layout()?, observer, Checks::Rules)?;
+        if self.applies(&self.plan.layout.checked_when, &self.root) {
+            self.check_placement(&mut survey);
+        }
+        Ok(survey.into_findings())
+    }
+
+    fn survey_with(
+        &self,
+        (sections, pad_to): (Vec<SectionRule>, i64),
+        observer: &mut impl Observer<'a>,
+        checks: Checks,
+    ) -> Result<Survey<'a>> {
         let mut walk = Walk::survey(self.root.place, &sections);
-        Visit { reader: self, observer, rules }.file(&mut walk)?;
+        Visit { reader: self, observer, checks }.file(&mut walk)?;
         Ok(walk.finish(pad_to, self.format.layout.optional_tail.unwrap_or(1) as i64))
     }
 
     /// The rule of each section, and what the file's size is a multiple of.
     fn layout(&self) -> Result<(Vec<SectionRule>, i64)> {
-        let (layout, multiple) = (&self.format.layout, |formula| self.eval_if(formula, &self.root, 1));
+        let (layout, multiple) = (&self.plan.layout, |formula| self.eval(formula, &self.root));
         let mut rules = Vec::with_capacity(layout.sections.len());
-        for section in &layout.sections {
-            rules.push(SectionRule { align: multiple(&section.align)?, pad_to: multiple(&section.pad_to)? });
+        for (align, pad_to) in &layout.sections {
+            rules.push(SectionRule { align: multiple(align)?, pad_to: multiple(pad_to)? });
         }
         Ok((rules, multiple(&layout.pad_to)?))
-    }
-
-    /// The findings of a valid file.
-    pub fn findings(&self, mut survey: Survey<'a>) -> Vec<Finding> {
-        if self.applies(&self.format.layout.checked_when, &self.root) {
-            self.check_placement(&mut survey);
-        }
-        survey.into_findings()
     }
 
     pub(super) fn check_placement(&self, survey: &mut Survey<'a>) {
@@ -61,42 +88,36 @@ impl<'a> Reader<'a> {
         survey.check_placement(layout.rating.level, &names);
     }
 
-    /// Counts the bytes that a record's checksums cover, before anything reads them.
-    fn count_checksums<const SURVEY: bool>(
-        &self,
-        id: RecordId,
-        record: &Record<'a>,
-        walk: &mut Walk<'a, SURVEY>,
-    ) -> Result<()> {
-        let offset = |expr| self.int(expr, &Scope::of(record));
-        for &id in self.plan.records[id.0].checksums.iter().filter(|id| self.slot(**id, record).present) {
-            for (from, to) in self.format[id].checksums() {
-                let covered = offset(from).and_then(|from| Ok(from..offset(to)?));
-                self.spot(id, record).blame(&self.format[id].name, walk.checksum(covered))?;
-            }
-        }
-        Ok(())
+    /// A record's links, in the order in which they are walked.
+    #[inline(always)]
+    fn links(&self, id: RecordId, record: &Record<'a>) -> impl Iterator<Item = &'a LinkPlan<'a>> + use<'a> {
+        let (plan, format) = (&self.plan[id], self.format);
+        let order = self.applies(&plan.is_reordered, record).then(|| format[id].reorder.as_ref()).flatten();
+        plan.links.iter().map(move |link| order.map_or(link, |order| &plan.links[order.links[link.id.index].index]))
     }
 
-    /// Refuses a record by name, or for a required value.
-    fn admit(&self, id: RecordId, record: &Record<'a>) -> Result<()> {
-        for refusal in &self.format[id].refusals {
-            let field = refusal.blamed_field(id);
-            let spot = field.map_or(record.place.spot("", 0), |field| self.spot(field, record));
-            if self.eval(&refusal.when, record)? != 0 {
+    /// Refuses a record by name or for a required value, and counts the bytes that its checksums cover before
+    /// anything reads them.
+    fn admit<const SURVEY: bool>(&self, id: RecordId, record: &Record<'a>, walk: &mut Walk<'a, SURVEY>) -> Result<()> {
+        let (format, plan) = (self.format, &self.plan[id]);
+        for (refusal, when) in format[id].refusals.iter().zip(&plan.refusals) {
+            if self.eval(when, record)? != 0 {
+                let field = refusal.blamed_field(id);
+                let spot = field.map_or(record.place.spot("", 0), |field| self.spot(field, record));
                 spot.refuse(true, refusal.other_format, field.map(|field| self.found(field, record)), &refusal.says)?;
             }
         }
-        if !self.plan.records[id.0].requires {
-            return Ok(());
-        }
-        for (id, field) in id.fields(self.format).filter(|(id, field)| field.required && self.is_checked(*id, record)) {
-            for (index, rule) in field.rules.iter().enumerate().filter(|(_, rule)| id.requires(self.format, rule)) {
-                if !self.obeys(id, rule, record)? {
+        for &id in plan.required.iter().filter(|id| self.is_checked(**id, record)) {
+            for (index, rule) in format[id].rules.iter().enumerate().filter(|(_, rule)| id.requires(format, rule)) {
+                if !self.obeys(id, index, record)? {
                     self.broken_rule.set(Some((id, index)));
-                    self.spot(id, record).require(false, self.found(id, record), &id.expectation(self.format, rule))?;
+                    self.spot(id, record).require(false, self.found(id, record), &id.expectation(format, rule))?;
                 }
             }
+        }
+        for (id, from, to) in plan.checksums.iter().filter(|(id, ..)| self.slot(*id, record).present) {
+            let covered = self.eval(from, record).and_then(|from| Ok(from..self.eval(to, record)?));
+            self.spot(*id, record).blame(&format[*id].name, walk.checksum(covered))?;
         }
         Ok(())
     }
@@ -105,7 +126,7 @@ impl<'a> Reader<'a> {
 struct Visit<'v, 'a, O> {
     reader: &'v Reader<'a>,
     observer: &'v mut O,
-    rules: bool,
+    checks: Checks,
 }
 
 fn section(link: &Link) -> usize {
@@ -130,16 +151,23 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
                 }
             }
         }
-        for (id, link) in format.root.links(format).filter(|(_, link)| link.is_owned_table) {
-            let stride = link.record(format).and_then(|of| reader.stride(of));
-            walk.table(section(link), reader.window(id, root)?, stride.unwrap_or(0));
+        for link in reader.plan[format.root].links.iter().filter(|link| link.is_owned_table) {
+            let stride = link.of.and_then(|of| reader.stride(of));
+            walk.table(section(link), reader.window(link, root)?, stride.unwrap_or(0));
         }
-        self.links(format.root, root, walk)?;
+        for link in reader.links(format.root, root) {
+            self.link(link, root, walk)?;
+            // The fields behind a link of the root are a piece of its section. Other records are measured whole.
+            if let Some(&first) = link.trailer.first() {
+                let fields = root.place.after(reader.window(link, root)?).take(reader.trailer_size(link, root) as i64);
+                walk.piece(section(link), reader.spot(first, root).blame(&format[first].name, fields)?, Placing::NEXT)?;
+            }
+        }
         self.observer.leave_record();
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn record<const SURVEY: bool>(
         &mut self,
         id: RecordId,
@@ -148,132 +176,129 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         walk: &mut Walk<'a, SURVEY>,
     ) -> Result<()> {
         self.observer.enter_record(self.reader, id, Some(via), &record);
-        if self.rules || !self.reader.plan.records[id.0].is_leaf {
-            self.check(id, &record, walk)?;
-            self.links(id, &record, walk)?;
+        if self.checks == Checks::Rules || !self.reader.plan[id].is_leaf() {
+            self.inside(id, &record, walk)?;
         }
         self.observer.leave_record();
         Ok(())
     }
 
-    fn check<const SURVEY: bool>(&self, id: RecordId, record: &Record<'a>, walk: &mut Walk<'a, SURVEY>) -> Result<()> {
-        let (reader, format) = (self.reader, self.reader.format);
-        if !SURVEY {
-            reader.admit(id, record)?;
-            return reader.count_checksums(id, record, walk);
-        }
-        if self.rules {
-            for (id, field) in id.fields(format).filter(|(id, _)| reader.is_checked(*id, record)) {
-                field.rules.iter().for_each(|rule| reader.report(id, rule, record, walk));
-            }
-        }
-        Ok(())
-    }
-
-    fn links<const SURVEY: bool>(
+    #[inline(never)]
+    fn inside<const SURVEY: bool>(
         &mut self,
         id: RecordId,
         record: &Record<'a>,
         walk: &mut Walk<'a, SURVEY>,
     ) -> Result<()> {
-        let (reader, format) = (self.reader, self.reader.format);
-        match format[id].reorder.as_ref().filter(|order| reader.eval(&order.when, record).is_ok_and(|holds| holds != 0))
-        {
-            Some(order) => order.links.iter().try_for_each(|link| self.link(*link, record, walk)),
-            None => id.links(format).try_for_each(|(link, _)| self.link(link, record, walk)),
-        }
-    }
-
-    fn link<const SURVEY: bool>(&mut self, id: LinkId, record: &Record<'a>, walk: &mut Walk<'a, SURVEY>) -> Result<()> {
-        let (reader, format) = (self.reader, self.reader.format);
-        self.target(id, record, walk)?;
-        // The fields behind a link of the root are a piece of its section. Other records are measured whole.
-        if id.record == format.root
-            && let Some(first) = id.trailer(format).next()
-        {
-            let fields = record.place.after(reader.window(id, record)?).take(reader.trailer_size(id, record) as i64);
-            let fields = reader.spot(first, record).blame(&format[first].name, fields)?;
-            walk.piece(section(&format[id]), fields, Placing::NEXT)?;
+        self.check(id, record, walk)?;
+        for link in self.reader.links(id, record) {
+            self.link(link, record, walk)?;
         }
         Ok(())
     }
 
-    fn target<const SURVEY: bool>(
+    #[inline(always)]
+    fn check<const SURVEY: bool>(&self, id: RecordId, record: &Record<'a>, walk: &mut Walk<'a, SURVEY>) -> Result<()> {
+        match self.checks {
+            Checks::Errors if self.reader.plan[id].is_guarded => return self.reader.admit(id, record, walk),
+            Checks::Rules => self.reader.report_all(id, record, walk),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn link<const SURVEY: bool>(
         &mut self,
-        id: LinkId,
+        link: &LinkPlan,
         record: &Record<'a>,
         walk: &mut Walk<'a, SURVEY>,
     ) -> Result<()> {
-        let (reader, format) = (self.reader, self.reader.format);
-        let link = &format[id];
-        if link.position == Position::Pool && !SURVEY {
+        let (reader, rules) = (self.reader, self.checks == Checks::Rules);
+        if !SURVEY && matches!(link.position, Position::Pool) {
             return Ok(());
         }
-        // The walk itself reports what is wrong with a range.
-        let is_range = matches!(link.position, Position::Range(_));
-        let located = reader
-            .locate(id, record)
-            .or_else(|error| if is_range { Ok(Some(record.place.none())) } else { Err(error) });
-        let Some(place) = located? else { return Ok(()) };
-        self.observer.link(reader, id, record, place);
-        let is_piece = !(is_range
-            || link.position == Position::Pool
-            || matches!(link.shape, Shape::Pooled(_))
-            || link.is_owned_table);
-        walk.within(&link.name, |walk| {
-            if let Some(section) = link.section.filter(|_| is_piece) {
-                let (align, pad) = (reader.eval_if(&link.align, record, 1)?, reader.eval_if(&link.pad, record, 0)?);
-                walk.piece(section.0, place, Placing { align, pad, empty_at_start: link.empty_at_section_start })?;
+        let place = match reader.locate(link, record) {
+            Ok(Some(place)) => place,
+            Ok(None) => return Ok(()),
+            // The walk itself reports what is wrong with a range.
+            Err(_) if matches!(link.position, Position::Range(_)) => record.place.none(),
+            Err(error) => return Err(error),
+        };
+        self.observer.link(reader, link.id, record, place);
+        if let Some(section) = link.piece_of {
+            let mut piece = || {
+                let (align, pad) = (reader.eval(&link.alignment, record)?, reader.eval(&link.zeros_after, record)?);
+                walk.piece(section, place, Placing { align, pad, empty_at_start: link.empty_at_section_start })
+            };
+            piece().within(&link.name)?;
+        }
+        if link.of.is_some() || link.has_walked_cases || rules {
+            walk.within(&link.name, |walk| self.target(link, record, place, walk))?;
+            if rules && link.padding().is_some() {
+                walk.padding(&link.name, link.rating.level, place, reader.eval(&link.length, record));
             }
-            match (link.record(format), link.index) {
-                (Some(of), _) if is_piece && link.owns.is_none() && !self.visits(of) => Ok(()),
-                (Some(of), _) => self.contents(id, of, record, place, walk),
-                (_, Some(index)) if self.rules => reader.report_indices(link, index, record, place, walk),
-                _ => match reader.pick(link, record, place)? {
-                    Some((_, Case { name, element: Element::Record(of), .. })) => {
-                        walk.within(name, |walk| self.record(*of, id, Record::at(place), walk))
-                    }
-                    _ => Ok(()),
-                },
-            }
-        })?;
-        if let Some(len) = link.padding().filter(|_| self.rules) {
-            walk.padding(&link.name, link.rating.level, place, reader.eval(len, record));
         }
         Ok(())
     }
 
-    fn visits(&self, id: RecordId) -> bool {
-        O::WATCHES || self.rules || !self.reader.plan.records[id.0].is_leaf
+    /// Visits what a link holds.
+    #[inline(never)]
+    fn target<const SURVEY: bool>(
+        &mut self,
+        link: &LinkPlan,
+        record: &Record<'a>,
+        place: Place<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let (reader, rules) = (self.reader, self.checks == Checks::Rules);
+        match (link.of, link.index, &link.element) {
+            (Some(of), ..) => self.records(link, of, record, place, walk),
+            (_, Some(index), _) if rules => reader.report_indices(link, index, record, place, walk),
+            (.., Element::Union(cases))
+                if let Some(case) = reader.picked(link, record)?.map(|case| &cases[case])
+                    && let Element::Record(of) = case.element =>
+            {
+                walk.within(&case.name, |walk| self.record(of, link.id, Record::at(place), walk))
+            }
+            _ => Ok(()),
+        }
     }
 
-    /// Visits the records of a link.
-    fn contents<const SURVEY: bool>(
+    fn records<const SURVEY: bool>(
         &mut self,
-        id: LinkId,
+        link: &LinkPlan,
         of: RecordId,
         owner: &Record<'a>,
         place: Place<'a>,
         walk: &mut Walk<'a, SURVEY>,
     ) -> Result<()> {
         let (reader, format) = (self.reader, self.reader.format);
-        let (link, level, mut next) = (&format[id], format[id].rating.level, 0..);
+        let is_wanted = O::WATCHES || self.checks == Checks::Rules || !reader.plan[of].is_leaf();
+        if O::WATCHES
+            && link.owns.is_none()
+            && !link.is_owned_table
+            && let Some(stride) = reader.stride(of)
+        {
+            self.observer.expect(of, place.len() / stride.max(1));
+        }
+        let (level, mut next) = (link.rating.level, 0..);
         let mut visit = |place: Place<'a>, walk: &mut _| {
             let nth = next.next().filter(|_| link.owns.is_some()).unwrap_or(place.index());
-            self.record(of, id, Record { place, nth }, walk)
+            self.record(of, link.id, Record { place, nth }, walk)
         };
         let extent = |place| reader.extent(of, place);
         match (&link.position, &link.shape, link.owns.map(|table| section(&format[table]))) {
             _ if link.is_owned_table => walk.unowned(section(link), visit),
             (Position::Pool, ..) => {
                 let is_valid = |place| {
-                    let mut alone = Visit { reader, observer: &mut (), rules: false };
-                    alone.record(of, id, Record::at(place), &mut Walk::validate(reader.root.place)).is_ok()
+                    let mut alone = Visit { reader, observer: &mut (), checks: Checks::Errors };
+                    alone.record(of, link.id, Record::at(place), &mut Walk::validate(reader.root.place)).is_ok()
                 };
                 walk.pool(section(link), extent, is_valid, visit)
             }
-            (Position::Range(first), Shape::Count(count), Some(table)) => {
-                let range = (reader.stored_int(*first, owner), reader.eval(count, owner)?);
+            (Position::Range(first), _, Some(table)) => {
+                let range = (reader.eval(&link.start, owner)?, reader.eval(&link.length, owner)?);
                 walk.range(table, level, reader.spot(*first, owner).offset, range, visit)
             }
             (.., Some(table)) => {
@@ -282,6 +307,7 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
                 with_scalar!(stored, |T| walk.owned(table, level, Ints::<T>::new(place, bits), visit), Ok(()))
             }
             (_, Shape::Pooled(pool), _) => walk.pooled(section(&format[*pool]), place, extent, visit),
+            _ if !is_wanted => Ok(()),
             _ if link.is_list() => walk.each(reader.records(of, place), visit),
             _ => visit(place, walk),
         }

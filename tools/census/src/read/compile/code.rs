@@ -1,0 +1,96 @@
+//! Compiled expressions, and what they run in.
+
+use layoutc_runtime::Result;
+
+use super::fields::Window;
+use crate::read::{Reader, Record, Value};
+
+/// The file and the record that an expression is about, and the values that are bound around it.
+#[derive(Clone, Copy)]
+pub struct Scope<'s, 'a> {
+    pub reader: &'s Reader<'a>,
+    pub this: &'s Record<'a>,
+    innermost: &'s Value<'a>,
+    outer: Option<&'s Scope<'s, 'a>>,
+}
+
+impl<'s, 'a> Scope<'s, 'a> {
+    #[inline]
+    pub fn new(reader: &'s Reader<'a>, this: &'s Record<'a>) -> Self {
+        Self { reader, this, innermost: &Value::Int(0), outer: None }
+    }
+
+    /// With one more value bound.
+    #[inline]
+    pub fn with(&'s self, value: &'s Value<'a>) -> Self {
+        Self { innermost: value, outer: Some(self), ..*self }
+    }
+
+    /// How many values are bound.
+    pub fn depth(&self) -> usize {
+        self.outer.map_or(0, |outer| outer.depth() + 1)
+    }
+
+    /// A bound value, counted from the innermost.
+    #[inline]
+    pub(super) fn bound(&self, outward: usize) -> &'s Value<'a> {
+        (0..outward).fold(self, |scope, _| scope.outer.expect("the checker binds every name")).innermost
+    }
+}
+
+type RunNumber = dyn Fn(&Scope) -> Result<i64> + Send + Sync;
+type RunValue = dyn for<'a> Fn(&Scope<'_, 'a>) -> Result<Value<'a>> + Send + Sync;
+
+/// An expression that gives an integer, a truth value as 0 or 1, or the bits of a float. The two commonest kinds
+/// take no call.
+pub enum Code {
+    Constant(i64),
+    /// An integer field of the record in scope.
+    Own(Window),
+    Call(Box<RunNumber>),
+}
+
+impl Code {
+    pub fn new(run: impl Fn(&Scope) -> Result<i64> + Send + Sync + 'static) -> Self {
+        Self::Call(Box::new(run))
+    }
+
+    #[inline(always)]
+    pub fn run(&self, scope: &Scope) -> Result<i64> {
+        match self {
+            Self::Constant(value) => Ok(*value),
+            Self::Own(window) => Ok(window.read(&scope.this.place)),
+            Self::Call(run) => run(scope),
+        }
+    }
+
+    #[inline(always)]
+    pub fn test(&self, scope: &Scope) -> Result<bool> {
+        Ok(self.run(scope)? != 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn float(&self, scope: &Scope) -> Result<f64> {
+        Ok(f64::from_bits(self.run(scope)? as u64))
+    }
+}
+
+/// An expression of any type.
+pub struct ValueCode(Box<RunValue>);
+
+impl ValueCode {
+    pub(super) fn new(run: impl for<'a> Fn(&Scope<'_, 'a>) -> Result<Value<'a>> + Send + Sync + 'static) -> Self {
+        Self(Box::new(run))
+    }
+
+    #[inline(always)]
+    pub fn run<'a>(&self, scope: &Scope<'_, 'a>) -> Result<Value<'a>> {
+        self.0(scope)
+    }
+
+    /// Its value, which the reader keeps in a slot.
+    #[inline(always)]
+    pub(super) fn kept<'s, 'a>(&self, slot: usize, scope: &Scope<'s, 'a>) -> Result<&'s Value<'a>> {
+        scope.reader.kept_values[slot].get_or_init(|| self.run(scope)).as_ref().map_err(Clone::clone)
+    }
+}
