@@ -24,6 +24,7 @@ mod read;
 #[doc(hidden)]
 pub mod serde_array;
 mod show;
+mod simd;
 mod text;
 mod write;
 
@@ -45,5 +46,6 @@ pub use placement::{Departures, FILE_LIMIT, Placing, SectionRule};
 pub use probe::Probed;
 pub use read::{Chain, Element, FINDING_LIMIT, Ints, Iter, List, Load, Owned, Place, Record, Spot, Survey, Walk};
 pub use show::{Found, Grouped, is_control, printable};
+pub use simd::vectorised;
 pub use text::{Encoding, Text, TextView};
 pub use write::{Derived, Span, Writer};

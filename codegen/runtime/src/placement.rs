@@ -1,8 +1,6 @@
 //! Where the pieces of a file go. The survey of a file and the writer share this one account of it.
 
-use std::fmt;
-
-use smallvec::SmallVec;
+use std::{fmt, ops::Range};
 
 use crate::{Error, ErrorKind, Grouped, Result};
 
@@ -44,43 +42,97 @@ impl SectionRule {
 pub(crate) struct Piece {
     pub offset: u64,
     pub len: u64,
-    pub placing: Placing,
+    placing: Placing,
+    /// The next piece of its section.
+    next: usize,
 }
 
 impl Piece {
+    #[inline]
     pub fn end(&self) -> u64 {
         self.offset.wrapping_add(self.len)
     }
 }
 
-#[derive(Clone, Debug)]
+/// Stands for no piece.
+const NONE: usize = usize::MAX;
+
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Section {
     pub rule: SectionRule,
-    pub pieces: SmallVec<[Piece; 8]>,
     /// Its edges; in a survey, only those that the file states.
     pub start: Option<u64>,
     pub end: Option<u64>,
+    first: usize,
+    last: usize,
 }
 
-impl Section {
-    pub fn new(rule: SectionRule) -> Self {
-        Self { rule, pieces: SmallVec::new(), start: None, end: None }
+/// The sections of a file, and their pieces.
+#[derive(Default)]
+pub(crate) struct Placement {
+    pub sections: Vec<Section>,
+    /// In the order of a walk. One list for all sections takes one allocation.
+    pub pieces: Vec<Piece>,
+}
+
+impl Placement {
+    #[inline]
+    pub fn new(rules: &[SectionRule]) -> Self {
+        let section = |&rule| Section { rule, start: None, end: None, first: NONE, last: NONE };
+        Self { sections: rules.iter().map(section).collect(), pieces: Vec::with_capacity(rules.len().min(8) * 16) }
     }
 
-    /// Lays the section out from `cursor`, telling `found` each piece's offset, and gives its edges.
-    pub fn lay_out(&self, cursor: u64, mut found: impl FnMut(usize, u64)) -> (u64, u64) {
-        let start = round_up(cursor, self.rule.align);
+    /// Forgets the pieces.
+    pub fn clear(&mut self) {
+        self.pieces.clear();
+        self.sections.iter_mut().for_each(|section| (section.first, section.last) = (NONE, NONE));
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, section: usize, offset: u64, len: u64, placing: Placing) {
+        let (section, index) = (&mut self.sections[section], self.pieces.len());
+        let before = self.pieces.get_mut(std::mem::replace(&mut section.last, index));
+        *before.map_or(&mut section.first, |before| &mut before.next) = index;
+        self.pieces.push(Piece { offset, len, placing, next: NONE });
+    }
+
+    /// The positions of a section's pieces.
+    #[inline]
+    pub fn indices(&self, section: usize) -> impl Iterator<Item = usize> {
+        let mut next = self.sections[section].first;
+        std::iter::from_fn(move || self.pieces.get(next).map(|piece| std::mem::replace(&mut next, piece.next)))
+    }
+
+    #[inline]
+    pub fn pieces_of(&self, section: usize) -> impl Iterator<Item = &Piece> {
+        self.indices(section).map(|index| &self.pieces[index])
+    }
+
+    /// The start, end and section of every piece of some sections that has bytes.
+    #[inline]
+    pub fn covered(&self, sections: Range<usize>) -> impl Iterator<Item = (u64, u64, usize)> {
+        sections.flat_map(|section| {
+            self.pieces_of(section).filter(|piece| piece.len > 0).map(move |piece| (piece.offset, piece.end(), section))
+        })
+    }
+
+    /// Lays a section out from `cursor`, telling `found` each piece with its offset, and gives its edges.
+    #[inline(always)]
+    pub fn lay_out(&mut self, section: usize, cursor: u64, mut found: impl FnMut(&mut Piece, u64)) -> (u64, u64) {
+        let Section { rule, first: mut next, .. } = self.sections[section];
+        let start = round_up(cursor, rule.align);
         let mut cursor = start;
-        for (index, Piece { len, placing, .. }) in self.pieces.iter().enumerate() {
-            if *len == 0 && placing.empty_at_start {
-                found(index, start);
+        while let Some(piece) = self.pieces.get_mut(next) {
+            if piece.len == 0 && piece.placing.empty_at_start {
+                found(piece, start);
             } else {
-                cursor = round_up(cursor, placing.align);
-                found(index, cursor);
-                cursor = cursor.saturating_add(*len).saturating_add(placing.pad.max(0) as u64);
+                cursor = round_up(cursor, piece.placing.align);
+                found(piece, cursor);
+                cursor = cursor.saturating_add(piece.len).saturating_add(piece.placing.pad.max(0) as u64);
             }
+            next = piece.next;
         }
-        (start, round_up(cursor, self.rule.pad_to))
+        (start, round_up(cursor, rule.pad_to))
     }
 }
 
@@ -88,6 +140,7 @@ impl Section {
 #[inline]
 pub(crate) fn round_up(offset: u64, multiple: i64) -> u64 {
     match multiple.max(1) as u64 {
+        1 => offset,
         power if power.is_power_of_two() => offset.saturating_add(offset.wrapping_neg() & (power - 1)),
         other => offset.checked_next_multiple_of(other).unwrap_or(u64::MAX),
     }

@@ -99,7 +99,7 @@ impl<'a> TextView<'a> {
             return Text::default();
         }
         if let Some(string) = self.wide_ascii(&mut [0; 256]) {
-            return string.into();
+            return Text { string: string.into(), raw: None, is_special: false };
         }
         let (string, invalid) = self.decode();
         // Shift-JIS has two codes for some characters.
@@ -108,17 +108,17 @@ impl<'a> TextView<'a> {
             let bytes = swapped(self.bytes, self.encoding == Encoding::Utf16 && self.big_endian).into_owned();
             Arc::new(Raw { encoding: self.encoding, bytes, invalid })
         });
-        Text { string: string.into(), raw }
+        Text::new(&string, raw)
     }
 
-    /// Its characters with no allocation, if it is ASCII stored as UTF-16, as most paths and names are, and fits.
+    /// Its characters with no allocation, if it is ASCII with no NUL stored as UTF-16, as most paths and names are, and fits.
     #[inline]
     fn wide_ascii<'b>(&self, buffer: &'b mut [u8]) -> Option<&'b str> {
         let (units, []) = self.bytes.as_chunks() else { return None };
         let buffer = buffer.get_mut(..units.len()).filter(|_| self.encoding == Encoding::Utf16 && !self.big_endian)?;
         let all_bits = buffer.iter_mut().zip(units).fold(0, |all_bits, (byte, unit)| {
             *byte = u16::from_le_bytes(*unit) as u8;
-            all_bits | u16::from_le_bytes(*unit)
+            all_bits | u16::from_le_bytes(*unit) | u16::from_le_bytes(*unit).wrapping_sub(1)
         });
         str::from_utf8(buffer).ok().filter(|_| all_bits < 0x80)
     }
@@ -142,6 +142,8 @@ impl<'a> TextView<'a> {
 pub struct Text {
     string: Arc<str>,
     raw: Option<Arc<Raw>>,
+    /// It has a NUL, or a character or stored bytes beyond ASCII. Most text has neither, and is quicker to write.
+    is_special: bool,
 }
 
 /// Stored bytes that encoding the string would not give. UTF-16 is little-endian here.
@@ -153,14 +155,19 @@ struct Raw {
     invalid: bool,
 }
 
-/// Text that is ready to be written.
-pub(crate) enum Encoded<'a> {
-    /// ASCII, to be stored as UTF-16 without another allocation.
-    Wide(&'a [u8]),
-    Bytes(Cow<'a, [u8]>),
-}
-
 impl Text {
+    #[inline]
+    fn new(string: &str, raw: Option<Arc<Raw>>) -> Self {
+        let highest = string.bytes().fold(0, |highest, byte| byte.wrapping_sub(1).max(highest));
+        Self { string: string.into(), is_special: raw.is_some() || highest >= 0x7F, raw }
+    }
+
+    /// Its characters, if they are all ASCII and none is a NUL.
+    #[inline]
+    pub(crate) fn as_ascii(&self) -> Option<&[u8]> {
+        (!self.is_special).then(|| self.as_bytes())
+    }
+
     /// Its characters, with U+FFFD for any that are invalid.
     #[inline]
     pub fn as_str(&self) -> &str {
@@ -172,20 +179,20 @@ impl Text {
     pub fn len_utf16(&self) -> usize {
         match self.raw.as_deref() {
             Some(Raw { encoding: Encoding::Utf16, bytes, .. }) => bytes.len().div_ceil(2),
-            _ => len_utf16(self),
+            _ if self.is_special => len_utf16(self),
+            _ => self.len(),
         }
     }
 
-    pub(crate) fn encode(&self, encoding: Encoding, big_endian: bool) -> Result<Encoded<'_>> {
+    pub(crate) fn encode(&self, encoding: Encoding, big_endian: bool) -> Result<Cow<'_, [u8]>> {
         let refuse = |why| Err(Error::new(ErrorKind::DoesNotFit, format_args!("{self:?} {why}")));
-        Ok(Encoded::Bytes(match (self.raw.as_deref(), encoding) {
+        Ok(match (self.raw.as_deref(), encoding) {
             (Some(raw), _) if raw.encoding == encoding => {
                 swapped(&raw.bytes, encoding == Encoding::Utf16 && big_endian)
             }
             (Some(raw), _) if raw.invalid => {
                 return refuse("has invalid characters, which only its own encoding can hold");
             }
-            (_, Encoding::Utf16) if self.is_ascii() => return Ok(Encoded::Wide(self.as_bytes())),
             (_, Encoding::Utf16) => {
                 let mut bytes = vec![0; 2 * len_utf16(self)];
                 self.encode_utf16().zip(bytes.chunks_mut(2)).for_each(|(unit, to)| unit.write(to, big_endian));
@@ -199,7 +206,7 @@ impl Text {
                 bytes if SHIFT_JIS.decode_without_bom_handling(&bytes).0 == self.as_str() => bytes,
                 _ => return refuse("has a character that Shift-JIS lacks"),
             },
-        }))
+        })
     }
 }
 
@@ -228,7 +235,7 @@ impl AsRef<str> for Text {
 
 impl From<&str> for Text {
     fn from(string: &str) -> Self {
-        Self { string: string.into(), raw: None }
+        Self::new(string, None)
     }
 }
 
@@ -291,7 +298,7 @@ impl From<Serial> for Text {
     fn from(serial: Serial) -> Self {
         match serial {
             Serial::Plain(text) => text.into(),
-            Serial::Raw { text, raw } => Self { string: text.into(), raw: Some(raw.into()) },
+            Serial::Raw { text, raw } => Self::new(&text, Some(raw.into())),
         }
     }
 }

@@ -128,6 +128,11 @@ impl<'f> Link<'f> {
         format_ident!("locate_{}", self.name)
     }
 
+    /// The function that picks its case.
+    pub fn picker(self) -> Ident {
+        format_ident!("pick_{}", self.name)
+    }
+
     /// The record that its users see.
     pub fn target(self) -> Option<Record<'f>> {
         self.record(self.format).map(|id| self.to(id))

@@ -129,7 +129,7 @@ pub fn picker(link: Link<'_>) -> Option<TokenStream> {
         all(scope.condition(&case.when).into_iter().chain(fits))
             .map_or(picked.clone(), |applies| applies.choose(picked, &otherwise))
     });
-    let (pick, view, ty) = (format_ident!("pick_{}", link.name), link.owner().view(), link.union_view_type());
+    let (pick, view, ty) = (link.picker(), link.owner().view(), link.union_view_type());
     Some(quote! {
         #[inline(always)]
         pub fn #pick<'a>(this: #view<'a>, place: rt::Place<'a>) -> rt::Result<#ty> {
@@ -140,7 +140,7 @@ pub fn picker(link: Link<'_>) -> Option<TokenStream> {
 
 /// Narrows `start` to the bytes of a union that has no size but that of its case.
 pub fn window(link: Link<'_>) -> TokenStream {
-    let (union, pick) = (link.union_view(), format_ident!("pick_{}", link.name));
+    let (union, pick) = (link.union_view(), link.picker());
     let arms = link.cases().iter().map(|case| {
         let (variant, size) = (variant(case), int(plain_size(&case.element).unwrap_or(0)));
         match link.case_record(case).map(Record::module) {

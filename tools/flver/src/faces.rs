@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use flver2::{FaceSet, FaceSetView, Mesh, Model};
-use layoutc_runtime::Context;
+use layoutc_runtime::{Context, vectorised};
 
 use crate::{
     Result,
@@ -63,7 +63,14 @@ impl<'a> Faces<'a> {
 
     /// The number of triangles with three different corners.
     pub fn solid_count(&self) -> usize {
-        self.triangles().iter().filter(|&&triangle| !is_degenerate(triangle)).count()
+        let triangles = self.triangles();
+        let degenerate = |block: &[[u32; 3]]| {
+            vectorised(
+                #[inline(always)]
+                || block.iter().map(|&triangle| u32::from(is_degenerate(triangle))).sum::<u32>(),
+            )
+        };
+        triangles.len() - triangles.chunks(u32::MAX as usize).map(|block| degenerate(block) as usize).sum::<usize>()
     }
 
     /// The highest vertex that an index names.

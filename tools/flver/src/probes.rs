@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::HashSet};
 use flver2::{Mesh, MeshBounds, MeshView, Model, Semantic, View};
 use glam::{Vec3A, Vec4};
 pub use layoutc_runtime::Probed;
-use layoutc_runtime::Record;
+use layoutc_runtime::{Record, vectorised};
 
 use crate::{
     Result,
@@ -136,16 +136,24 @@ fn mesh_bounds(stored: &MeshBounds, positions: &[[f32; 3]], aligned: Bounds) -> 
 
 /// Whether most triangles face the way of their corners' normals, if any has a way to face.
 fn winding(faces: &Faces<'_>, positions: &[[f32; 3]], normals: &[[f32; 4]]) -> Option<Option<String>> {
-    let (mut with, mut against) = (0u64, 0u64);
-    let corner =
-        |index: u32| Some((Vec3A::from(*positions.get(index as usize)?), Vec4::from(*normals.get(index as usize)?)));
-    for &[a, b, c] in faces.triangles().iter() {
-        if let (Some(a), Some(b), Some(c)) = (corner(a), corner(b), corner(c)) {
-            let agreement = front([a.0, b.0, c.0]).dot(Vec3A::from_vec4(a.1 + b.1 + c.1));
-            with += u64::from(agreement > 0.0);
-            against += u64::from(agreement < 0.0);
-        }
-    }
+    let triangles = faces.triangles();
+    let (with, against) = vectorised(
+        #[inline(always)]
+        || {
+            let count = positions.len().min(normals.len());
+            let (positions, normals, mut with, mut against) = (&positions[..count], &normals[..count], 0u64, 0u64);
+            for [a, b, c] in triangles.iter().map(|corners| corners.map(|index| index as usize)) {
+                if a < count && b < count && c < count {
+                    let normal = Vec4::from(normals[a]) + Vec4::from(normals[b]) + Vec4::from(normals[c]);
+                    let corners = [positions[a].into(), positions[b].into(), positions[c].into()];
+                    let agreement = front(corners).dot(Vec3A::from_vec4(normal));
+                    with += u64::from(agreement > 0.0);
+                    against += u64::from(agreement < 0.0);
+                }
+            }
+            (with, against)
+        },
+    );
     let all = with + against;
     (all > 0).then(|| (with <= against).then(|| format!("{against} of {all} triangles face against their normals")))
 }

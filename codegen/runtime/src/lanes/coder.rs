@@ -150,11 +150,18 @@ impl Coder {
         Values::new(self.lanes, numbers)
     }
 
-    /// Appends the vectors of a block to an array.
-    pub(super) fn decode(&self, block: &[u8], step: usize, offset: usize, array: &mut Values) {
+    /// Decodes a block into the vectors that start at `first`, which become the array's last.
+    pub(super) fn decode(&self, block: &[u8], step: usize, offset: usize, array: &mut Values, first: usize) {
+        fn room<T: Copy + Default>(numbers: &mut Vec<T>, start: usize, end: usize) -> &mut [T] {
+            numbers.resize(end, T::default());
+            &mut numbers[start..]
+        }
+        let (start, end) = (first * self.lanes, (first + block.len() / step) * self.lanes);
         let mut run = |bytes: &[u8], at| match (self.loops, &mut array.numbers) {
-            (Loops::Floats(decode, _), Numbers::Floats(numbers)) => decode(bytes, at, &self.scaling, numbers),
-            (Loops::Integers(decode, _), Numbers::Integers(numbers)) => decode(bytes, at, &self.scaling, numbers),
+            (Loops::Floats(decode, _), Numbers::Floats(all)) => decode(bytes, at, &self.scaling, room(all, start, end)),
+            (Loops::Integers(decode, _), Numbers::Integers(all)) => {
+                decode(bytes, at, &self.scaling, room(all, start, end))
+            }
             _ => unreachable!("the coder made the array"),
         };
         let Some(places) = self.shuffle() else { return run(block, Stride { step, offset }) };
@@ -196,6 +203,7 @@ impl Coder {
     }
 
     /// Where each byte of the little-endian lanes, in order, is stored, unless that is where it is.
+    #[inline]
     fn shuffle(&self) -> Option<Vec<usize>> {
         let (size, swaps) = (self.lane_size, self.big_endian && self.lane_size > 1);
         let place = |byte| self.order[byte / size] * size + if swaps { size - 1 - byte % size } else { byte % size };

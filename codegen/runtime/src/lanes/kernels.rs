@@ -1,11 +1,12 @@
-//! The conversion of one vector, and the loops around it. A vector is one register, so the loops
-//! need no more than the instructions that every processor of the target has.
+//! The conversion of one vector, and the loops around it. A vector is one register.
 
 use std::array::from_fn;
 
 use bytemuck::cast;
 use half::f16;
 use wide::{f32x4, i16x8, i32x4, u8x16};
+
+use crate::vectorised;
 
 /// An integer type that a lane can be stored as.
 pub trait Whole: Copy {
@@ -46,6 +47,16 @@ pub(super) struct Stride {
     pub offset: usize,
 }
 
+const WITHIN: &str = "the slot is within the stride";
+
+impl Stride {
+    /// Where a vector of `size` bytes ends. Checking that here takes the checks out of the loops.
+    #[inline(always)]
+    fn end(self, size: usize) -> usize {
+        self.offset.checked_add(size).filter(|&end| end <= self.step).expect(WITHIN)
+    }
+}
+
 /// The loops of a row. Encoding says whether every number fitted.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Loops {
@@ -53,34 +64,47 @@ pub(super) enum Loops {
     Integers(Decode<u16>, Encode<u16>),
 }
 
-type Decode<T> = fn(&[u8], Stride, &Scaling, &mut Vec<T>);
+type Decode<T> = fn(&[u8], Stride, &Scaling, &mut [T]);
 type Encode<T> = fn(&mut [u8], Stride, &Scaling, &[T]) -> bool;
 
 #[inline(always)]
-fn read<T: Copy + Default, const SIZE: usize, const N: usize>(
+fn read<T, const SIZE: usize, const N: usize>(
     bytes: &[u8],
     at: Stride,
-    numbers: &mut Vec<T>,
+    numbers: &mut [T],
     convert: impl Fn(&[[u8; SIZE]; N]) -> [T; N],
 ) {
-    let (elements, start) = (bytes.chunks_exact(at.step), numbers.len());
-    numbers.resize(start + elements.len() * N, T::default());
-    for (vector, element) in numbers[start..].as_chunks_mut().0.iter_mut().zip(elements) {
-        *vector = convert(element[at.offset..].as_chunks().0.first_chunk().expect("the slot is within the stride"));
-    }
+    vectorised(
+        #[inline(always)]
+        move || {
+            let end = at.end(SIZE * N);
+            for (vector, element) in numbers.as_chunks_mut().0.iter_mut().zip(bytes.chunks_exact(at.step)) {
+                *vector = convert(element[at.offset..end].as_chunks().0.first_chunk().expect(WITHIN));
+            }
+        },
+    );
 }
 
+/// Threads a state through the vectors, which is then in a register.
 #[inline(always)]
-fn write<T, const SIZE: usize, const N: usize>(
+fn write<T, S, const SIZE: usize, const N: usize>(
     bytes: &mut [u8],
     at: Stride,
     numbers: &[T],
-    mut convert: impl FnMut(&[T; N]) -> [[u8; SIZE]; N],
-) {
-    for (vector, element) in numbers.as_chunks().0.iter().zip(bytes.chunks_exact_mut(at.step)) {
-        *element[at.offset..].as_chunks_mut().0.first_chunk_mut().expect("the slot is within the stride") =
-            convert(vector);
-    }
+    state: S,
+    convert: impl Fn(&[T; N], &mut S) -> [[u8; SIZE]; N],
+) -> S {
+    vectorised(
+        #[inline(always)]
+        move || {
+            let (end, mut state) = (at.end(SIZE * N), state);
+            for (vector, element) in numbers.as_chunks().0.iter().zip(bytes.chunks_exact_mut(at.step)) {
+                *element[at.offset..end].as_chunks_mut().0.first_chunk_mut().expect(WITHIN) =
+                    convert(vector, &mut state);
+            }
+            state
+        },
+    )
 }
 
 /// Unsigned lanes as 16-bit numbers, in the low half of a register.
@@ -114,7 +138,7 @@ pub(super) const fn floats<const N: usize>() -> Loops {
     Loops::Floats(
         |bytes, at, _, numbers| read::<_, 4, N>(bytes, at, numbers, |lanes| lanes.map(f32::from_le_bytes)),
         |bytes, at, _, numbers| {
-            write::<_, 4, N>(bytes, at, numbers, |vector| vector.map(f32::to_le_bytes));
+            write::<_, _, 4, N>(bytes, at, numbers, (), |vector, ()| vector.map(f32::to_le_bytes));
             true
         },
     )
@@ -124,7 +148,7 @@ pub(super) const fn halves<const N: usize>() -> Loops {
     Loops::Floats(
         |bytes, at, _, numbers| read::<_, 2, N>(bytes, at, numbers, |lanes| lanes.map(from_half)),
         |bytes, at, _, numbers| {
-            write::<_, 2, N>(bytes, at, numbers, |vector| vector.map(to_half));
+            write::<_, _, 2, N>(bytes, at, numbers, (), |vector, ()| vector.map(to_half));
             numbers.iter().all(|&number| !number.is_finite() || f16::from_f32_const(number).is_finite())
         },
     )
@@ -151,7 +175,7 @@ pub(super) const fn integers<const SIZE: usize, const N: usize>() -> Loops {
             read::<_, SIZE, N>(bytes, at, numbers, |lanes| resized(&cast::<_, [u16; 8]>(widen(lanes))))
         },
         |bytes, at, _, numbers| {
-            write::<_, SIZE, N>(bytes, at, numbers, |vector| narrow(cast::<[u16; 8], _>(resized(vector))));
+            write::<_, _, SIZE, N>(bytes, at, numbers, (), |vector, ()| narrow(cast::<[u16; 8], _>(resized(vector))));
             u32::from(numbers.iter().fold(0, |bits, number| bits | number)) >> (8 * SIZE) == 0
         },
     )
@@ -170,12 +194,12 @@ fn dequantise<const SIZE: usize, const N: usize, const DIVIDES: bool>(
     bytes: &[u8],
     at: Stride,
     scaling: &Scaling,
-    numbers: &mut Vec<f32>,
+    numbers: &mut [f32],
 ) {
     let [bias, scale, divisor] = [scaling.bias, scaling.scale, scaling.divisor].map(f32x4::from_array);
     let flip = -i32x4::from_array(scaling.least);
     let (bias, scale) = (bias + f32x4::from_i32x4(flip), scale / divisor);
-    read::<_, SIZE, N>(bytes, at, numbers, |lanes| {
+    read::<_, SIZE, N>(bytes, at, numbers, move |lanes| {
         let stored = i32x4::from_array(from_fn(|i| lanes.get(i).map_or(0, |lane| i32::from_le_bytes(resized(lane)))));
         let centred = f32x4::from_i32x4(stored ^ flip) - bias;
         resized(&if DIVIDES { centred / divisor } else { centred * scale }.to_array())
@@ -191,10 +215,9 @@ fn quantise<const SIZE: usize, const N: usize>(
     let [bias, scale, divisor] = [scaling.bias, scaling.scale, scaling.divisor].map(f32x4::from_array);
     let flip = -i32x4::from_array(scaling.least);
     let (factor, shift) = (divisor / scale, bias + f32x4::from_i32x4(flip) + ROUNDER);
-    let mut seen = i32x4::ZERO;
-    write::<_, SIZE, N>(bytes, at, numbers, |vector| {
+    let seen = write::<_, _, SIZE, N>(bytes, at, numbers, i32x4::ZERO, move |vector, seen| {
         let rounded: i32x4 = cast((f32x4::from_array(resized(vector)) * factor + shift) ^ f32x4::splat(ROUNDER));
-        seen |= rounded;
+        *seen |= rounded;
         let signed: i32x4 = if SIZE == 1 { rounded ^ flip } else { (rounded ^ flip) << 16 >> 16 };
         narrow(i16x8::from_i32x8_saturate(cast([signed; 2])))
     });

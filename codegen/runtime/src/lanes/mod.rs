@@ -44,9 +44,9 @@ pub struct Unfit {
 pub fn decode(bytes: &[u8], stride: usize, slots: &[Slot]) -> Vec<Values> {
     let count = element_count(bytes, stride, slots);
     let mut arrays: Vec<Values> = slots.iter().map(|slot| slot.coder.array(count)).collect();
-    for block in bytes.chunks((BLOCK * stride).max(1)) {
+    for (number, block) in bytes.chunks((BLOCK * stride).max(1)).enumerate() {
         for (slot, array) in slots.iter().zip(&mut arrays) {
-            slot.coder.decode(block, stride, slot.offset, array);
+            slot.coder.decode(block, stride, slot.offset, array, number * BLOCK);
         }
     }
     arrays
@@ -74,6 +74,24 @@ pub fn encode(bytes: &mut [u8], stride: usize, slots: &[Slot], arrays: &[&Values
         }
     }
     Ok(())
+}
+
+/// Whether decoding the elements in `bytes` and encoding them over zeros gives the same bytes.
+///
+/// # Panics
+/// As [`decode`].
+pub fn survives(bytes: &[u8], stride: usize, slots: &[Slot]) -> bool {
+    let count = element_count(bytes, stride, slots).min(BLOCK);
+    let mut arrays: Vec<Values> = slots.iter().map(|slot| slot.coder.array(count)).collect();
+    let mut again = vec![0; count * stride];
+    bytes.chunks(again.len().max(1)).all(|block| {
+        let again = &mut again[..block.len()];
+        let all_fit = slots.iter().zip(&mut arrays).all(|(slot, array)| {
+            slot.coder.decode(block, stride, slot.offset, array, 0);
+            slot.coder.encode(again, stride, slot.offset, array, 0)
+        });
+        all_fit && again == block
+    })
 }
 
 fn element_count(bytes: &[u8], stride: usize, slots: &[Slot]) -> usize {

@@ -2,7 +2,7 @@
 
 use std::{fmt, marker::PhantomData};
 
-use crate::{Int, Place, Plain, Result, number::for_width};
+use crate::{Int, Place, Plain, Result, number::for_width, vectorised};
 
 /// What a list can hold.
 pub trait Element<'a> {
@@ -269,9 +269,14 @@ impl<'a, T: Int> Ints<'a, T> {
     pub fn to_vec(&self) -> Vec<T> {
         let place = self.place();
         for_width!(self.stride(), place.is_big_endian(), |Stored, BIG| {
-            // `collect` is not inlined, so only a size in the type lets its loop vectorise.
+            // Only a size in the type lets its loop vectorise.
             let stored = place.bytes().as_chunks::<{ Stored::SIZE }>().0.iter();
-            stored.map(|bytes| T::truncate(Stored::read(bytes, BIG).widen())).collect()
+            let mut all = Vec::with_capacity(stored.len());
+            vectorised(
+                #[inline(always)]
+                || all.extend(stored.map(|bytes| T::truncate(Stored::read(bytes, BIG).widen()))),
+            );
+            all
         })
     }
 

@@ -1,5 +1,6 @@
 //! Pools: one run of records, into which many links point.
 
+use super::survey::Sweep;
 use crate::{Element, Place, Placing, Result, Walk, placement::round_up};
 
 impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
@@ -18,7 +19,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         let mut rest = list;
         let records = std::iter::from_fn(|| next_record(&mut rest, &mut extent));
         if SURVEY {
-            self.loose[section].extend(records);
+            self.loose.of_mut(section).extend(records);
             return Ok(());
         }
         self.each(records.map(T::at), visit)
@@ -37,6 +38,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
 
     /// Visits every record of a pool, after all other links: those of its lists, and those that fill the
     /// gaps beside them and that `is_valid` accepts. A validating walk has no need to.
+    #[inline]
     pub fn pool<T: Element<'a>>(
         &mut self,
         section: usize,
@@ -47,7 +49,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         if !SURVEY {
             return Ok(());
         }
-        let mut records = std::mem::take(&mut self.loose[section]);
+        let mut records = std::mem::take(self.loose.of_mut(section));
         records.sort_unstable_by_key(Place::offset);
         records.dedup_by_key(|record| record.offset());
         for mut gap in self.gaps_beside(section, &records) {
@@ -65,22 +67,25 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             self.note(section, record.offset(), record.len(), Placing::NEXT);
             self.item(index, |walk| visit(T::at(*record), walk))?;
         }
-        self.loose[section] = records;
+        *self.loose.of_mut(section) = records;
         Ok(())
     }
 
     /// The uncovered stretches that touch a named record; if there is none, the one where the pool belongs.
     fn gaps_beside(&self, section: usize, named: &[Place<'a>]) -> Vec<Place<'a>> {
-        let in_pool = named.iter().map(|record| (record.offset(), record.end(), section));
-        let mut covered: Vec<_> = super::survey::covered(&self.sections).chain(in_pool).collect();
-        covered.sort();
+        let (placement, mut covered) = (&self.placement, Vec::with_capacity(self.placement.pieces.len() + named.len()));
+        // In most files this order is sorted already.
+        placement.covered(0..section + 1).for_each(|piece| covered.push(piece));
+        covered.extend(named.iter().map(|record| (record.offset(), record.end(), section)));
+        placement.covered(section + 1..placement.sections.len()).for_each(|piece| covered.push(piece));
+        covered.sort_unstable();
         let expected = covered.iter().filter(|piece| piece.2 < section).map(|piece| piece.1).max();
         let is_named = |offset| named.binary_search_by_key(&offset, Place::offset).is_ok();
-        let gaps = super::survey::gaps(&covered, self.file).filter_map(|(gap, before)| {
+        let gaps = Sweep::new(self.file).gaps(&covered).filter_map(|(gap, before)| {
             if before == section {
                 return Some(gap);
             }
-            let padding = (round_up(gap.offset(), self.sections[section].rule.align) - gap.offset()) as usize;
+            let padding = (round_up(gap.offset(), placement.sections[section].rule.align) - gap.offset()) as usize;
             let is_padded = gap.bytes().iter().take(padding).all(|&byte| byte == 0);
             let belongs = if named.is_empty() { Some(gap.offset()) == expected } else { is_named(gap.end()) };
             belongs.then(|| gap.skip(if is_padded { padding } else { 0 }))

@@ -1,17 +1,17 @@
 //! Compares where a file's pieces are with where the layout puts them.
 
-use super::walk::Findings;
+use super::walk::{Findings, Loose};
 use crate::{
     Departures, Finding, Grouped, Level, Place, Result, Spot, Walk,
-    placement::{Section, Stored, StoredSection, Unreferenced, round_up},
+    placement::{Placement, Section, Stored, StoredSection, Unreferenced, round_up},
 };
 
 /// What a surveying [`Walk`] learned about a file.
 #[derive(Default)]
 pub struct Survey<'a> {
     file: Place<'a>,
-    sections: Vec<Section>,
-    loose: Vec<Vec<Place<'a>>>,
+    placement: Placement,
+    loose: Loose<'a>,
     findings: Findings,
     /// The gaps that are not all zeros.
     unreferenced: Vec<Place<'a>>,
@@ -32,23 +32,34 @@ struct Misplaced {
 impl<'a> Walk<'a, true> {
     /// Ends the walk of a file whose size is to be a multiple of `pad_to`, and may be one of `optional_tail`.
     pub fn finish(self, pad_to: i64, optional_tail: i64) -> Survey<'a> {
-        let Self { file, sections, loose, findings, dangling, .. } = self;
-        let mut covered: Vec<_> = covered(&sections).collect();
-        covered.sort();
-        let overlapping = covered.windows(2).any(|pair| pair[1].0 < pair[0].1);
-        let unreferenced =
-            gaps(&covered, file).map(|(gap, _)| gap).filter(|gap| gap.bytes().iter().any(|&byte| byte != 0)).collect();
+        let Self { file, mut placement, loose, findings, dangling, .. } = self;
+        let (mut sweep, mut unreferenced) = (Sweep::new(file), Vec::new());
+        let is_content = |(gap, _): &(Place, usize)| gap.bytes().iter().any(|&byte| byte != 0);
+        // Pieces that are where the layout puts them are in order, so most files need no sorting.
+        let compared = compare(&mut placement, |piece| {
+            if let Some((gap, _)) = sweep.pass(piece).filter(is_content) {
+                unreferenced.push(gap);
+            }
+        });
+        let (mut misplaced, mut overlapping) = (None, false);
+        let end = compared.unwrap_or_else(|first| {
+            let mut covered: Vec<_> = placement.covered(0..placement.sections.len()).collect();
+            covered.sort();
+            (misplaced, overlapping) = (Some(first), covered.windows(2).any(|pair| pair[1].0 < pair[0].1));
+            (sweep, unreferenced) = (Sweep::new(file), Vec::new());
+            unreferenced
+                .extend(covered.iter().filter_map(|&piece| sweep.pass(piece)).filter(is_content).map(|it| it.0));
+            placement.sections.iter().filter_map(|section| section.end).fold(sweep.reached, u64::max)
+        });
+        unreferenced.extend(sweep.finish().filter(is_content).map(|(gap, _)| gap));
 
-        let (mut misplaced, expected_end) = compare(&sections);
-        let found_end =
-            covered.iter().map(|piece| piece.1).chain(sections.iter().filter_map(|section| section.end)).max();
-        let end = round_up(if misplaced.is_none() { expected_end } else { found_end.unwrap_or(0) }, pad_to);
+        let end = round_up(end, pad_to);
         let len = file.len() as u64;
         let tail = len != end && len == round_up(end, optional_tail);
         if len != end && !tail {
             misplaced.get_or_insert(Misplaced { what: "the end", section: None, found: len, expected: end });
         }
-        Survey { file, sections, loose, findings, unreferenced, misplaced, dangling, overlapping, tail }
+        Survey { file, placement, loose, findings, unreferenced, misplaced, dangling, overlapping, tail }
     }
 }
 
@@ -92,15 +103,16 @@ impl<'a> Survey<'a> {
     /// Where a section starts: as the file states, or else at its first byte. If it has none, where the
     /// layout would start it after the sections before.
     pub fn section_start(&self, section: usize) -> u64 {
-        let this = &self.sections[section];
-        let first = || covered(std::slice::from_ref(this)).map(|piece| piece.0).min();
-        let after = || covered(&self.sections[..section]).map(|piece| piece.1).max().unwrap_or(0);
+        let this = &self.placement.sections[section];
+        let first = || self.placement.covered(section..section + 1).map(|piece| piece.0).min();
+        let after = || self.placement.covered(0..section).map(|piece| piece.1).max().unwrap_or(0);
         this.start.or_else(first).unwrap_or_else(|| round_up(after(), this.rule.align))
     }
 
     /// The records of the pool in `section`, or those of the owned table there that nothing owns.
+    #[inline]
     pub fn loose(&self, section: usize) -> &[Place<'a>] {
-        self.loose.get(section).map_or(&[], Vec::as_slice)
+        self.loose.of(section)
     }
 
     /// Whether any byte belongs to more than one piece.
@@ -110,13 +122,13 @@ impl<'a> Survey<'a> {
 
     /// What a model must remember to write the same file again.
     pub fn departures(&self) -> Departures {
-        let store = |section: &Section| StoredSection {
-            pieces: section.pieces.iter().map(|piece| (piece.offset, piece.len)).collect(),
+        let store = |(index, section): (usize, &Section)| StoredSection {
+            pieces: self.placement.pieces_of(index).map(|piece| (piece.offset, piece.len)).collect(),
             start: section.start,
             end: section.end,
         };
         let stored = (self.misplaced.is_some() || self.dangling || !self.unreferenced.is_empty()).then(|| Stored {
-            sections: self.sections.iter().map(store).collect(),
+            sections: self.placement.sections.iter().enumerate().map(store).collect(),
             len: self.file.len() as u64,
             overlapping: self.overlapping,
         });
@@ -125,48 +137,58 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// The first difference from the layout, and where the layout ends the last section.
-fn compare(sections: &[Section]) -> (Option<Misplaced>, u64) {
-    let mut cursor = 0;
-    for (index, section) in sections.iter().enumerate() {
-        let differs = |what, found: Option<u64>, expected| {
-            found.filter(|&found| found != expected).map(|found| Misplaced {
-                what,
-                section: Some(index),
-                found,
-                expected,
-            })
-        };
-        let mut piece = None;
-        let (start, end) = section.lay_out(cursor, |nth, expected| {
-            piece = piece.take().or_else(|| differs("a part", Some(section.pieces[nth].offset), expected));
+/// Where the layout ends the last section, or the first difference from it. Until then, `placed` hears of the start,
+/// end and section of each piece that has bytes.
+fn compare(placement: &mut Placement, mut placed: impl FnMut((u64, u64, usize))) -> Result<u64, Misplaced> {
+    (0..placement.sections.len()).try_fold(0, |cursor, index| {
+        let (section, mut part) = (placement.sections[index], None);
+        let (start, end) = placement.lay_out(index, cursor, |piece, expected| {
+            if piece.offset != expected {
+                part.get_or_insert((piece.offset, expected));
+            } else if piece.len > 0 {
+                placed((piece.offset, piece.end(), index));
+            }
         });
-        let misplaced = differs("the start", section.start, start).or(piece).or(differs("the end", section.end, end));
-        if misplaced.is_some() {
-            return (misplaced, end);
-        }
-        cursor = end;
+        let expect = |what, (found, expected)| match found == expected {
+            true => Ok(()),
+            false => Err(Misplaced { what, section: Some(index), found, expected }),
+        };
+        expect("the start", (section.start.unwrap_or(start), start))?;
+        expect("a part", part.unwrap_or_default())?;
+        expect("the end", (section.end.unwrap_or(end), end)).map(|()| end)
+    })
+}
+
+/// Finds what sorted pieces leave of a file, each stretch with the section of the piece before it.
+pub(super) struct Sweep<'a> {
+    file: Place<'a>,
+    reached: u64,
+    before: usize,
+}
+
+impl<'a> Sweep<'a> {
+    pub fn new(file: Place<'a>) -> Self {
+        Self { file, reached: 0, before: 0 }
     }
-    (None, cursor)
-}
 
-/// The start, end and section of every piece that has bytes.
-pub(super) fn covered(sections: &[Section]) -> impl Iterator<Item = (u64, u64, usize)> {
-    sections.iter().enumerate().flat_map(|(index, section)| {
-        section.pieces.iter().filter(|piece| piece.len > 0).map(move |piece| (piece.offset, piece.end(), index))
-    })
-}
+    /// All the stretches.
+    pub fn gaps(mut self, covered: &[(u64, u64, usize)]) -> impl Iterator<Item = (Place<'a>, usize)> {
+        let last = (self.file.len() as u64, 0, 0);
+        covered.iter().copied().chain([last]).filter_map(move |piece| self.pass(piece))
+    }
 
-/// What sorted pieces leave of a file, each stretch with the section of the piece before it.
-pub(super) fn gaps<'a>(covered: &[(u64, u64, usize)], file: Place<'a>) -> impl Iterator<Item = (Place<'a>, usize)> {
-    let (mut reached, mut before) = (0, 0);
-    let last = (file.len() as u64, 0, 0);
-    covered.iter().copied().chain([last]).filter_map(move |(start, end, section)| {
-        let gap = (start > reached)
-            .then(|| (file.jump(0, reached as i64).take((start - reached) as i64).unwrap_or_default(), before));
+    /// The stretch before the next piece.
+    #[inline(always)]
+    fn pass(&mut self, (start, end, section): (u64, u64, usize)) -> Option<(Place<'a>, usize)> {
+        let (reached, before) = (self.reached, self.before);
         if end > reached {
-            (reached, before) = (end, section);
+            (self.reached, self.before) = (end, section);
         }
-        gap
-    })
+        (start > reached).then(|| (self.file.jump(0, reached as i64).part(0, (start - reached) as usize), before))
+    }
+
+    /// The stretch after the last.
+    fn finish(mut self) -> Option<(Place<'a>, usize)> {
+        self.pass((self.file.len() as u64, 0, 0))
+    }
 }

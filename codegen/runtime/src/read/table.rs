@@ -49,8 +49,8 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             Records { offset: place.offset() as usize, stride, len: place.len().checked_div(stride).unwrap_or(0) };
         self.tables.push(Table { section, records, next: 0, out_of_order: Vec::new() });
         if SURVEY {
-            self.sections[section].start = Some(place.offset());
-            self.sections[section].end = Some(place.end());
+            self.placement.sections[section].start = Some(place.offset());
+            self.placement.sections[section].end = Some(place.end());
         }
     }
 
@@ -109,7 +109,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         for index in self.tables[table].next..records.len {
             if self.tables[table].out_of_order.get(index) != Some(&true) {
                 if SURVEY {
-                    self.loose[section].push(records.at(self.file, index));
+                    self.loose.of_mut(section).push(records.at(self.file, index));
                 }
                 self.item(index, |walk| visit(walk.own(table, section, records, index)?, walk))?;
             }

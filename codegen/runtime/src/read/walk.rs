@@ -4,7 +4,7 @@ use super::table::Tables;
 use crate::{
     Checksum, Context, Error, ErrorKind, Finding, Found, Grouped, Level, Place, Placing, Result, SectionRule, Spot,
     error::{Step, prefix},
-    placement::{Piece, Section},
+    placement::Placement,
 };
 
 /// Links may lead to this many times the size of the file, counting a shared target once for each link…
@@ -42,6 +42,25 @@ impl Findings {
     }
 }
 
+/// By section, the records that the root holds: those of a pool, or those that nothing owns.
+#[derive(Default)]
+pub(super) struct Loose<'a>(Vec<(usize, Vec<Place<'a>>)>);
+
+impl<'a> Loose<'a> {
+    #[inline]
+    pub fn of(&self, section: usize) -> &[Place<'a>] {
+        self.0.iter().find(|(known, _)| *known == section).map_or(&[], |(_, records)| records)
+    }
+
+    pub fn of_mut(&mut self, section: usize) -> &mut Vec<Place<'a>> {
+        let position = self.0.iter().position(|(known, _)| *known == section).unwrap_or_else(|| {
+            self.0.push((section, Vec::with_capacity(16)));
+            self.0.len() - 1
+        });
+        &mut self.0[position].1
+    }
+}
+
 /// One depth-first visit of everything in a file. Without `SURVEY` it only validates, and keeps nothing.
 ///
 /// Sections are numbered as in the format's layout. A record's visit checks its refusals and required
@@ -51,9 +70,8 @@ pub struct Walk<'a, const SURVEY: bool> {
     pub(super) file: Place<'a>,
     budget: u64,
     pub(super) tables: Tables,
-    pub(super) sections: Vec<Section>,
-    /// For each section, the records that the root holds: those of a pool, or those that nothing owns.
-    pub(super) loose: Vec<Vec<Place<'a>>>,
+    pub(super) placement: Placement,
+    pub(super) loose: Loose<'a>,
     pub(super) findings: Findings,
     /// A record that is named, or padding, is not there, which only the stored placement can express.
     pub(super) dangling: bool,
@@ -81,8 +99,8 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             file,
             budget: file.len() as u64 * SHARING_FACTOR + SHARING_ALLOWANCE,
             tables: Tables::new(),
-            sections: sections.iter().copied().map(Section::new).collect(),
-            loose: sections.iter().map(|_| Vec::new()).collect(),
+            placement: if SURVEY { Placement::new(sections) } else { Placement::default() },
+            loose: Loose::default(),
             findings: Findings::default(),
             dangling: false,
         }
@@ -101,9 +119,10 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     }
 
     /// Notes an edge of a section that a field of the root states.
+    #[inline]
     pub fn edge(&mut self, section: usize, is_end: bool, offset: i64, spot: Spot<'_>, level: Level) {
         if SURVEY {
-            let section = &mut self.sections[section];
+            let section = &mut self.placement.sections[section];
             *if is_end { &mut section.end } else { &mut section.start } = Some(offset as u64);
             let size = self.file.len() as u64;
             if offset as u64 > size {
@@ -184,10 +203,10 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note(&mut self, section: usize, offset: u64, len: usize, placing: Placing) {
         if SURVEY {
-            self.sections[section].pieces.push(Piece { offset, len: len as u64, placing });
+            self.placement.push(section, offset, len as u64, placing);
         }
     }
 
@@ -202,7 +221,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     fn scope<T>(&mut self, step: Step<'_>, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let before = self.findings.listed.len();
         let outcome = visit(self);
-        if SURVEY {
+        if SURVEY && self.findings.listed.len() > before {
             self.findings.listed[before..].iter_mut().for_each(|finding| prefix(&mut finding.path, step));
         }
         outcome

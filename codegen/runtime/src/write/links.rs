@@ -25,10 +25,18 @@ impl Writer {
         &mut self,
         section: usize,
         records: &[T],
-        write: impl FnMut(&T, &mut Self) -> Result<()>,
+        mut write: impl FnMut(&T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.start_pool(section);
-        self.pieces(section, records, write)
+        if !self.is_measuring() {
+            return self.pieces(section, records, write);
+        }
+        let mut pieces = Vec::with_capacity(records.len());
+        self.pieces(section, records, |record, out| {
+            pieces.push(out.met - 1);
+            write(record, out)
+        })?;
+        self.pools.push((section, pieces));
+        Ok(())
     }
 
     /// Finds the list of a pool that starts at its record `first`.
@@ -44,10 +52,12 @@ impl Writer {
         if self.is_measuring() {
             return Ok(Span::default());
         }
-        let pieces = &self.sections[section].pieces[self.pools[section]..];
-        let Some(start) = pieces.get(first).map(|piece| piece.offset as i64) else { return refuse("is past its end") };
+        let pieces = self.pools.iter().find(|(known, _)| *known == section).map_or(&[][..], |(_, pieces)| pieces);
+        let mut pieces =
+            pieces.get(first..).unwrap_or_default().iter().map(|&nth| &self.placement.pieces[nth]).peekable();
+        let Some(start) = pieces.peek().map(|piece| piece.offset as i64) else { return refuse("is past its end") };
         let mut list = Span { start, size: 0 };
-        for (record, piece) in pool.iter().zip(pieces).skip(first) {
+        for (record, piece) in pool.iter().skip(first).zip(pieces) {
             // In a stored placement, another list's record may start inside one of this list.
             if (piece.offset as i64) < list.end() {
                 continue;

@@ -4,7 +4,7 @@ use crate::{
     Context, Encoding, Error, ErrorKind, Int, Kept, Plain, Result, Text, Writer,
     number::{for_width, width},
     placement::check_file_size,
-    text::Encoded,
+    vectorised,
 };
 
 impl Writer {
@@ -86,10 +86,17 @@ impl Writer {
         let mut all_bits = T::ZERO;
         self.fill(offset, values.len() * size, |bytes| {
             all_bits = for_width!(size, big_endian, |Stored, BIG| {
-                values.iter().zip(bytes.chunks_exact_mut(Stored::SIZE)).fold(T::ZERO, |all_bits, (&value, bytes)| {
-                    Stored::truncate(value.widen()).write(bytes, BIG);
-                    all_bits | value
-                })
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        let mut all_bits = T::ZERO;
+                        for (&value, bytes) in values.iter().zip(bytes.as_chunks_mut::<{ Stored::SIZE }>().0) {
+                            Stored::truncate(value.widen()).write(bytes, BIG);
+                            all_bits = all_bits | value;
+                        }
+                        all_bits
+                    },
+                )
             });
         });
         let is_too_wide = |value: T| size < T::SIZE && value.widen() >> bits != 0;
@@ -125,27 +132,37 @@ impl Writer {
     }
 
     /// Writes text at the cursor, in `encoding` or else the file's.
+    #[inline]
     pub fn text(&mut self, text: &Text, encoding: Option<Encoding>, terminated: bool) -> Result<()> {
-        if terminated && self.is_measuring() && text.contains('\0') {
+        let (encoding, big_endian) = (encoding.unwrap_or(self.encoding), self.big_endian);
+        let terminator = if terminated { encoding.unit() } else { 0 };
+        let Some(ascii) = text.as_ascii().filter(|_| encoding == Encoding::Utf16) else {
+            return self.encoded_text(text, encoding, terminator);
+        };
+        let len = ascii.len() * 2 + terminator;
+        let offset = self.reserve(len);
+        self.fill(offset, len, |bytes| widen(ascii, bytes, big_endian));
+        Ok(())
+    }
+
+    fn encoded_text(&mut self, text: &Text, encoding: Encoding, terminator: usize) -> Result<()> {
+        if terminator > 0 && self.is_measuring() && text.contains('\0') {
             return Err(Error::new(
                 ErrorKind::DoesNotFit,
                 format_args!("{text:?} has a NUL, which would end it early"),
             ));
         }
-        let (encoding, big_endian) = (encoding.unwrap_or(self.encoding), self.big_endian);
-        match text.encode(encoding, big_endian)? {
-            Encoded::Bytes(bytes) => self.bytes(&bytes)?,
-            Encoded::Wide(ascii) => {
-                let offset = self.reserve(ascii.len() * 2);
-                let shift = if big_endian { 8 } else { 0 };
-                self.fill(offset, ascii.len() * 2, |bytes| {
-                    let units = bytes.as_chunks_mut().0.iter_mut();
-                    units.zip(ascii).for_each(|(unit, &byte)| *unit = (u16::from(byte) << shift).to_le_bytes());
-                });
-            }
-        }
-        self.bytes(&[0; 2][..if terminated { encoding.unit() } else { 0 }])
+        self.bytes(&text.encode(encoding, self.big_endian)?)?;
+        self.bytes(&[0; 2][..terminator])
     }
+}
+
+/// Fills `bytes` with ASCII as UTF-16, and then with zeros.
+fn widen(ascii: &[u8], bytes: &mut [u8], big_endian: bool) {
+    let (units, terminator) = bytes.as_chunks_mut().0.split_at_mut(ascii.len());
+    let shift = if big_endian { 8 } else { 0 };
+    units.iter_mut().zip(ascii).for_each(|(unit, &byte)| *unit = (u16::from(byte) << shift).to_le_bytes());
+    terminator.first_mut().into_iter().for_each(|unit| *unit = [0; 2]);
 }
 
 #[cold]

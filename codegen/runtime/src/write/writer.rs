@@ -1,7 +1,7 @@
 use super::checksums::Checksums;
 use crate::{
     Departures, Encoding, Error, ErrorKind, Placing, Result, SectionRule,
-    placement::{Piece, Section, Stored, check_file_size, round_up},
+    placement::{Placement, Section, Stored, check_file_size, round_up},
 };
 
 /// Where a link's bytes were written.
@@ -44,11 +44,11 @@ pub struct Writer {
     pub(super) pass: Pass,
     /// The pieces are where the file that was read had them.
     pub(super) in_place: bool,
-    pub(super) sections: Vec<Section>,
-    /// For each section, how many of its pieces this pass has met.
-    met: Vec<usize>,
-    /// For each section, the piece at which its pool starts.
-    pub(super) pools: Vec<usize>,
+    pub(super) placement: Placement,
+    /// How many pieces this pass has met. Each pass meets them in the same order.
+    pub(super) met: usize,
+    /// The section of each pool, and which pieces its records are.
+    pub(super) pools: Vec<(usize, Vec<usize>)>,
     pub(super) cursor: u64,
     pub(super) out: Vec<u8>,
     pub(super) checksums: Checksums,
@@ -63,9 +63,9 @@ impl Writer {
             encoding,
             pass: Pass::Measure,
             in_place: false,
-            sections: sections.iter().copied().map(Section::new).collect(),
-            met: vec![0; sections.len()],
-            pools: vec![0; sections.len()],
+            placement: Placement::new(sections),
+            met: 0,
+            pools: Vec::new(),
             cursor: 0,
             out: Vec::new(),
             checksums: Checksums::default(),
@@ -111,14 +111,16 @@ impl Writer {
     ) -> Result<bool> {
         self.in_place = true;
         self.run(Pass::Measure, write)?;
-        if self.sections.len() != stored.sections.len() {
+        if self.placement.sections.len() != stored.sections.len() {
             return Ok(false);
         }
-        for (section, stored) in self.sections.iter_mut().zip(&stored.sections) {
-            if !section.pieces.iter().map(|piece| piece.len).eq(stored.pieces.iter().map(|piece| piece.1)) {
+        for (index, stored) in stored.sections.iter().enumerate() {
+            if !self.placement.pieces_of(index).map(|piece| piece.len).eq(stored.pieces.iter().map(|piece| piece.1)) {
                 return Ok(false);
             }
-            section.pieces.iter_mut().zip(&stored.pieces).for_each(|(piece, stored)| piece.offset = stored.0);
+            let mut offsets = stored.pieces.iter().map(|piece| piece.0);
+            self.placement.lay_out(index, 0, |piece, _| piece.offset = offsets.next().unwrap_or(0));
+            let section = &mut self.placement.sections[index];
             (section.start, section.end) = (stored.start, stored.end);
         }
         self.allocate(stored.len, departures.unreferenced.iter().map(|run| (run.offset, &run.bytes[..])))?;
@@ -132,10 +134,9 @@ impl Writer {
 
     /// Places every section as the schema says, and gives the end of the last.
     fn lay_out(&mut self) -> u64 {
-        let mut offsets = Vec::with_capacity(self.met.iter().copied().max().unwrap_or(0));
-        self.sections.iter_mut().fold(0, |cursor, section| {
-            let (start, end) = section.lay_out(cursor, |_, offset| offsets.push(offset));
-            section.pieces.iter_mut().zip(offsets.drain(..)).for_each(|(piece, offset)| piece.offset = offset);
+        (0..self.placement.sections.len()).fold(0, |cursor, index| {
+            let (start, end) = self.placement.lay_out(index, cursor, |piece, offset| piece.offset = offset);
+            let section = &mut self.placement.sections[index];
             (section.start, section.end) = (Some(start), Some(end));
             end
         })
@@ -151,10 +152,10 @@ impl Writer {
 
     pub(super) fn run(&mut self, pass: Pass, write: &impl Fn(&mut Self) -> Result<()>) -> Result<()> {
         if pass == Pass::Measure {
-            self.sections.iter_mut().for_each(|section| section.pieces.clear());
+            self.placement.clear();
+            self.pools.clear();
         }
-        self.met.fill(0);
-        (self.pass, self.cursor) = (pass, 0);
+        (self.pass, self.cursor, self.met) = (pass, 0, 0);
         write(self)
     }
 
@@ -174,7 +175,17 @@ impl Writer {
 
     /// Sets the root's fields aside, as the first section, and gives their offset.
     pub fn start(&mut self, len: usize) -> Result<u64> {
-        Ok(self.piece(0, Placing::NEXT, |out| Ok(_ = out.reserve(len)))?.start as u64)
+        Ok(self.set_aside(Some(0), len)?.start as u64)
+    }
+
+    /// Sets `len` bytes aside: as the next piece of a section, or else at the cursor.
+    #[inline]
+    pub fn set_aside(&mut self, section: Option<usize>, len: usize) -> Result<Span> {
+        let reserve = |out: &mut Self| Ok(_ = out.reserve(len));
+        match section {
+            Some(section) => self.piece(section, Placing::NEXT, reserve),
+            None => self.inline(reserve),
+        }
     }
 
     /// Writes an inline link, at the cursor.
@@ -186,21 +197,24 @@ impl Writer {
     }
 
     /// Writes a link's target as the next piece of `section`.
-    #[inline]
+    #[inline(always)]
     pub fn piece(
         &mut self,
         section: usize,
         placing: Placing,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<Span> {
-        let nth = self.met[section];
-        self.met[section] += 1;
-        if self.is_measuring() {
-            self.sections[section].pieces.push(Piece { offset: 0, len: 0, placing });
-        }
-        let outer = std::mem::replace(&mut self.cursor, self.sections[section].pieces[nth].offset);
+        let nth = self.met;
+        self.met += 1;
+        let offset = if self.is_measuring() {
+            self.placement.push(section, 0, 0, placing);
+            0
+        } else {
+            self.placement.pieces[nth].offset
+        };
+        let outer = std::mem::replace(&mut self.cursor, offset);
         let span = self.inline(write)?;
-        self.sections[section].pieces[nth].len = span.size as u64;
+        self.placement.pieces[nth].len = span.size as u64;
         self.cursor = outer;
         Ok(span)
     }
@@ -208,31 +222,25 @@ impl Writer {
     /// Where a section is.
     #[inline]
     pub fn section(&self, section: usize) -> Span {
-        let Section { start, end, .. } = self.sections[section];
+        let Section { start, end, .. } = self.placement.sections[section];
         let start = start.unwrap_or(0);
         Span { start: start as i64, size: end.unwrap_or(start).wrapping_sub(start) as i64 }
     }
 
-    /// Starts the pool of `section` at its next piece.
-    pub(super) fn start_pool(&mut self, section: usize) {
-        self.pools[section] = self.met[section];
-    }
-
     /// Has `fill` write every one of the `len` bytes at `offset`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fill(&mut self, offset: u64, len: usize, fill: impl FnOnce(&mut [u8])) {
-        if !matches!(self.pass, Pass::Emit | Pass::Verify) || len == 0 {
-            return;
-        }
         let start = usize::try_from(offset).unwrap_or(usize::MAX);
-        match self.out.get_mut(start..start.wrapping_add(len)) {
-            Some(bytes) if self.pass == Pass::Emit => fill(bytes),
-            Some(bytes) => self.disagrees |= !agrees(bytes, fill),
-            None => self.disagrees = true,
+        match (self.pass, self.out.get_mut(start..start.wrapping_add(len))) {
+            (Pass::Emit, Some(bytes)) => fill(bytes),
+            (Pass::Verify, Some(bytes)) => self.disagrees |= !agrees(bytes, fill),
+            (Pass::Emit | Pass::Verify, None) => self.disagrees |= len > 0,
+            _ => {}
         }
     }
 
     /// Refuses a placement in which `size` bytes do not start where a reader will look for it.
+    #[inline]
     pub fn expect_at(&self, size: i64, found: i64, expected: i64) -> Result<()> {
         if self.is_measuring() || size == 0 || found == expected {
             return Ok(());

@@ -40,11 +40,8 @@ pub fn write(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
     };
     let written = caught(written);
     let trailer = scope.trailer_size(link).map(|size| {
-        let span = link.trailer_span();
-        match link.section() {
-            Some(section) => quote!(#span = out.piece(#section, rt::Placing::NEXT, |out| Ok(_ = out.reserve(#size)))?;),
-            None => quote!(#span = out.inline(|out| Ok(_ = out.reserve(#size)))?;),
-        }
+        let (span, section) = (link.trailer_span(), option(link.section()));
+        quote!(#span = out.set_aside(#section, #size)?;)
     });
     quote!(#span = rt::Context::within(#written, #name)?; #trailer)
 }

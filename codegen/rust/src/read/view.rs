@@ -2,7 +2,7 @@
 
 use layoutc_spec::{Element, FieldType, LetId, Needs, Position, Rule, Shape, Type, names};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
 use crate::{
     docs,
@@ -174,7 +174,7 @@ impl Link<'_> {
             (Element::Text(_), _) if self.shape == Shape::One => quote!(rt::TextView::terminated(#place)),
             (Element::Text(_), _) => quote!(rt::TextView::sized(#place)),
             (Element::Union(_), _) => {
-                let (module, pick) = (self.owner().module(), format_ident!("pick_{}", self.name));
+                let (module, pick) = (self.owner().module(), self.picker());
                 quote!(#module::#pick(#this, #place).unwrap_or_default())
             }
             (_, Some(packing)) => {

@@ -2,7 +2,7 @@
 
 use layoutc_spec::{Element, Position, Shape};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::rules;
 use crate::{
@@ -159,7 +159,7 @@ fn content(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
         let each = quote!(walk.each(rt::List::<rt::Place<'_>>::new(place, #stride), |place, walk| #check));
         return Some(if link.is_many() { each } else { check });
     }
-    let (union, pick) = (link.union_view(), format_ident!("pick_{}", link.name));
+    let (union, pick) = (link.union_view(), link.picker());
     let arms = link.cases().iter().filter_map(|case| {
         let Element::Record(id) = case.element else { return None };
         let (name, variant, module) = (&case.name, crate::unions::variant(case), link.to(id).module());

@@ -83,10 +83,13 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn records(&self, id: RecordId, mut rest: Place<'a>) -> impl Iterator<Item = Place<'a>> {
         let stride = self.stride(id);
-        std::iter::from_fn(move || {
-            let len = if rest.is_empty() { None } else { stride.or_else(|| self.extent(id, rest).ok()) };
-            rest.pop(len?)
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let len = if rest.is_empty() { None } else { stride.or_else(|| self.extent(id, rest).ok()) };
+                rest.pop(len?)
+            },
+        )
     }
 
     /// The numbers that a link stores.

@@ -13,14 +13,26 @@ pub struct Target {
     index: u32,
 }
 
+impl Target {
+    #[inline(always)]
+    fn within(self, file: Place<'_>) -> Place<'_> {
+        file.jump(0, self.offset as i64).part(0, self.len as usize).with_index(self.index as usize)
+    }
+}
+
+impl From<Place<'_>> for Target {
+    #[inline(always)]
+    fn from(place: Place<'_>) -> Self {
+        Self { offset: place.offset(), len: place.len() as u32, index: place.index() as u32 }
+    }
+}
+
 impl<'a> Reader<'a> {
     /// The bytes of a link, or none if it is absent. An error names the field at fault.
     #[inline(always)]
     pub fn locate(&self, link: &LinkPlan, record: &Record<'a>) -> Result<Option<Place<'a>>> {
         let target = self.targets.get(link.located, record, || self.find(link, record))?;
-        Ok(target.map(|Target { offset, len, index }| {
-            self.root.place.jump(0, offset as i64).part(0, len as usize).with_index(index as usize)
-        }))
+        Ok(target.map(|target| target.within(self.root.place)))
     }
 
     /// The bytes of a link as an expression sees them: none if it is at fault.
@@ -72,15 +84,15 @@ impl<'a> Reader<'a> {
         if !self.is_present(link, record) {
             return Ok(None);
         }
-        let open = match link.position {
-            Position::At { base, .. } => record.place.jump(self.base(base, record), self.eval(&link.start, record)?),
-            Position::Inline | Position::After(_) => self.in_turn(link, record)?,
-            Position::Range(_) | Position::Pool => record.place.none(),
-        };
-        match self.narrow(link, record, open) {
-            Ok(it) => Ok(Some(Target { offset: it.offset(), len: it.len() as u32, index: it.index() as u32 })),
-            Err(error) => self.blame(link, record, Err(error)),
+        match link.position {
+            Position::At { base, .. } => {
+                let start = self.eval(&link.start, record)?;
+                self.narrow(link, record, record.place.jump(self.base(base, record), start))
+            }
+            Position::Inline | Position::After(_) => self.narrow(link, record, self.in_turn(link, record)?),
+            Position::Range(_) | Position::Pool => self.narrow(link, record, record.place.none()),
         }
+        .map_or_else(|error| self.blame(link, record, Err(error)), |target| Ok(Some(target)))
     }
 
     #[cold]
@@ -120,21 +132,21 @@ impl<'a> Reader<'a> {
 
     /// Narrows an open window to exactly the bytes of a link.
     #[inline(always)]
-    fn narrow(&self, link: &LinkPlan, record: &Record<'a>, open: Place<'a>) -> Result<Place<'a>> {
+    fn narrow(&self, link: &LinkPlan, record: &Record<'a>, open: Place<'a>) -> Result<Target> {
         let length = || self.eval(&link.length, record);
-        match (&link.shape, &link.element) {
-            (Shape::One, Element::Text(encoding)) => open.with_encoding(encoding.unwrap_or(open.encoding())).text(),
-            (Shape::Size(_), Element::Union(_) | Element::Bytes | Element::Text(_)) => open.take(length()?),
-            (Shape::Count(_) | Shape::Size(_), Element::Padding) => open.padding(length()?),
-            _ => self.narrow_to_elements(link, record, open),
-        }
+        Ok(match (&link.shape, &link.element) {
+            (Shape::One, Element::Text(own)) => open.with_encoding(own.unwrap_or(open.encoding())).text()?.into(),
+            (Shape::Size(_), Element::Union(_) | Element::Bytes | Element::Text(_)) => open.take(length()?)?.into(),
+            _ => self.narrow_to_elements(link, record, open.into())?.into(),
+        })
     }
 
     #[inline(never)]
-    fn narrow_to_elements(&self, link: &LinkPlan, record: &Record<'a>, open: Place<'a>) -> Result<Place<'a>> {
-        let length = || self.eval(&link.length, record);
+    fn narrow_to_elements(&self, link: &LinkPlan, record: &Record<'a>, open: Target) -> Result<Place<'a>> {
+        let (open, length) = (open.within(self.root.place), || self.eval(&link.length, record));
         match (&link.position, &link.shape, &link.element) {
             (Position::Pool, ..) => Ok(open),
+            (_, Shape::Count(_) | Shape::Size(_), Element::Padding) => open.padding(length()?),
             (Position::Range(_), ..) => Ok(self.table(link).range(self.eval(&link.start, record)?, length()?).place()),
             (_, Shape::One, Element::Union(cases)) => {
                 let case = self.pick(link, record, open)?.ok_or_else(Spot::no_case)?;

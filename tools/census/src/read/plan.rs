@@ -38,7 +38,6 @@ pub struct Counts {
     pub file_slots: usize,
     pub links: Question,
     pub unions: Question,
-    pub lets: Question,
     /// The links whose records have to be listed.
     pub listings: usize,
 }
@@ -46,7 +45,7 @@ pub struct Counts {
 pub struct RecordPlan<'f> {
     pub fields: Vec<FieldPlan>,
     pub links: Vec<LinkPlan<'f>>,
-    pub lets: Vec<(Code, Question)>,
+    pub lets: Vec<Code>,
     pub size: Option<Code>,
     /// The condition of each refusal, and that of the other order.
     pub refusals: Vec<Code>,
@@ -151,7 +150,7 @@ impl<'f> Plan<'f> {
                 },
             }
         });
-        Self {
+        let mut this = Self {
             format,
             claims: claims.collect(),
             magic: format.magic().map_or((0, &[]), |(offset, magic)| (offset as usize, magic)),
@@ -164,7 +163,12 @@ impl<'f> Plan<'f> {
             counts,
             compiler,
             survey_validates,
+        };
+        for link in this.records.iter_mut().flat_map(|record| &mut record.links) {
+            let is_wide = link.id.record != format.root && this.compiler.asked.contains(&link.id);
+            link.located = this.counts.links.take(is_wide);
         }
+        this
     }
 }
 
@@ -178,11 +182,9 @@ impl<'f> RecordPlan<'f> {
         let covered = id.fields(format).flat_map(|(id, field)| field.checksums().map(move |(from, to)| (id, from, to)));
         let checksums =
             Vec::from_iter(covered.map(|(id, from, to)| (id, compiler.code(from, 0), compiler.code(to, 0))));
-        let named =
-            |named: &layoutc_spec::Let| (compiler.code(&named.value.expr, 0), counts.lets.take(id == format.root));
         Self {
             fields,
-            lets: record.lets.iter().map(named).collect(),
+            lets: record.lets.iter().map(|named| compiler.code(&named.value.expr, 0)).collect(),
             links: id.links(format).map(|(link, _)| LinkPlan::new(format, link, compiler, counts)).collect(),
             size: record.size.as_ref().map(|size| compiler.formula(size, 0)),
             refusals: record.refusals.iter().map(|refusal| compiler.formula(&refusal.when, 0)).collect(),
@@ -239,7 +241,7 @@ impl FieldPlan {
 
 impl<'f> LinkPlan<'f> {
     fn new(format: &'f Format, id: LinkId, compiler: &mut Compiler<'f>, counts: &mut Counts) -> Self {
-        let (link, is_of_root) = (&format[id], id.record == format.root);
+        let link = &format[id];
         let cases = if let Element::Union(cases) = &link.element { &cases[..] } else { &[] };
         let is_range = matches!(link.position, Position::Range(_));
         let is_table = is_range || link.position == Position::Pool || link.is_owned_table;
@@ -272,8 +274,8 @@ impl<'f> LinkPlan<'f> {
             has_walked_cases: cases.iter().any(|case| {
                 matches!(case.element, Element::Record(_)) || case.when.iter().any(|when| when.expr.can_fail(format))
             }),
-            located: counts.links.take(is_of_root),
-            picked: if cases.is_empty() { Question::default() } else { counts.unions.take(is_of_root) },
+            located: Question::default(),
+            picked: if cases.is_empty() { Question::default() } else { counts.unions.take(false) },
             listing: is_listed.then(|| counts.listings - 1),
         }
     }

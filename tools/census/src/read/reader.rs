@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 
 use layoutc_runtime::{Error, ErrorKind, Found, Grouped, Int, Place, Result, Spot, Survey};
-use layoutc_spec::{Field, FieldId, FieldType, Format, LetId, RecordId};
+use layoutc_spec::{Field, FieldId, FieldType, Format, RecordId};
 
 use super::compile::Code;
 use super::locate::Target;
@@ -28,7 +28,7 @@ pub struct Reader<'a> {
     pub(super) table_lens: Vec<Cell<Option<usize>>>,
     pub(super) targets: Memo<Option<Target>>,
     pub(super) cases: Memo<Option<u32>>,
-    lets: Memo<i64>,
+    pub(super) lets: Memo<i64>,
     pub(super) listings: Vec<RefCell<Option<Listing<'a>>>>,
     /// The values of the expressions that have one in the whole file.
     pub(super) kept_numbers: Vec<OnceCell<Result<i64>>>,
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
             table_lens: empty(format[format.root].links.len()),
             targets: Memo::new(counts.links, place.len()),
             cases: Memo::new(counts.unions, place.len()),
-            lets: Memo::new(counts.lets, place.len()),
+            lets: Memo::new(plan.compiler.let_count, place.len()),
             listings: empty(counts.listings),
             kept_numbers: empty(plan.compiler.kept_numbers),
             kept_values: empty(plan.compiler.kept_values),
@@ -158,13 +158,6 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn applies(&self, when: &Code, record: &Record<'a>) -> bool {
         self.eval(when, record).is_ok_and(|holds| holds != 0)
-    }
-
-    /// The value of a `let`.
-    #[inline(always)]
-    pub(super) fn named(&self, id: LetId, record: &Record<'a>) -> Result<i64> {
-        let (code, question) = &self.plan[id.record].lets[id.index];
-        self.lets.get(*question, record, || self.eval(code, record))
     }
 
     #[inline]

@@ -308,7 +308,11 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
             }
             (_, Shape::Pooled(pool), _) => walk.pooled(section(&format[*pool]), place, extent, visit),
             _ if !is_wanted => Ok(()),
-            _ if link.is_list() => walk.each(reader.records(of, place), visit),
+            _ if link.is_list() => walk.each(
+                reader.records(of, place),
+                #[inline(always)]
+                |place, walk| self.record(of, link.id, Record::at(place), walk),
+            ),
             _ => visit(place, walk),
         }
     }

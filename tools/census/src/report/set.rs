@@ -76,7 +76,7 @@ pub struct Digest(pub u64);
 impl Digest {
     /// The hash of some bytes.
     pub fn of(bytes: &[u8]) -> Self {
-        Self(xxhash_rust::xxh3::xxh3_64(bytes))
+        Self(twox_hash::XxHash3_64::oneshot(bytes))
     }
 
     pub(super) fn parse(text: &str) -> Option<Self> {

@@ -264,13 +264,7 @@ impl<'a> Stream<'a> {
     /// # Errors
     /// Names a member whose encoding is not known.
     pub fn survives_reencoding(&self) -> Result<bool> {
-        // A few vertices at a time stay in the cache.
-        const VERTICES: usize = 1024;
-        let (_, slots) = self.slots(|_| true)?;
-        Ok(self.bytes.chunks((VERTICES * self.stride).max(1)).all(|stored| {
-            let (arrays, mut again) = (lanes::decode(stored, self.stride, &slots), vec![0; stored.len()]);
-            lanes::encode(&mut again, self.stride, &slots, &Vec::from_iter(&arrays)).is_ok() && again == stored
-        }))
+        Ok(lanes::survives(self.bytes, self.stride, &self.slots(|_| true)?.1))
     }
 
     fn slots(&self, mut wanted: impl FnMut(Member) -> bool) -> Result<(Vec<Member>, Vec<Slot>)> {

@@ -12,19 +12,20 @@ pub struct Arms {
     conditions: Vec<Code>,
     /// The field that the conditions compare with numbers, if there is one.
     tag: Code,
-    /// For each small value of the tag, how many of the first conditions cannot hold.
-    skipped: Vec<usize>,
+    /// For each small value of the tag, the first condition that may hold, and whether it is sure to.
+    leads: Vec<(usize, bool)>,
 }
 
 impl Arms {
     /// The first condition that holds and is `wanted`.
-    #[inline]
+    #[inline(always)]
     pub fn first(&self, scope: &Scope, mut wanted: impl FnMut(usize) -> bool) -> Result<Option<usize>> {
-        let skipped = self.skipped.get(self.tag.run(scope)? as usize).copied().unwrap_or(0);
-        for (index, condition) in self.conditions.iter().enumerate().skip(skipped) {
-            if condition.test(scope)? && wanted(index) {
+        let (mut index, mut holds) = self.leads.get(self.tag.run(scope)? as usize).copied().unwrap_or_default();
+        while let Some(condition) = self.conditions.get(index) {
+            if (holds || condition.test(scope)?) && wanted(index) {
                 return Ok(Some(index));
             }
+            (index, holds) = (index + 1, false);
         }
         Ok(None)
     }
@@ -51,12 +52,17 @@ impl Compiler<'_> {
         let rules_out = |test: &Option<(&Expr, Vec<i64>)>, value| {
             test.as_ref().is_some_and(|(field, values)| Some(*field) == tag && !values.contains(&value))
         };
-        let skipped = |value| tests.iter().take_while(|test| rules_out(test, value)).count();
+        let lead = |value| {
+            let index = tests.iter().take_while(|test| rules_out(test, value)).count();
+            let tests_tag = tests.get(index).and_then(Option::as_ref).is_some_and(|test| Some(test.0) == tag);
+            let has_more = |condition: &Expr| matches!(condition.kind, ExprKind::Binary(Operator::And, ..));
+            (index, tests_tag && !conditions[index].is_some_and(has_more))
+        };
         let compiled = |condition: &Option<&Expr>| condition.map_or(Code::Constant(1), |it| self.code(it, depth));
         Arms {
             conditions: conditions.iter().map(compiled).collect(),
             tag: tag.map_or(Code::Constant(0), |tag| self.code(tag, depth)),
-            skipped: (0..TABULATED).filter(|_| tag.is_some()).map(skipped).collect(),
+            leads: (0..TABULATED).filter(|_| tag.is_some()).map(lead).collect(),
         }
     }
 
@@ -76,7 +82,17 @@ impl Compiler<'_> {
             return Code::new(move |scope| if condition.test(scope)? { then.run(scope) } else { otherwise.run(scope) });
         }
         let arms = self.arms(&conditions, depth);
-        Code::new(move |scope| arms.first(scope, |_| true)?.map_or(&otherwise, |index| &outcomes[index]).run(scope))
+        outcomes.push(otherwise);
+        // Where the tag alone decides, a lookup leaves the processor no branch to guess.
+        let constant = |&(index, holds): &(usize, bool)| match outcomes[index] {
+            Code::Constant(value) if holds || index == conditions.len() => Some(value),
+            _ => None,
+        };
+        let constants: Vec<i64> = arms.leads.iter().map(constant).collect::<Option<_>>().unwrap_or_default();
+        Code::new(move |scope| match constants.get(arms.tag.run(scope)? as usize) {
+            Some(value) => Ok(*value),
+            None => outcomes[arms.first(scope, |_| true)?.unwrap_or(outcomes.len() - 1)].run(scope),
+        })
     }
 }
 

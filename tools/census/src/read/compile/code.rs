@@ -43,6 +43,7 @@ type RunValue = dyn for<'a> Fn(&Scope<'_, 'a>) -> Result<Value<'a>> + Send + Syn
 
 /// An expression that gives an integer, a truth value as 0 or 1, or the bits of a float. The two commonest kinds
 /// take no call.
+#[repr(u8)]
 pub enum Code {
     Constant(i64),
     /// An integer field of the record in scope.

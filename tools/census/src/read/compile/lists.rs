@@ -1,6 +1,6 @@
 //! Functions over lists.
 
-use layoutc_runtime::{Int, Place, Result, math};
+use layoutc_runtime::{Int, Place, Result, math, vectorised};
 use layoutc_spec::{Expr, ExprKind, Fold, Function, Operator, Scalar, Type};
 
 use super::{Code, Compiler, Scope, ValueCode, on_record};
@@ -142,5 +142,12 @@ fn count_between<T: Int + Ord>(place: Place<'_>, low: i128, high: i128) -> usize
         true => block.chunks_exact(T::SIZE).map(|bytes| within(T::read(bytes, true))).sum::<u16>(),
         false => block.chunks_exact(T::SIZE).map(|bytes| within(T::read(bytes, false))).sum(),
     };
-    place.bytes().chunks(1 << 15).map(|block| usize::from(count(block))).sum()
+    let mut total = 0;
+    for block in place.bytes().chunks(1 << 15) {
+        total += usize::from(vectorised(
+            #[inline(always)]
+            || count(block),
+        ));
+    }
+    total
 }

@@ -8,12 +8,14 @@ mod lists;
 mod numbers;
 mod values;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use layoutc_runtime::Result;
-use layoutc_spec::{Choice, Expr, ExprKind, Format, Formula, Literal, Type};
+use layoutc_spec::{Choice, Expr, ExprKind, Format, Formula, LetId, LinkId, Literal, Type};
 
 pub use arms::{Arms, Chooser};
 pub use code::{Code, Scope, ValueCode};
+
+use super::memo::Question;
 
 /// Compiles the expressions of one format. A `depth` is the number of values that are bound around one.
 pub struct Compiler<'f> {
@@ -22,6 +24,11 @@ pub struct Compiler<'f> {
     slots: HashMap<usize, usize>,
     /// The literals that are no numbers. Closures cannot hold them, since a value borrows them.
     pub literals: Vec<&'f Literal>,
+    /// The links that formulas ask about.
+    pub asked: HashSet<LinkId>,
+    /// The question of each `let`, and the one after the last.
+    lets: HashMap<LetId, Question>,
+    pub let_count: Question,
     /// How many numbers, and how many other values, a reader keeps.
     pub kept_numbers: usize,
     pub kept_values: usize,
@@ -29,9 +36,18 @@ pub struct Compiler<'f> {
 
 impl<'f> Compiler<'f> {
     pub fn new(format: &'f Format) -> Self {
-        let mut this =
-            Self { format, slots: HashMap::default(), literals: Vec::new(), kept_numbers: 0, kept_values: 0 };
-        for named in format.records.iter().flat_map(|record| &record.lets) {
+        let mut this = Self {
+            format,
+            slots: HashMap::default(),
+            literals: Vec::new(),
+            asked: HashSet::default(),
+            lets: HashMap::default(),
+            let_count: Question::default(),
+            kept_numbers: 0,
+            kept_values: 0,
+        };
+        for (id, named) in format.record_ids().flat_map(|record| record.lets(format)) {
+            this.lets.insert(id, this.let_count.take(false));
             this.assign_slots(&named.value.expr, 0, true);
         }
         this
@@ -81,6 +97,9 @@ impl<'f> Compiler<'f> {
             }
             ExprKind::Literal(_) | ExprKind::File => {}
             kind => {
+                if let ExprKind::Link(_, link) | ExprKind::Measure(_, _, link) = kind {
+                    self.asked.insert(*link);
+                }
                 // Each use of a text has to take the steps to read it.
                 let is_kept = repeated && expr.ty != Type::Text && !expr.contains(&varies);
                 if is_kept {

@@ -71,7 +71,11 @@ impl Compiler<'_> {
         let is_simple =
             |it: &Expr| matches!(it.kind, Literal(_) | This | File | Field(..) | Binary(..) | If(..) | In(..));
         if !value.descendants().all(is_simple) {
-            return on_record!(Code, self, record, depth, |scope, record| scope.reader.named(id, record));
+            let question = self.lets[&id];
+            return on_record!(Code, self, record, depth, |scope, record| {
+                let reader = scope.reader;
+                reader.lets.get(question, record, || reader.eval(&reader.plan[id.record].lets[id.index], record))
+            });
         }
         let code = self.code(value, 0);
         match record.kind {
