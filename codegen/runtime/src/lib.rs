@@ -44,7 +44,9 @@ pub use kept::Kept;
 pub use number::{Int, Plain};
 pub use placement::{Departures, FILE_LIMIT, Placing, SectionRule};
 pub use probe::Probed;
-pub use read::{Chain, Element, FINDING_LIMIT, Ints, Iter, List, Load, Owned, Place, Record, Spot, Survey, Walk};
+pub use read::{
+    Chain, Element, FINDING_LIMIT, Ints, Iter, List, Load, Owned, Place, Record, Spot, Survey, Table, Walk,
+};
 pub use show::{Found, Grouped, is_control, printable};
 pub use simd::vectorised;
 pub use text::{Encoding, Text, TextView};

@@ -3,6 +3,7 @@
 use std::{borrow::Cow, fmt, ops::Deref, sync::Arc};
 
 use encoding_rs::{SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, mem};
+use wide::{i8x16, i16x8};
 
 use crate::{Error, ErrorKind, Place, Plain, Result};
 
@@ -34,15 +35,18 @@ impl Encoding {
         if self != Self::Utf16 {
             return memchr::memchr(0, bytes);
         }
-        let (blocks, rest) = bytes.as_chunks::<16>();
+        // Most names end in the first block, so the processor seldom has to guess how long one is.
+        let (blocks, rest) = bytes.as_chunks::<64>();
         for (index, block) in blocks.iter().enumerate() {
-            let zeros: wide::u8x16 =
-                bytemuck::cast(bytemuck::cast::<_, wide::i16x8>(*block).simd_eq(wide::i16x8::ZERO));
-            if zeros.to_bitmask() != 0 {
-                return Some(index * 16 + zeros.to_bitmask().trailing_zeros() as usize);
+            let [a, b, c, d] = bytemuck::cast::<_, [i16x8; 4]>(*block);
+            let zeros =
+                |low, high| i8x16::from_i16x16_saturate(bytemuck::cast([low, high])).simd_eq(i8x16::ZERO).to_bitmask();
+            let zeros = zeros(a, b) | zeros(c, d) << 16;
+            if zeros != 0 {
+                return Some(index * 64 + zeros.trailing_zeros() as usize * 2);
             }
         }
-        rest.chunks_exact(2).position(|unit| unit == [0, 0]).map(|unit| blocks.len() * 16 + unit * 2)
+        rest.as_chunks().0.iter().position(|unit| *unit == [0, 0]).map(|unit| blocks.len() * 64 + unit * 2)
     }
 }
 

@@ -90,7 +90,7 @@ fn reading(root: Record<'_>) -> TokenStream {
                 let this = Self(this.0.with_big_endian(#big_endian));
                 let this = Self(this.0.with_encoding(#encoding));
                 this.0.take(#module::size(this.0) as i64)?;
-                this.0.in_its_order(#[inline(always)] |file| #module::visit(Self(file), &mut rt::Walk::validate(file)))?;
+                #module::visit(this, &mut rt::Walk::validate(this.0))?;
                 #check_layout
                 Ok(this)
             }

@@ -4,6 +4,7 @@ use layoutc_spec::{
     Claim, FieldId, Figure, Format, Level, Link, LinkId, Origin as Written, Position, Rating, RecordId, Role, Rule,
     TableIndex, Test,
 };
+use rayon::prelude::*;
 
 use crate::{Digest, Fingerprints, show_literal};
 
@@ -40,10 +41,8 @@ pub fn field_name(format: &Format, field: FieldId) -> String {
 
 /// A format's checks: its claims, and then its constraints. The magic is none, since it decides what is counted.
 pub fn checks(format: &Format) -> Vec<Check> {
-    let (mut checks, fingerprints) = (Vec::new(), Fingerprints::new(format));
-    let mut push = |name, subject, says| {
-        checks.push(Check { name, subject, says, fingerprint: fingerprints.of_check(subject) });
-    };
+    let mut checks = Vec::new();
+    let mut push = |name, subject, says| checks.push((name, subject, says));
     for (index, claim) in format.claims.iter().enumerate() {
         push(claim.name.clone(), Subject::Claim(index), claim.says.clone());
     }
@@ -64,7 +63,9 @@ pub fn checks(format: &Format) -> Vec<Check> {
         }
     }
     push("layout:placement".into(), Subject::Layout, "The file is in the order and alignment of the layout.".into());
-    checks
+    let fingerprints = Fingerprints::new(format);
+    let check = |(name, subject, says)| Check { name, subject, says, fingerprint: fingerprints.of_check(subject) };
+    checks.into_par_iter().map(check).collect()
 }
 
 /// What the integers of a link name, if they are indices.

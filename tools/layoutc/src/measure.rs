@@ -29,12 +29,12 @@ impl LimitArgs {
 
 /// Every format, or the one that is named and those that may hold it. One with no magic is looked for alone.
 pub fn formats(schemas: &Schemas, name: Option<&str>) -> Result<Vec<Format>> {
-    let Some(name) = name else { return schemas.load() };
-    let named = schemas.format(name)?;
+    let mut formats = schemas.load()?;
+    let Some(name) = name else { return Ok(formats) };
+    let has_magic = formats[crate::schemas::position(&formats, name)?].magic().is_some();
     let holds_files =
         |format: &Format| format.records.iter().flat_map(|record| &record.links).any(|link| link.holds_file);
-    let mut formats = schemas.load()?;
-    formats.retain(|format| format.name == name || named.magic().is_some() && holds_files(format));
+    formats.retain(|format| format.name == name || has_magic && holds_files(format));
     Ok(formats)
 }
 

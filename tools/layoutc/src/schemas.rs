@@ -6,6 +6,7 @@ use std::sync::Once;
 use anyhow::{Result, bail};
 use include_dir::Dir;
 use layoutc_spec::{Code, Diagnostic, Diagnostics, Format, MANIFEST, Schema, did_you_mean, format_dirs};
+use rayon::prelude::*;
 
 use crate::terminal::{self, Usage};
 
@@ -31,7 +32,7 @@ impl Schemas {
     pub fn load(&self) -> Result<Vec<Format>> {
         let formats = match self.dir() {
             Some(dir) => load_dir(dir),
-            None => Ok(load_all(built_in().into_iter().map(Ok))?),
+            None => Ok(load_all(built_in().into_par_iter().map(Ok))?),
         };
         let source = self.dir().map_or("built-in schemas".into(), |dir| format!("schemas in {}", dir.display()));
         if !formats.as_ref().is_err_and(|error| error.is::<Usage>()) {
@@ -43,14 +44,16 @@ impl Schemas {
     /// The format of this name.
     pub fn format(&self, name: &str) -> Result<Format> {
         let mut formats = self.load()?;
-        match formats.iter().position(|format| format.name == name) {
-            Some(index) => Ok(formats.swap_remove(index)),
-            None => {
-                let help = did_you_mean(name, formats.iter().map(|format| format.name.as_str()));
-                bail!(Usage(format!("there is no format `{name}`; {help}")))
-            }
-        }
+        Ok(formats.swap_remove(position(&formats, name)?))
     }
+}
+
+/// Where the format of this name is.
+pub fn position(formats: &[Format], name: &str) -> Result<usize, Usage> {
+    formats.iter().position(|format| format.name == name).ok_or_else(|| {
+        let help = did_you_mean(name, formats.iter().map(|format| format.name.as_str()));
+        Usage(format!("there is no format `{name}`; {help}"))
+    })
 }
 
 /// The format in a folder, or those in its subfolders.
@@ -59,13 +62,14 @@ pub fn load_dir(dir: &Path) -> Result<Vec<Format>> {
     if dirs.is_empty() {
         bail!(Usage(format!("there is no {MANIFEST} in {} or in its subfolders", dir.display())));
     }
-    Ok(load_all(dirs.iter().map(Schema::read))?)
+    Ok(load_all(dirs.par_iter().map(Schema::read))?)
 }
 
-fn load_all(schemas: impl Iterator<Item = Result<Schema, Diagnostics>>) -> Result<Vec<Format>, Diagnostics> {
+fn load_all(schemas: impl ParallelIterator<Item = Result<Schema, Diagnostics>>) -> Result<Vec<Format>, Diagnostics> {
     let (mut formats, mut errors) = (Vec::<Format>::new(), Vec::new());
-    for schema in schemas {
-        match schema.and_then(|schema| Ok((schema.load()?, schema))) {
+    let loaded: Vec<_> = schemas.map(|schema| schema.and_then(|schema| Ok((schema.load()?, schema)))).collect();
+    for schema in loaded {
+        match schema {
             Ok((format, schema)) if formats.iter().any(|other| other.name.eq_ignore_ascii_case(&format.name)) => {
                 let (file, message) =
                     (schema.dir().join(MANIFEST), format!("two formats are called `{}`", format.name));

@@ -14,4 +14,5 @@ pub use load::Load;
 pub use place::Place;
 pub use spot::Spot;
 pub use survey::Survey;
+pub use table::Table;
 pub use walk::{FINDING_LIMIT, Walk};

@@ -50,12 +50,6 @@ impl<'a> Place<'a> {
         Self { index: index as u32, ..self }
     }
 
-    /// Runs code that is compiled once for each byte order, so that it need not ask at each number.
-    #[inline(always)]
-    pub fn in_its_order<T>(self, run: impl Fn(Self) -> T) -> T {
-        if self.big_endian { run(self.with_big_endian(true)) } else { run(self.with_big_endian(false)) }
-    }
-
     /// The window's bytes.
     #[inline]
     pub fn bytes(&self) -> &'a [u8] {

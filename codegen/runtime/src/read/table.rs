@@ -2,42 +2,52 @@
 
 use crate::{Element, Int, Ints, Level, Place, Placing, Result, Spot, Walk, math};
 
-/// Few formats have more, so a validating walk allocates nothing.
-pub(super) type Tables = smallvec::SmallVec<[Table; 4]>;
+/// An owned table. The caller knows all this, and the code that visits a record is shorter for being told.
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    /// Its section.
+    pub section: usize,
+    /// Any window on the file.
+    pub file: Place<'a>,
+    /// The size of a record.
+    pub stride: usize,
+}
 
-/// An owned table, and which of its records have been visited.
-pub(super) struct Table {
-    section: usize,
-    records: Records,
-    /// All records before this one have. That says it all while owners name them in order.
-    next: usize,
-    out_of_order: Vec<bool>,
+/// Where the owned tables are, and which of their records have been visited.
+#[derive(Default)]
+pub(super) struct Tables {
+    /// Few formats have more, so a validating walk allocates nothing.
+    rows: smallvec::SmallVec<[Rows; 4]>,
+    /// For each table, the records that were visited out of order.
+    out_of_order: Vec<Vec<bool>>,
 }
 
 #[derive(Clone, Copy)]
-struct Records {
+struct Rows {
+    section: usize,
     offset: usize,
-    stride: usize,
     len: usize,
+    /// All records before this one have been visited. That says it all while owners name them in order.
+    next: usize,
 }
 
-impl Records {
+impl Tables {
     #[inline(always)]
-    fn at<'a>(self, file: Place<'a>, index: usize) -> Place<'a> {
-        file.part(self.offset + index * self.stride, self.stride).with_index(index)
+    fn find(&self, section: usize) -> Option<(usize, Rows)> {
+        self.rows.iter().copied().enumerate().find(|(_, rows)| rows.section == section)
     }
-}
 
-impl Table {
     #[inline(always)]
-    fn visit(&mut self, index: usize) {
-        if index == self.next { self.next += 1 } else { self.visit_out_of_order(index) }
+    fn visit(&mut self, table: usize, index: usize) {
+        let next = &mut self.rows[table].next;
+        if index == *next { *next += 1 } else { self.visit_out_of_order(table, index) }
     }
 
     #[cold]
-    fn visit_out_of_order(&mut self, index: usize) {
-        self.out_of_order.resize(self.records.len, false);
-        self.out_of_order[index] = true;
+    fn visit_out_of_order(&mut self, table: usize, index: usize) {
+        self.out_of_order.resize(self.rows.len(), Vec::new());
+        self.out_of_order[table].resize(self.rows[table].len, false);
+        self.out_of_order[table][index] = true;
     }
 }
 
@@ -45,9 +55,8 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     /// Declares an owned table, in place of [`piece`](Self::piece) and before any link is visited.
     #[inline(always)]
     pub fn table(&mut self, section: usize, place: Place<'a>, stride: usize) {
-        let records =
-            Records { offset: place.offset() as usize, stride, len: place.len().checked_div(stride).unwrap_or(0) };
-        self.tables.push(Table { section, records, next: 0, out_of_order: Vec::new() });
+        let len = place.len().checked_div(stride).unwrap_or(0);
+        self.tables.rows.push(Rows { section, offset: place.offset() as usize, len, next: 0 });
         if SURVEY {
             self.placement.sections[section].start = Some(place.offset());
             self.placement.sections[section].end = Some(place.end());
@@ -58,19 +67,19 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     #[inline(always)]
     pub fn owned<I: Int, T: Element<'a>>(
         &mut self,
-        section: usize,
+        table: Table<'a>,
         level: Level,
         indices: Ints<'a, I>,
         mut visit: impl FnMut(T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        let Some((table, records)) = self.find_table(section) else { return Ok(()) };
+        let Some(found @ (_, rows)) = self.tables.find(table.section) else { return Ok(()) };
         let mut nth = 0;
         for (position, index) in indices.iter().map(I::widen).enumerate() {
-            if (0..records.len as i64).contains(&index) {
-                self.item(nth, |walk| visit(walk.own(table, section, records, index as usize)?, walk))?;
+            if (0..rows.len as i64).contains(&index) {
+                self.item(nth, |walk| visit(T::at(walk.own(table, found, index as usize)?), walk))?;
                 nth += 1;
             } else if SURVEY {
-                self.dangle(indices.place().spot("", position * indices.stride()), level, index, records.len);
+                self.dangle(indices.place().spot("", position * indices.stride()), level, index, rows.len);
             }
         }
         Ok(())
@@ -80,58 +89,52 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     #[inline(always)]
     pub fn range<T: Element<'a>>(
         &mut self,
-        section: usize,
+        table: Table<'a>,
         level: Level,
         first_at: u64,
         (first, count): (i64, i64),
         mut visit: impl FnMut(T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        let Some((table, records)) = self.find_table(section) else { return Ok(()) };
+        let Some(found @ (_, rows)) = self.tables.find(table.section) else { return Ok(()) };
         // An empty piece stands for `first`, which an empty range has too.
-        let start = math::add(records.offset as i64, math::mul(first, records.stride as i64)?)?;
-        self.note(section, start as u64, 0, Placing::NEXT);
-        let there = usize::try_from(first).map_or(0, |first| records.len.saturating_sub(first));
+        let start = math::add(rows.offset as i64, math::mul(first, table.stride as i64)?)?;
+        self.note(table.section, start as u64, 0, Placing::NEXT);
+        let there = usize::try_from(first).map_or(0, |first| rows.len.saturating_sub(first));
         let len = count.clamp(0, there as i64);
         if SURVEY && len != count {
-            self.dangle(Spot { name: "", offset: first_at }, level, first.saturating_add(len), records.len);
+            self.dangle(Spot { name: "", offset: first_at }, level, first.saturating_add(len), rows.len);
         }
-        self.each(first..first + len, |index, walk| visit(walk.own(table, section, records, index as usize)?, walk))
+        self.each(first..first + len, |index, walk| visit(T::at(walk.own(table, found, index as usize)?), walk))
     }
 
     /// Visits the records of an owned table that nothing has owned.
     #[inline]
     pub fn unowned<T: Element<'a>>(
         &mut self,
-        section: usize,
+        table: Table<'a>,
         mut visit: impl FnMut(T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        let Some((table, records)) = self.find_table(section) else { return Ok(()) };
-        for index in self.tables[table].next..records.len {
-            if self.tables[table].out_of_order.get(index) != Some(&true) {
-                if SURVEY {
-                    self.loose.of_mut(section).push(records.at(self.file, index));
-                }
-                self.item(index, |walk| visit(walk.own(table, section, records, index)?, walk))?;
+        let Some(found @ (nth, rows)) = self.tables.find(table.section) else { return Ok(()) };
+        for index in rows.next..rows.len {
+            if self.tables.out_of_order.get(nth).and_then(|visited| visited.get(index)) != Some(&true) {
+                self.item(index, |walk| {
+                    let record = walk.own(table, found, index)?;
+                    if SURVEY {
+                        walk.loose.of_mut(table.section).push(record);
+                    }
+                    visit(T::at(record), walk)
+                })?;
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn find_table(&self, section: usize) -> Option<(usize, Records)> {
-        self.tables
-            .iter()
-            .enumerate()
-            .find(|(_, table)| table.section == section)
-            .map(|(index, table)| (index, table.records))
-    }
-
-    #[inline(always)]
-    fn own<T: Element<'a>>(&mut self, table: usize, section: usize, records: Records, index: usize) -> Result<T> {
-        let record = records.at(self.file, index);
-        self.tables[table].visit(index);
-        self.piece(section, record, Placing::NEXT)?;
-        Ok(T::at(record))
+    fn own(&mut self, table: Table<'a>, (nth, rows): (usize, Rows), index: usize) -> Result<Place<'a>> {
+        let record = table.file.jump(0, (rows.offset + index * table.stride) as i64).take(table.stride as i64)?;
+        self.tables.visit(nth, index);
+        self.piece(table.section, record, Placing::NEXT)?;
+        Ok(record.with_index(index))
     }
 
     #[cold]

@@ -98,7 +98,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         Self {
             file,
             budget: file.len() as u64 * SHARING_FACTOR + SHARING_ALLOWANCE,
-            tables: Tables::new(),
+            tables: Tables::default(),
             placement: if SURVEY { Placement::new(sections) } else { Placement::default() },
             loose: Loose::default(),
             findings: Findings::default(),

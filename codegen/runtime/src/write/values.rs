@@ -106,21 +106,13 @@ impl Writer {
         }
     }
 
-    /// Writes bytes at the cursor.
-    #[inline]
-    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
-        let offset = self.reserve(bytes.len());
-        self.put_bytes(offset, bytes);
-        Ok(())
-    }
-
     /// Writes `len` zeros at the cursor, or the bytes that were kept in their place.
     pub fn padding(&mut self, len: i64, kept: Option<&[u8]>) -> Result<()> {
         check_file_size(len as u64)?;
         // Padding that the end of the file cut short stays so only while it is there.
         if let Some(cut) = kept.filter(|kept| self.in_place && kept.len() < len as usize) {
             self.bytes(cut)?;
-            self.disagrees |= !self.is_measuring() && self.cursor != self.out.len() as u64;
+            self.disagrees |= !self.is_measuring() && self.cursor != self.len as u64;
             return Ok(());
         }
         let offset = self.reserve(len as usize);

@@ -4,6 +4,9 @@ use crate::{
     placement::{Placement, Section, Stored, check_file_size, round_up},
 };
 
+/// The size up to which a file is zeroed in one go, before anything is written to it.
+const ZEROED_AT_ONCE: usize = 16 << 10;
+
 /// Where a link's bytes were written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Span {
@@ -50,7 +53,9 @@ pub struct Writer {
     /// The section of each pool, and which pieces its records are.
     pub(super) pools: Vec<(usize, Vec<usize>)>,
     pub(super) cursor: u64,
+    /// The file. While it is emitted, this reaches only as far as something was written.
     pub(super) out: Vec<u8>,
+    pub(super) len: usize,
     pub(super) checksums: Checksums,
     pub(super) disagrees: bool,
 }
@@ -68,6 +73,7 @@ impl Writer {
             pools: Vec::new(),
             cursor: 0,
             out: Vec::new(),
+            len: 0,
             checksums: Checksums::default(),
             disagrees: false,
         }
@@ -144,7 +150,8 @@ impl Writer {
 
     fn allocate<'d>(&mut self, len: u64, unreferenced: impl IntoIterator<Item = (u64, &'d [u8])>) -> Result<()> {
         check_file_size(len)?;
-        self.out = vec![0; len as usize];
+        (self.out, self.len) = (Vec::with_capacity(len as usize), len as usize);
+        self.out.resize(self.len.min(ZEROED_AT_ONCE), 0);
         self.pass = Pass::Emit;
         unreferenced.into_iter().for_each(|(offset, bytes)| self.put_bytes(offset, bytes));
         Ok(())
@@ -156,7 +163,11 @@ impl Writer {
             self.pools.clear();
         }
         (self.pass, self.cursor, self.met) = (pass, 0, 0);
-        write(self)
+        write(self)?;
+        if pass == Pass::Emit {
+            self.out.resize(self.len, 0);
+        }
+        Ok(())
     }
 
     /// Whether offsets are still unknown, so that fields can be neither computed nor written.
@@ -234,9 +245,41 @@ impl Writer {
         match (self.pass, self.out.get_mut(start..start.wrapping_add(len))) {
             (Pass::Emit, Some(bytes)) => fill(bytes),
             (Pass::Verify, Some(bytes)) => self.disagrees |= !agrees(bytes, fill),
-            (Pass::Emit | Pass::Verify, None) => self.disagrees |= len > 0,
+            (Pass::Emit | Pass::Verify, None) if len > 0 => self.grow(start, len).map_or((), fill),
             _ => {}
         }
+    }
+
+    /// The `len` bytes at `start`, past all that is written so far. If the file ends before them, it is at fault.
+    #[inline(never)]
+    fn grow(&mut self, start: usize, len: usize) -> Option<&mut [u8]> {
+        let end = start.checked_add(len).filter(|&end| end <= self.len);
+        self.disagrees |= end.is_none();
+        self.out.resize(end?, 0);
+        Some(&mut self.out[start..])
+    }
+
+    /// Writes bytes at the cursor.
+    #[inline]
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        let offset = self.reserve(bytes.len());
+        // Bulk data mostly comes last and in order, and is then written once, with no zeros before it.
+        if self.pass == Pass::Emit
+            && offset >= self.out.len() as u64
+            && (offset..=self.len as u64).contains(&self.cursor)
+        {
+            self.out.resize(offset as usize, 0);
+            self.out.extend_from_slice(bytes);
+        } else {
+            self.put_bytes(offset, bytes);
+        }
+        Ok(())
+    }
+
+    /// The size of the file.
+    #[inline]
+    pub fn file_size(&self) -> usize {
+        self.len
     }
 
     /// Refuses a placement in which `size` bytes do not start where a reader will look for it.

@@ -228,6 +228,7 @@ impl<'f> Scope<'f> {
                 let record = codes.first().map_or(self.this.clone(), Code::receiver);
                 quote!(rt::math::wide(#record.0.index()))
             }
+            FileSize if self.side != Side::View => quote!(rt::math::wide(out.file_size())),
             FileSize => {
                 let file = self.stored_file();
                 quote!(rt::math::wide(#file.len()))

@@ -2,7 +2,7 @@
 
 use layoutc_spec::{Element, Position, Shape};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::rules;
 use crate::{
@@ -62,6 +62,11 @@ fn visitor(record: Record<'_>) -> TokenStream {
     quote!(#[inline(always)] |record, walk| #module::visit(record, walk))
 }
 
+fn table(section: impl ToTokens, record: Record<'_>) -> TokenStream {
+    let module = record.module();
+    quote!(rt::Table { section: #section, file: this.0, stride: #module::size(this.0) })
+}
+
 fn in_survey(statements: TokenStream) -> TokenStream {
     guarded(Some(Code::atom(quote!(SURVEY))), statements)
 }
@@ -87,9 +92,9 @@ fn link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
     let within = |body: TokenStream| quote!(walk.within(#name, |walk| #body)?;);
     if let Some(record) = link.target() {
         let (module, view, level) = (record.module(), record.view(), level(link.rating.level));
-        let visit = visitor(record);
+        let (visit, table) = (visitor(record), table(section.as_ref(), record));
         match (&link.position, &link.shape) {
-            _ if link.is_table() => return within(quote!(walk.unowned(#section, #visit))),
+            _ if link.is_table() => return within(quote!(walk.unowned(#table, #visit))),
             (Position::Pool, _) => {
                 let is_valid =
                     quote!(|place| #module::visit(#view(place), &mut rt::Walk::validate(place.root())).is_ok());
@@ -98,7 +103,7 @@ fn link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
             (Position::Range(first), Shape::Count(count)) => {
                 let first = link.to(*first);
                 let (spot, first, count) = (scope.spot(first), scope.own(first), scope.formula(count));
-                return within(quote!(walk.range(#section, #level, #spot.offset, (#first, #count), #visit)));
+                return within(quote!(walk.range(#table, #level, #spot.offset, (#first, #count), #visit)));
             }
             (_, Shape::Pooled(_)) => {
                 let visit = within(match can_refuse(record) {
@@ -139,7 +144,8 @@ fn content(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
         let (module, visit) = (record.module(), visitor(record));
         let records = link.view_of(scope, quote!(this), quote!(place));
         return Some(match (link.owns.and_then(|table| link.to(table).section()), link.plain_type()) {
-            (Some(table), Some(index)) => {
+            (Some(section), Some(index)) => {
+                let table = table(section, record);
                 quote!(walk.owned(#table, #level, rt::Ints::<#index>::new(place, #bits), #visit))
             }
             _ if link.is_many() => quote!(walk.each(#records, #visit)),

@@ -8,6 +8,7 @@ mod values;
 
 use layoutc_runtime::Result;
 use layoutc_spec::{FieldId, Format, Test};
+use rayon::prelude::*;
 
 use crate::read::{Reader, Stored};
 use crate::{
@@ -56,9 +57,9 @@ impl<'c> Agenda<'c> {
             },
             _ => true,
         });
-        let fields = format.record_ids().flat_map(|record| record.fields(format));
+        let fields = Vec::from_iter(format.record_ids().flat_map(|record| record.fields(format)));
         let fingerprints = Fingerprints::new(format);
-        let fields: Vec<_> = fields.map(|(id, _)| (id, fingerprints.of_field(id))).collect();
+        let fields: Vec<_> = fields.into_par_iter().map(|(id, _)| (id, fingerprints.of_field(id))).collect();
 
         let tests = checks.iter().map(|check| format!("{} {} ", check.name, check.fingerprint));
         let readings = fields.iter().map(|(id, digest)| format!("{digest} {} ", values::is_unknown(&format[*id])));

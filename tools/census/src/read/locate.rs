@@ -9,21 +9,23 @@ use super::{LinkPlan, Reader, Record, Scope, Value};
 #[derive(Clone, Copy, Default)]
 pub struct Target {
     offset: u64,
-    len: u32,
-    index: u32,
+    /// Its length, and above that its index. As one number they are stored and loaded at one width, which is faster.
+    len_and_index: u64,
 }
 
 impl Target {
     #[inline(always)]
     fn within(self, file: Place<'_>) -> Place<'_> {
-        file.jump(0, self.offset as i64).part(0, self.len as usize).with_index(self.index as usize)
+        file.jump(0, self.offset as i64)
+            .part(0, self.len_and_index as u32 as usize)
+            .with_index((self.len_and_index >> 32) as usize)
     }
 }
 
 impl From<Place<'_>> for Target {
     #[inline(always)]
     fn from(place: Place<'_>) -> Self {
-        Self { offset: place.offset(), len: place.len() as u32, index: place.index() as u32 }
+        Self { offset: place.offset(), len_and_index: place.len() as u64 | (place.index() as u64) << 32 }
     }
 }
 

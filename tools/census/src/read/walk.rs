@@ -1,6 +1,6 @@
 //! The visit of everything in a file.
 
-use layoutc_runtime::{Context, Finding, Ints, Place, Placing, Result, SectionRule, Survey, Walk};
+use layoutc_runtime::{Context, Finding, Ints, Place, Placing, Result, SectionRule, Survey, Table, Walk};
 use layoutc_spec::{Element, Link, LinkId, Position, RecordId, Shape};
 
 use super::{LinkPlan, List, Reader, Record, with_scalar};
@@ -288,8 +288,10 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
             self.record(of, link.id, Record { place, nth }, walk)
         };
         let extent = |place| reader.extent(of, place);
-        match (&link.position, &link.shape, link.owns.map(|table| section(&format[table]))) {
-            _ if link.is_owned_table => walk.unowned(section(link), visit),
+        let table =
+            |link| Table { section: section(link), file: reader.root.place, stride: reader.stride(of).unwrap_or(0) };
+        match (&link.position, &link.shape, link.owns.map(|owned| table(&format[owned]))) {
+            _ if link.is_owned_table => walk.unowned(table(link), visit),
             (Position::Pool, ..) => {
                 let is_valid = |place| {
                     let mut alone = Visit { reader, observer: &mut (), checks: Checks::Errors };

@@ -1,11 +1,12 @@
 //! Encoding arrays into a mesh's buffers.
 
-use std::collections::BTreeMap;
-
 use flver2::{BufferLayout, LayoutMember, Model, VertexBuffer};
 use layoutc_runtime::Context;
 
-use super::{Attribute, MEMBER_LIMIT, Member, Streams, Vertices, streams::encode};
+use super::{
+    MEMBER_LIMIT, Member, Streams, Vertices,
+    streams::{Few, encode},
+};
 use crate::{
     Result,
     error::{does_not_fit, existing, over_limit},
@@ -60,11 +61,12 @@ impl Vertices {
         let mesh = &model.meshes[mesh];
         let streams = Streams::of(model, mesh).unwrap_or_default();
         let memberless = streams.buffers().iter().enumerate().filter(|(_, stream)| stream.members().next().is_none());
-        let mut groups: BTreeMap<usize, Vec<&Attribute>> = memberless.map(|(buffer, _)| (buffer, Vec::new())).collect();
-        for attribute in &self.attributes {
-            groups.entry(attribute.buffer).or_default().push(attribute);
-        }
-        let encode_group = |(position, attributes): (usize, Vec<&Attribute>)| {
+        let used = self.attributes.iter().map(|attribute| attribute.buffer);
+        let mut positions: Few<usize> = memberless.map(|(buffer, _)| buffer).chain(used).collect();
+        positions.sort_unstable();
+        positions.dedup();
+        let encode_group = |&position: &usize| {
+            let attributes: Few<_> = self.attributes.iter().filter(|attribute| attribute.buffer == position).collect();
             let (stride, data) = encode(model, &attributes, self.len())?;
             let mut buffer = VertexBuffer { vertex_stride: stride as u32, vertex_count, data, ..Default::default() };
             let members = attributes.iter().map(|attribute| attribute.member);
@@ -74,7 +76,7 @@ impl Vertices {
             (buffer.ordinal, buffer.layout_index, buffer.kept) = (old.ordinal, old.layout_index, old.kept.clone());
             Ok((buffer, stream.members().ne(members.clone()).then(|| members.collect())))
         };
-        groups.into_iter().map(encode_group).collect()
+        positions.iter().map(encode_group).collect()
     }
 }
 

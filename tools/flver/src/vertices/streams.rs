@@ -1,12 +1,13 @@
 //! Where a mesh's attributes are in its buffers. A view and a model both come down to this.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use flver2::{BufferLayout, LayoutMember, MemberType, Mesh, MeshView, Model, Semantic, View};
 use layoutc_runtime::{
     Context,
     lanes::{self, Coder, Slot, Values},
 };
+use smallvec::SmallVec;
 
 use super::{Attribute, Vertices};
 use crate::{
@@ -16,6 +17,9 @@ use crate::{
 
 /// The most attributes that a vertex may have, over all its buffers.
 pub const MEMBER_LIMIT: usize = 64;
+
+/// Something for each member of a buffer. Few have more, so small meshes take few allocations.
+pub(super) type Few<T> = SmallVec<[T; 12]>;
 
 /// What an attribute is, and how it is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,14 +37,16 @@ pub struct Member {
 pub struct Stream<'a> {
     bytes: &'a [u8],
     stride: usize,
-    /// Each stored member, with its slot if its encoding is known.
-    members: Vec<(Member, Option<Slot>)>,
+    /// Each stored member, and whether its encoding is known.
+    members: Few<(Member, bool)>,
+    /// The slots of those whose encoding is.
+    slots: Vec<Slot>,
 }
 
 /// The buffers of a mesh, not yet decoded.
 #[derive(Clone, Debug, Default)]
 pub struct Streams<'a> {
-    buffers: Vec<Stream<'a>>,
+    buffers: SmallVec<[Stream<'a>; 1]>,
     vertex_count: usize,
 }
 
@@ -52,7 +58,7 @@ struct Buffer<'a> {
     count: u32,
     is_edge_compressed: bool,
     layout_index: u32,
-    layout: Option<Vec<Listed>>,
+    layout: Option<Few<Listed>>,
 }
 
 /// A member as a layout lists it.
@@ -129,7 +135,7 @@ impl<'a> Streams<'a> {
         let (mut streams, mut members) = (Self::default(), 0);
         for (position, buffer) in buffers.enumerate() {
             let count = buffer.count as usize;
-            members += buffer.layout.as_ref().map_or(0, Vec::len);
+            members += buffer.layout.as_ref().map_or(0, Few::len);
             let stream = if members > MEMBER_LIMIT {
                 Err(over_limit(format_args!("a vertex has more than {MEMBER_LIMIT} attributes")))
             } else if position > 0 && count != streams.vertex_count {
@@ -156,7 +162,7 @@ impl<'a> Streams<'a> {
     /// The stored members whose encoding is not known.
     pub fn unlisted(&self) -> impl Iterator<Item = Member> {
         let members = self.buffers.iter().flat_map(|stream| &stream.members);
-        members.filter(|(_, slot)| slot.is_none()).map(|&(member, _)| member)
+        members.filter(|(_, is_known)| !is_known).map(|&(member, _)| member)
     }
 
     /// Decodes every attribute.
@@ -190,18 +196,18 @@ impl<'a> Buffer<'a> {
             return Err(invalid(format_args!("{} bytes are not {count} vertices of {stride}", bytes.len())));
         }
         let listed = as_stored(listed);
-        let all: Vec<Member> = listed.iter().map(|listed| listed.member).collect();
+        let all: Few<Member> = listed.iter().map(|listed| listed.member).collect();
         let (listed_size, stride) = (size_of_all(&all)?, stride as usize);
         if listed_size == stride {
-            return Ok(Stream::new(bytes, all, coder));
+            return Ok(Stream::new(bytes, &all, coder));
         }
         let own_stream = listed.iter().filter(|listed| listed.stream == self.ordinal).map(|listed| listed.member);
-        let mut readings = vec![own_stream.collect()];
+        let mut readings = vec![Vec::from_iter(own_stream)];
         if i64::from(version) <= flver2::LAST_MISSTATED_TANGENT_VERSION {
             readings.extend(with_tangent_misstated(&all));
         }
         match readings.into_iter().find(|members| !members.is_empty() && size_of_all(members) == Ok(stride)) {
-            Some(members) => Ok(Stream::new(bytes, members, coder)),
+            Some(members) => Ok(Stream::new(bytes, &members, coder)),
             None => Err(invalid(format_args!(
                 "its stride is {stride} bytes, but layout {layout_index} describes {listed_size}"
             ))),
@@ -216,7 +222,7 @@ pub(crate) fn stored_members(model: &Model, layout: &BufferLayout) -> Vec<Member
 }
 
 /// The members that take bytes, in the order of their offsets if those leave no gap and no overlap.
-fn as_stored(mut listed: Vec<Listed>) -> Vec<Listed> {
+fn as_stored(mut listed: Few<Listed>) -> Few<Listed> {
     listed.retain(|listed| !listed.is_per_instance);
     if listed.is_sorted_by_key(|listed| listed.offset) {
         return listed;
@@ -243,15 +249,15 @@ fn size_of_all(members: &[Member]) -> Result<usize> {
 
 impl<'a> Stream<'a> {
     /// Lays members of known sizes end to end.
-    fn new(bytes: &'a [u8], members: Vec<Member>, coder: &dyn Fn(Member) -> Option<Coder>) -> Self {
-        let mut stride = 0;
-        let place = |member: Member| {
-            let slot = coder(member).map(|coder| Slot { offset: stride, coder });
-            stride += member.size().unwrap_or(0);
-            (member, slot)
-        };
-        let members = members.into_iter().map(place).collect();
-        Self { bytes, stride, members }
+    fn new(bytes: &'a [u8], members: &[Member], coder: &dyn Fn(Member) -> Option<Coder>) -> Self {
+        let mut stream = Self { bytes, stride: 0, members: Few::new(), slots: Vec::with_capacity(members.len()) };
+        for &member in members {
+            let coder = coder(member);
+            stream.members.push((member, coder.is_some()));
+            stream.slots.extend(coder.map(|coder| Slot { offset: stream.stride, coder }));
+            stream.stride += member.size().unwrap_or(0);
+        }
+        stream
     }
 
     /// The members that are really stored, in order.
@@ -267,19 +273,27 @@ impl<'a> Stream<'a> {
         Ok(lanes::survives(self.bytes, self.stride, &self.slots(|_| true)?.1))
     }
 
-    fn slots(&self, mut wanted: impl FnMut(Member) -> bool) -> Result<(Vec<Member>, Vec<Slot>)> {
-        let members = self.members.iter().filter(|(member, _)| wanted(*member));
-        members.map(|&(member, slot)| Ok((member, slot.ok_or_else(|| member.unlisted())?))).collect()
+    fn slots(&self, mut wanted: impl FnMut(Member) -> bool) -> Result<(Few<Member>, Cow<'_, [Slot]>)> {
+        let (mut members, mut chosen, mut slots) = (Few::new(), Few::new(), self.slots.iter());
+        for &(member, is_known) in &self.members {
+            let slot = if is_known { slots.next() } else { None };
+            if wanted(member) {
+                chosen.push(slot.ok_or_else(|| member.unlisted())?);
+                members.push(member);
+            }
+        }
+        let are_all = chosen.len() == self.slots.len();
+        Ok((members, if are_all { self.slots[..].into() } else { chosen.into_iter().copied().collect() }))
     }
 }
 
 /// Interleaves attributes of `count` vertices, and gives the stride with the bytes.
 pub(super) fn encode(model: &Model, attributes: &[&Attribute], count: usize) -> Result<(usize, Vec<u8>)> {
-    let members = attributes.iter().map(|attribute| attribute.member).collect();
-    let stream = Stream::new(&[], members, &|member| model.vertex_encoding(member.semantic, member.member_type));
-    let (members, slots) = stream.slots(|_| true)?;
-    let arrays: Vec<&Values> = attributes.iter().map(|attribute| &attribute.values).collect();
-    for ((member, Slot { coder, .. }), array) in members.iter().zip(&slots).zip(&arrays) {
+    let members: Few<_> = attributes.iter().map(|attribute| attribute.member).collect();
+    let stream = Stream::new(&[], &members, &|member| model.vertex_encoding(member.semantic, member.member_type));
+    let (_, slots) = stream.slots(|_| true)?;
+    let arrays: Few<&Values> = attributes.iter().map(|attribute| &attribute.values).collect();
+    for ((member, Slot { coder, .. }), array) in members.iter().zip(&*slots).zip(&arrays) {
         if !coder.accepts(array) {
             let numbers = if coder.is_integer() { "integers" } else { "floats" };
             return Err(does_not_fit(format_args!("{member} takes {} {numbers} for each vertex", coder.lanes())));

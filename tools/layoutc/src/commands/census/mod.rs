@@ -59,6 +59,7 @@ pub struct Census {
 
 impl Census {
     pub fn run(self, schemas: &Schemas) -> Result<ExitCode> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build_global()?;
         let formats = measure::formats(schemas, self.format.as_deref())?;
         let report = if self.merge { self.merged()? } else { self.taken(&formats)? };
         let met = formats.iter().filter(|format| !report.sets(format).is_empty());
@@ -102,7 +103,6 @@ impl Census {
         }
         let overrides = Overrides { game: self.game.clone(), origin: self.origin, complete: self.complete };
         let corpus = measure::corpus(&self.paths, &overrides)?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
-        Ok(pool.install(|| measure::take(formats, &corpus, self.limits.limits())))
+        Ok(measure::take(formats, &corpus, self.limits.limits()))
     }
 }
