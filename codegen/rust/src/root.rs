@@ -98,29 +98,33 @@ fn reading(root: Record<'_>) -> TokenStream {
             /// Like [`parse`](Self::parse), but the first finding is an error.
             pub fn parse_strict(bytes: &'a [u8]) -> rt::Result<Self> {
                 let this = Self::parse(bytes)?;
-                survey(this).strict()?;
+                checked(this).strict()?;
                 Ok(this)
             }
 
             /// The rules that the file breaks, each with its level.
             pub fn findings(self) -> Vec<rt::Finding> {
-                survey(self).into_findings()
+                checked(self).into_findings()
             }
 
             /// An owned copy of everything, which writes back as the same bytes.
             pub fn to_model(self) -> Model {
-                #module::load(self, &mut rt::Load::new(survey(self)))
+                #module::load(self, &mut rt::Load::new(survey(self, true)))
             }
         }
 
-        fn survey(this: View<'_>) -> rt::Survey<'_> {
+        fn survey(this: View<'_>, is_quiet: bool) -> rt::Survey<'_> {
             let walk = rt::math::attempt(|| {
-                let mut walk = rt::Walk::survey(this.0, &#rules);
+                let mut walk = rt::Walk::survey(this.0, &#rules).quiet(is_quiet);
                 #module::visit(this, &mut walk)?;
                 Ok(walk.finish(#pad_to, #tail))
             });
             // `parse` has made the same walk.
-            let mut survey = walk.unwrap_or_default();
+            walk.unwrap_or_default()
+        }
+
+        fn checked(this: View<'_>) -> rt::Survey<'_> {
+            let mut survey = survey(this, false);
             #placement
             survey
         }

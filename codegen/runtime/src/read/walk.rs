@@ -73,6 +73,7 @@ pub struct Walk<'a, const SURVEY: bool> {
     pub(super) placement: Placement,
     pub(super) loose: Loose<'a>,
     pub(super) findings: Findings,
+    is_quiet: bool,
     /// A record that is named, or padding, is not there, which only the stored placement can express.
     pub(super) dangling: bool,
 }
@@ -87,8 +88,15 @@ impl<'a> Walk<'a, false> {
 
 impl<'a> Walk<'a, true> {
     /// A walk that also notes findings and placement, for [`finish`](Self::finish).
+    #[inline]
     pub fn survey(file: Place<'a>, sections: &[SectionRule]) -> Self {
         Self::new(file, sections)
+    }
+
+    /// The same walk with no findings, if it is only for the placement.
+    #[inline]
+    pub fn quiet(self, is_quiet: bool) -> Self {
+        Self { is_quiet, ..self }
     }
 }
 
@@ -102,8 +110,15 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             placement: if SURVEY { Placement::new(sections) } else { Placement::default() },
             loose: Loose::default(),
             findings: Findings::default(),
+            is_quiet: false,
             dangling: false,
         }
+    }
+
+    /// Whether it notes findings, so that rules are worth testing.
+    #[inline(always)]
+    pub fn reports(&self) -> bool {
+        SURVEY && !self.is_quiet
     }
 
     /// Notes a link's target, or the root's fields as section 0.
@@ -198,7 +213,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
 
     #[cold]
     pub(super) fn finding(&mut self, spot: Spot<'_>, level: Level, message: &dyn Display) {
-        if SURVEY {
+        if self.reports() {
             self.findings.push(spot, level, message);
         }
     }

@@ -132,7 +132,7 @@ fn link(link: Link<'_>) -> TokenStream {
     let value = match (link.target(), link.section()) {
         (Some(record), Some(section)) if link.position == Position::Pool => {
             let view = record.view();
-            quote!(survey(self).loose(#section).iter().copied().map(#view).collect())
+            quote!(survey(self, true).loose(#section).iter().copied().map(#view).collect())
         }
         _ => link.view_of(&scope, quote!(self), scope.located(quote!(self), link)),
     };

@@ -15,7 +15,7 @@ use crate::{
 pub fn visit(record: Record<'_>) -> TokenStream {
     let scope = Scope::new(record, Side::View);
     let (view, requirements) = (record.view(), rules::requirements(record, &scope));
-    let findings = in_survey(rules::findings(record, &scope));
+    let findings = guarded(Some(Code::atom(quote!(walk.reports()))), rules::findings(record, &scope));
     let sections = record.is_root().then(|| crate::root::note_sections(record, &scope));
     let links = scope.in_order(record, |link| {
         let (link, trailer) = (guarded(scope.has(link), self::link(link, &scope)), trailer(link, &scope));

@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         observer: &mut impl Observer<'a>,
         checks: Checks,
     ) -> Result<Survey<'a>> {
-        let mut walk = Walk::survey(self.root.place, &sections);
+        let mut walk = Walk::survey(self.root.place, &sections).quiet(checks != Checks::Rules);
         Visit { reader: self, observer, checks }.file(&mut walk)?;
         Ok(walk.finish(pad_to, self.format.layout.optional_tail.unwrap_or(1) as i64))
     }
