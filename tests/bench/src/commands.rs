@@ -83,9 +83,8 @@ fn folder(top: &Path, name: &str, files: &[&File], copies: usize) -> Result<(Pat
     Ok((folder, paths))
 }
 
-pub fn run(programs: &Programs, models: &[File], others: &[File]) -> Result<()> {
+pub fn run(programs: &Programs, models: &[File]) -> Result<()> {
     let temporary = tempfile::tempdir()?;
-    census(programs, models, others, temporary.path())?;
     one_file(programs, models, temporary.path())?;
 
     table(&["Schemas", "Time"]);
@@ -100,7 +99,9 @@ pub fn run(programs: &Programs, models: &[File], others: &[File]) -> Result<()> 
     Ok(())
 }
 
-fn census(programs: &Programs, models: &[File], others: &[File], top: &Path) -> Result<()> {
+pub fn census(programs: &Programs, models: &[File], others: &[File]) -> Result<()> {
+    let temporary = tempfile::tempdir()?;
+    let top = temporary.path();
     let on_threads = |threads: &str, folder: &Path| {
         let mut command = programs.command("layoutc census {}", &[folder]);
         command.env("RAYON_NUM_THREADS", threads);

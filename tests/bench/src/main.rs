@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-const USAGE: &str = "usage: layoutc-bench CORPUS [library] [commands] [scale]";
+const USAGE: &str = "usage: layoutc-bench CORPUS [library] [census] [commands] [scale]";
 
 /// A file of the corpus.
 pub struct File {
@@ -30,8 +30,11 @@ fn main() -> Result<()> {
     if wants("library") {
         library::run(&models);
     }
+    if wants("census") {
+        commands::census(&commands::Programs::build()?, &models, &others)?;
+    }
     if wants("commands") {
-        commands::run(&commands::Programs::build()?, &models, &others)?;
+        commands::run(&commands::Programs::build()?, &models)?;
     }
     if wants("scale") {
         scale::run(&commands::Programs::build()?, &models)?;

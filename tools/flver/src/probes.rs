@@ -1,6 +1,6 @@
 //! The schema's claims that need geometry or the writer, as plain results for a census.
 
-use std::{borrow::Cow, collections::HashSet};
+use std::{borrow::Cow, mem::replace};
 
 use flver2::{Mesh, MeshBounds, MeshView, Model, Semantic, View};
 use glam::{Vec3A, Vec4};
@@ -26,7 +26,13 @@ pub const NAMES: [&str; 6] = ["header_bounds", "rebuild", "visible_face_count", 
 pub fn run(file: &[u8]) -> Result<[(&'static str, Vec<Probed>); 6]> {
     let view = View::parse(file)?;
     let mut model = view.to_model();
-    let mut found = Found { pose: Pose::of(&model).ok(), bounds: Some(Bounds::EMPTY), ..Found::default() };
+    let mut found = Found {
+        pose: Pose::of(&model).ok(),
+        bounds: Some(Bounds::EMPTY),
+        face_sets_seen: vec![false; view.face_sets().len()],
+        buffers_seen: vec![false; view.vertex_buffers().len()],
+        ..Found::default()
+    };
     for (position, (mesh, mesh_view)) in model.meshes.iter().zip(view.meshes()).enumerate() {
         found.mesh(&model, mesh, &mesh_view, position);
     }
@@ -52,30 +58,30 @@ struct Found {
     winding: Vec<Probed>,
     reencode: Vec<Probed>,
     /// Records that meshes share count once.
-    face_sets_seen: HashSet<usize>,
-    buffers_seen: HashSet<usize>,
+    face_sets_seen: Vec<bool>,
+    buffers_seen: Vec<bool>,
 }
 
 impl Found {
     fn mesh(&mut self, model: &Model, mesh: &Mesh, view: &MeshView<'_>, position: usize) {
-        let streams = Streams::of(model, mesh);
-        for (nth, buffer) in view.vertex_buffers().iter().enumerate() {
-            let survives =
-                streams.as_ref().map_err(Clone::clone).and_then(|it| it.buffers()[nth].survives_reencoding());
+        let (vertices, checks) = match Streams::of(model, mesh) {
+            Ok(streams) => streams.decode_and_check(|member| member.shapes_surface(model)),
+            Err(error) => (Err(error.clone()), vec![Err(error); mesh.vertex_buffers.len()]),
+        };
+        for (buffer, survives) in view.vertex_buffers().iter().zip(checks) {
             let fault = match survives {
                 Ok(survives) => (!survives).then(|| "encoding its attributes gives other bytes".to_owned()),
                 Err(error) => Some(error.to_string()),
             };
-            if self.buffers_seen.insert(buffer.place().index()) {
+            if !replace(&mut self.buffers_seen[buffer.place().index()], true) {
                 self.reencode.push(Probed { position: buffer.place().index(), fault });
             }
         }
-        let vertices = streams.and_then(|streams| streams.decode_where(|member| member.shapes_surface(model)));
         let Ok(vertices) = vertices.map(|vertices| vertices.into_surface(model)) else { return self.bounds = None };
         self.face_sets(model, mesh, view, &vertices);
         let Some(pose) = &self.pose else { return self.bounds = None };
         let positions = pose.positions(model, mesh, &vertices);
-        let bounds = Bounds::around(positions.iter().copied());
+        let bounds = Bounds::around_all(&positions);
         self.bounds = self.bounds.map(|others| others.union(bounds));
         if let Some(stored) = mesh.bounds.as_ref().filter(|_| !bounds.is_empty()) {
             self.mesh_bounds.push(Probed { position, fault: mesh_bounds(stored, &positions, bounds) });
@@ -92,7 +98,7 @@ impl Found {
         for (set, set_view) in mesh.face_sets.iter().zip(view.face_sets()) {
             let position = set_view.place().index();
             if set.is_full_detail()
-                && self.face_sets_seen.insert(position)
+                && !replace(&mut self.face_sets_seen[position], true)
                 && let Some(fault) = Faces::of(model, set).ok().and_then(|faces| winding(&faces, &positions, &normals))
             {
                 self.winding.push(Probed { position, fault });
@@ -136,24 +142,30 @@ fn mesh_bounds(stored: &MeshBounds, positions: &[[f32; 3]], aligned: Bounds) -> 
 
 /// Whether most triangles face the way of their corners' normals, if any has a way to face.
 fn winding(faces: &Faces<'_>, positions: &[[f32; 3]], normals: &[[f32; 4]]) -> Option<Option<String>> {
-    let triangles = faces.triangles();
-    let (with, against) = vectorised(
-        #[inline(always)]
-        || {
-            let count = positions.len().min(normals.len());
-            let (positions, normals, mut with, mut against) = (&positions[..count], &normals[..count], 0u64, 0u64);
-            for [a, b, c] in triangles.iter().map(|corners| corners.map(|index| index as usize)) {
-                if a < count && b < count && c < count {
-                    let normal = Vec4::from(normals[a]) + Vec4::from(normals[b]) + Vec4::from(normals[c]);
-                    let corners = [positions[a].into(), positions[b].into(), positions[c].into()];
-                    let agreement = front(corners).dot(Vec3A::from_vec4(normal));
-                    with += u64::from(agreement > 0.0);
-                    against += u64::from(agreement < 0.0);
+    let (triangles, count) = (faces.triangles(), positions.len().min(normals.len()));
+    let (positions, normals, mut with, mut against) = (&positions[..count], &normals[..count], 0, 0);
+    for block in triangles.chunks(64) {
+        vectorised(
+            #[inline(always)]
+            || {
+                let (mut more_with, mut more_against) = (0, 0);
+                for [a, b, c] in block.iter().map(|corners| corners.map(|index| index as usize)) {
+                    if a < count && b < count && c < count {
+                        let normal = Vec4::from(normals[a]) + Vec4::from(normals[b]) + Vec4::from(normals[c]);
+                        let corners = [positions[a].into(), positions[b].into(), positions[c].into()];
+                        let agreement = front(corners).dot(Vec3A::from_vec4(normal));
+                        more_with += usize::from(agreement > 0.0);
+                        more_against += usize::from(agreement < 0.0);
+                    }
                 }
-            }
-            (with, against)
-        },
-    );
+                (with, against) = (with + more_with, against + more_against);
+            },
+        );
+        // The rest cannot outvote these.
+        if with > triangles.len() / 2 {
+            break;
+        }
+    }
     let all = with + against;
     (all > 0).then(|| (with <= against).then(|| format!("{against} of {all} triangles face against their normals")))
 }

@@ -76,22 +76,35 @@ pub fn encode(bytes: &mut [u8], stride: usize, slots: &[Slot], arrays: &[&Values
     Ok(())
 }
 
-/// Whether decoding the elements in `bytes` and encoding them over zeros gives the same bytes.
+/// Like [`decode`], but gives only the arrays of the slots that are `kept`, by their positions. It also says whether
+/// encoding the arrays of all slots over zeros gives the same bytes.
 ///
 /// # Panics
 /// As [`decode`].
-pub fn survives(bytes: &[u8], stride: usize, slots: &[Slot]) -> bool {
-    let count = element_count(bytes, stride, slots).min(BLOCK);
-    let mut arrays: Vec<Values> = slots.iter().map(|slot| slot.coder.array(count)).collect();
-    let mut again = vec![0; count * stride];
-    bytes.chunks(again.len().max(1)).all(|block| {
+pub fn decode_and_check(
+    bytes: &[u8],
+    stride: usize,
+    slots: &[Slot],
+    kept: impl Fn(usize) -> bool,
+) -> (Vec<Values>, bool) {
+    let count = element_count(bytes, stride, slots);
+    // The other arrays hold one block at a time, and so stay in the cache.
+    let array =
+        |(position, slot): (usize, &Slot)| slot.coder.array(if kept(position) { count } else { count.min(BLOCK) });
+    let mut arrays: Vec<Values> = slots.iter().enumerate().map(array).collect();
+    let (mut again, mut survives) = (vec![0; count.min(BLOCK) * stride], true);
+    for (number, block) in bytes.chunks(again.len().max(1)).enumerate() {
         let again = &mut again[..block.len()];
-        let all_fit = slots.iter().zip(&mut arrays).all(|(slot, array)| {
-            slot.coder.decode(block, stride, slot.offset, array, 0);
-            slot.coder.encode(again, stride, slot.offset, array, 0)
-        });
-        all_fit && again == block
-    })
+        for (position, (slot, array)) in slots.iter().zip(&mut arrays).enumerate() {
+            let first = if kept(position) { number * BLOCK } else { 0 };
+            slot.coder.decode(block, stride, slot.offset, array, first);
+            survives &= slot.coder.encode(again, stride, slot.offset, array, first);
+        }
+        survives &= again == block;
+    }
+    let mut positions = 0..;
+    arrays.retain(|_| positions.next().is_some_and(&kept));
+    (arrays, survives)
 }
 
 fn element_count(bytes: &[u8], stride: usize, slots: &[Slot]) -> usize {

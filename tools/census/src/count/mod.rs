@@ -70,6 +70,8 @@ impl<'c> Agenda<'c> {
     /// Tests a surveyed file. Nothing is counted yet, so a file that fails here leaves no trace.
     pub fn test<'t, 'a>(&self, reader: &'t Reader<'a>, stored: &'t Stored<'a>) -> Result<Tested<'t, 'a>> {
         let bytes = reader.root.place.bytes();
+        // The file is still in the cache.
+        let digest = Digest::of(bytes);
         reader.limit_steps();
         let mut probed = Cases::new();
         for probes in &self.probes {
@@ -77,7 +79,7 @@ impl<'c> Agenda<'c> {
             probed.extend((probes.run)(bytes).map_err(|error| failed(format!("a probe failed: {error}")))?);
         }
         let outcomes = Outcome::of_all(&self.checks, &self.groups, reader, stored, &probed)?;
-        Ok(Tested { reader, stored, digest: Digest::of(bytes), outcomes })
+        Ok(Tested { reader, stored, digest, outcomes })
     }
 }
 

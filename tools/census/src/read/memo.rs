@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use super::Record;
 
-/// The most records for which the answers to one question are remembered.
-const MOST: usize = 256;
+/// About the most cells that the wide questions have between them.
+const MOST: usize = 512;
 
 /// A question, such as where a link is. It has cells of its own, so that no other question displaces its answers.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +38,7 @@ impl<T: Copy + Default> Memo<T> {
     /// For the questions before `end`. Clearing its cells takes a small part of the time that the file does.
     #[inline]
     pub fn new(end: Question, file_len: usize) -> Self {
-        let ways = (file_len / 128 / end.wide.div_ceil(4).max(1)).next_power_of_two().min(MOST);
+        let ways = ((file_len / 32).min(MOST) / end.wide.max(4)).next_power_of_two();
         Self { cells: vec![Cell::default(); end.narrow + end.wide * ways], ways }
     }
 

@@ -51,7 +51,7 @@ pub enum List<'a> {
     /// Records of this size.
     Records(Place<'a>, usize),
     Literals(&'a [Literal]),
-    Items(Rc<[Value<'a>]>),
+    Items(Rc<Vec<Value<'a>>>),
 }
 
 /// Evaluates `$int` or `$float` with `$T` as a scalar's type in Rust.
@@ -277,6 +277,10 @@ impl<'a> List<'a> {
 
 impl<'a> FromIterator<Value<'a>> for List<'a> {
     fn from_iter<I: IntoIterator<Item = Value<'a>>>(items: I) -> Self {
-        Self::Items(items.into_iter().collect())
+        let items = items.into_iter();
+        // A filter keeps most of what it is given.
+        let mut all = Vec::with_capacity(items.size_hint().1.unwrap_or(0).min(1024));
+        all.extend(items);
+        Self::Items(all.into())
     }
 }

@@ -1,6 +1,6 @@
 use flver2::{AlignedBox, MeshBounds, Model, OrientedBox};
 use glam::{EulerRot, Mat3A, Vec3A};
-use layoutc_runtime::Context;
+use layoutc_runtime::{Context, vectorised};
 
 use super::Pose;
 use crate::Result;
@@ -27,6 +27,31 @@ impl Bounds {
     pub fn around<P: Into<Vec3A>>(points: impl IntoIterator<Item = P>) -> Self {
         let finite = points.into_iter().map(Into::into).filter(|point: &Vec3A| point.is_finite());
         finite.fold(Self::EMPTY, |bounds, point| bounds.union(Self { minimum: point, maximum: point }))
+    }
+
+    /// The same for points in a row, eight at a time.
+    pub(crate) fn around_all(points: &[[f32; 3]]) -> Self {
+        const LANES: usize = 8 * 3;
+        let (blocks, rest) = points.as_flattened().as_chunks::<LANES>();
+        let (low, high, widest) = vectorised(
+            #[inline(always)]
+            || {
+                let (mut low, mut high, mut widest) = ([f32::MAX; LANES], [f32::MIN; LANES], [0; LANES]);
+                for block in blocks {
+                    for (lane, &number) in block.iter().enumerate() {
+                        low[lane] = if number < low[lane] { number } else { low[lane] };
+                        high[lane] = if number > high[lane] { number } else { high[lane] };
+                        widest[lane] = number.abs().to_bits().max(widest[lane]);
+                    }
+                }
+                (low, high, widest)
+            },
+        );
+        if widest.iter().any(|&bits| !f32::from_bits(bits).is_finite()) {
+            return Self::around(points.iter().copied());
+        }
+        let boxes = low.as_chunks().0.iter().zip(high.as_chunks().0).map(|(low, high)| Self::new(*low, *high));
+        boxes.fold(Self::around(rest.as_chunks::<3>().0.iter().copied()), Self::union)
     }
 
     /// The box around both.

@@ -183,6 +183,23 @@ impl<'a> Streams<'a> {
         }
         Ok(Vertices { attributes })
     }
+
+    /// [`decode_where`](Self::decode_where), and [`Stream::survives_reencoding`] of each buffer, in one pass.
+    pub(crate) fn decode_and_check(&self, wanted: impl Fn(Member) -> bool) -> (Result<Vertices>, Vec<Result<bool>>) {
+        if self.unlisted().next().is_some() {
+            return (self.decode_where(wanted), self.buffers.iter().map(Stream::survives_reencoding).collect());
+        }
+        let (mut attributes, mut checks) = (Vec::new(), Vec::new());
+        for (buffer, stream) in self.buffers.iter().enumerate() {
+            let kept: Few<bool> = stream.members().map(&wanted).collect();
+            let (arrays, survives) =
+                lanes::decode_and_check(stream.bytes, stream.stride, &stream.slots, |slot| kept[slot]);
+            let arrays = stream.members().filter(|&member| wanted(member)).zip(arrays);
+            attributes.extend(arrays.map(|(member, values)| Attribute { buffer, member, values }));
+            checks.push(Ok(survives));
+        }
+        (Ok(Vertices { attributes }), checks)
+    }
 }
 
 impl<'a> Buffer<'a> {
@@ -270,7 +287,7 @@ impl<'a> Stream<'a> {
     /// # Errors
     /// Names a member whose encoding is not known.
     pub fn survives_reencoding(&self) -> Result<bool> {
-        Ok(lanes::survives(self.bytes, self.stride, &self.slots(|_| true)?.1))
+        Ok(lanes::decode_and_check(self.bytes, self.stride, &self.slots(|_| true)?.1, |_| false).1)
     }
 
     fn slots(&self, mut wanted: impl FnMut(Member) -> bool) -> Result<(Few<Member>, Cow<'_, [Slot]>)> {

@@ -1,5 +1,6 @@
 //! Functions over lists.
 
+use foldhash::HashSet;
 use layoutc_runtime::{Int, Place, Result, math, vectorised};
 use layoutc_spec::{Expr, ExprKind, Fold, Function, Operator, Scalar, Type};
 
@@ -51,7 +52,8 @@ impl Compiler<'_> {
     pub(super) fn list_fold(&self, fold: Fold, list: &Expr, body: &Expr, depth: usize) -> ValueCode {
         let (list, body) = (self.value(list, depth), self.value(body, depth + 1));
         ValueCode::new(move |scope| {
-            let (list, mut items) = (list.run(scope)?.into_list(), Vec::new());
+            let list = list.run(scope)?.into_list();
+            let mut items = Vec::with_capacity(list.len().min(1024));
             list.any(|item| {
                 scope.reader.step(1)?;
                 let value = body.run(&scope.with(item))?;
@@ -88,8 +90,12 @@ impl Compiler<'_> {
                     lists.iter().flat_map(List::iter).collect()
                 }
                 _ => {
-                    let mut seen = foldhash::HashSet::with_capacity_and_hasher(list.len().min(1024), <_>::default());
-                    list.iter().filter(|item| seen.insert(Distinct(item.clone()))).collect()
+                    let (mut integers, mut others) = (HashSet::default(), HashSet::default());
+                    let new = list.iter().filter(|item| match item {
+                        Value::Int(integer) => integers.insert(*integer),
+                        _ => others.insert(Distinct(item.clone())),
+                    });
+                    new.collect()
                 }
             }))
         })
