@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Code, Diagnostic, Diagnostics, MAX_ERRORS, did_you_mean};
 use crate::yaml::Node;
@@ -22,7 +22,7 @@ type Path = (String, Vec<String>);
 
 pub(crate) struct Report<'a> {
     schema: &'a Schema,
-    trees: HashMap<String, Rc<Node>>,
+    trees: HashMap<String, Arc<Node>>,
     errors: RefCell<Vec<Diagnostic>>,
     /// The entries that have an error, and those around them.
     faulty: RefCell<HashSet<Path>>,
@@ -36,7 +36,16 @@ impl<'a> Report<'a> {
         Self { schema, trees, errors, faulty, poisoned }
     }
 
-    pub fn add_tree(&mut self, file: &str, tree: Rc<Node>) {
+    /// Takes in the report on another file.
+    pub fn absorb(&mut self, other: Self) {
+        self.trees.extend(other.trees);
+        self.errors.get_mut().extend(other.errors.into_inner());
+        self.errors.get_mut().truncate(MAX_ERRORS);
+        self.faulty.get_mut().extend(other.faulty.into_inner());
+        self.poisoned.extend(other.poisoned);
+    }
+
+    pub fn add_tree(&mut self, file: &str, tree: Arc<Node>) {
         self.trees.insert(file.to_owned(), tree);
     }
 

@@ -3,6 +3,8 @@
 mod repair;
 mod tree;
 
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
 use serde_yaml::Value;
 
 pub(crate) use tree::Node;
@@ -13,7 +15,10 @@ use crate::{Code, LANGUAGE_VERSION, MANIFEST, Origin, Schema, SchemaFile, did_yo
 
 /// Reads `format.yaml` and the files that it lists. `None` if one of them gives no data at all, since every name
 /// in it would then be reported as unknown.
-pub(crate) fn read_documents<'a>(schema: &'a Schema, report: &mut Report) -> Option<Vec<(&'a SchemaFile, Document)>> {
+pub(crate) fn read_documents<'a>(
+    schema: &'a Schema,
+    report: &mut Report<'a>,
+) -> Option<Vec<(&'a SchemaFile, Document)>> {
     let top = Origin::top(MANIFEST);
     let Some(file) = schema.file(MANIFEST) else {
         report.error(Code::MissingFile, &top, "there is no such file", "every schema starts with this file");
@@ -36,11 +41,18 @@ pub(crate) fn read_documents<'a>(schema: &'a Schema, report: &mut Report) -> Opt
         report_unlisted(schema, &seen, report);
     }
 
-    let mut read = |file: &'a SchemaFile| {
-        let value = parse(file, report)?;
-        Some((file, repair::deserialize(value, &Origin::top(&file.name), report)?))
+    let read = |file: &'a SchemaFile| {
+        let mut report = Report::new(schema);
+        let value = parse(file, &mut report);
+        let document = value.and_then(|value| repair::deserialize(value, &Origin::top(&file.name), &mut report));
+        (document.map(|document| (file, document)), report)
     };
-    let parts: Vec<_> = parts.into_iter().map(&mut read).collect();
+    #[cfg(feature = "parallel")]
+    let parts = parts.into_par_iter();
+    #[cfg(not(feature = "parallel"))]
+    let parts = parts.into_iter();
+    let (parts, reports): (Vec<_>, Vec<_>) = parts.map(read).unzip();
+    reports.into_iter().for_each(|other| report.absorb(other));
     [Some((file, manifest))].into_iter().chain(parts).collect::<Option<_>>().filter(|_| complete)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use saphyr_parser::{Event, Parser, Span};
@@ -28,22 +28,22 @@ pub(crate) struct Node {
 
 enum Content {
     Scalar(String),
-    List(Vec<Rc<Node>>),
+    List(Vec<Arc<Node>>),
     /// Each key's place, and its value.
-    Map(IndexMap<String, (Span, Rc<Node>)>),
+    Map(IndexMap<String, (Span, Arc<Node>)>),
 }
 
 struct Builder<'a> {
     file: &'a SchemaFile,
     report: &'a Report<'a>,
     events: Parser<'a, saphyr_parser::StrInput<'a>>,
-    anchors: HashMap<usize, Rc<Node>>,
+    anchors: HashMap<usize, Arc<Node>>,
     aliased: usize,
     failed: bool,
 }
 
 impl Node {
-    pub fn parse(file: &SchemaFile, report: &Report) -> Option<Rc<Self>> {
+    pub fn parse(file: &SchemaFile, report: &Report) -> Option<Arc<Self>> {
         let events = Parser::new_from_str(&file.text);
         let mut builder = Builder { file, report, events, anchors: HashMap::new(), aliased: 0, failed: false };
         let mut root = None;
@@ -58,7 +58,8 @@ impl Node {
                 event => root = Some(builder.node(event, 0)?),
             }
         }
-        let empty = || Rc::new(Self { span: Span::default(), weight: 0, depth: 0, content: Content::List(Vec::new()) });
+        let empty =
+            || Arc::new(Self { span: Span::default(), weight: 0, depth: 0, content: Content::List(Vec::new()) });
         (!builder.failed).then(|| root.unwrap_or_else(empty))
     }
 
@@ -187,7 +188,7 @@ impl<'a> Builder<'a> {
         self.events.next_event()?.map_err(refuse).ok()
     }
 
-    fn node(&mut self, (event, mut span): (Event<'a>, Span), depth: usize) -> Option<Rc<Node>> {
+    fn node(&mut self, (event, mut span): (Event<'a>, Span), depth: usize) -> Option<Arc<Node>> {
         let aliased = if let Event::Alias(anchor) = event { self.anchors.get(&anchor).cloned() } else { None };
         if depth + aliased.as_ref().map_or(0, |node| node.depth) > MAX_DEPTH {
             self.error(Code::Limit, span, format!("this is nested more than {MAX_DEPTH} deep"), "no key needs that");
@@ -210,14 +211,14 @@ impl<'a> Builder<'a> {
         };
         let weight = 16 + text + children.iter().map(|child| child.weight).sum::<usize>();
         let depth = children.iter().map(|child| child.depth + 1).max().unwrap_or(0);
-        let node = Rc::new(Node { span, weight, depth, content });
+        let node = Arc::new(Node { span, weight, depth, content });
         if anchor != 0 {
             self.anchors.insert(anchor, node.clone());
         }
         Some(node)
     }
 
-    fn alias(&mut self, target: Option<Rc<Node>>, span: Span) -> Option<Rc<Node>> {
+    fn alias(&mut self, target: Option<Arc<Node>>, span: Span) -> Option<Arc<Node>> {
         let Some(target) = target else {
             self.error(Code::Cycle, span, "this alias is inside its own anchor", "move it out");
             return None;

@@ -227,11 +227,10 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         };
         self.observer.link(reader, link.id, record, place);
         if let Some(section) = link.piece_of {
-            let mut piece = || {
-                let (align, pad) = (reader.eval(&link.alignment, record)?, reader.eval(&link.zeros_after, record)?);
-                walk.piece(section, place, Placing { align, pad, empty_at_start: link.empty_at_section_start })
-            };
-            piece().within(&link.name)?;
+            let align = reader.eval(&link.alignment, record).within(&link.name)?;
+            let pad = reader.eval(&link.zeros_after, record).within(&link.name)?;
+            let placing = Placing { align, pad, empty_at_start: link.empty_at_section_start };
+            walk.piece(section, place, placing).within(&link.name)?;
         }
         if link.of.is_some() || link.has_walked_cases || rules {
             walk.within(&link.name, |walk| self.target(link, record, place, walk))?;

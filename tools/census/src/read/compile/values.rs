@@ -44,6 +44,11 @@ impl Compiler<'_> {
             }
             ExprKind::Element(ref list, ref index) => {
                 let (list, index) = (self.value(list, depth), self.code(index, depth));
+                if let Type::Record(_) = expr.ty {
+                    return ValueCode::new(move |scope| {
+                        list.run(scope)?.record_at(index.run(scope)?).map(Value::Record)
+                    });
+                }
                 ValueCode::new(move |scope| {
                     let (list, index) = (list.run(scope)?.into_list(), index.run(scope)?);
                     index.try_into().ok().and_then(|index| list.get(index)).ok_or_else(|| math::no_element(index))

@@ -60,8 +60,17 @@ pub struct Census {
 impl Census {
     pub fn run(self, schemas: &Schemas) -> Result<ExitCode> {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build_global()?;
-        let formats = measure::formats(schemas, self.format.as_deref())?;
-        let report = if self.merge { self.merged()? } else { self.taken(&formats)? };
+        let overrides = Overrides { game: self.game.clone(), origin: self.origin, complete: self.complete };
+        let list = || (!self.merge).then(|| measure::corpus(&self.paths, &overrides));
+        let (formats, corpus) = rayon::join(|| measure::formats(schemas, self.format.as_deref()), list);
+        let formats = formats?;
+        let report = match corpus {
+            Some(corpus) => {
+                self.check_game(&formats)?;
+                measure::take(&formats, &corpus?, self.limits.limits())
+            }
+            None => self.merged()?,
+        };
         let met = formats.iter().filter(|format| !report.sets(format).is_empty());
         let assessed: Vec<_> = met.map(|format| (format, assess(format, &report))).collect();
         let refuted = assessed.iter().flat_map(|(_, assessment)| assessment.refuted()).count() as u64;
@@ -94,15 +103,13 @@ impl Census {
         Ok(merged)
     }
 
-    fn taken(&self, formats: &[Format]) -> Result<Report> {
+    fn check_game(&self, formats: &[Format]) -> Result<()> {
         let mut games: Vec<_> = formats.iter().flat_map(|format| format.games.keys()).map(String::as_str).collect();
         games.sort_unstable();
         games.dedup();
         if let Some(game) = self.game.as_deref().filter(|game| !games.is_empty() && !games.contains(game)) {
             bail!(Usage(format!("no schema has the game `{game}`; {}", did_you_mean(game, games))));
         }
-        let overrides = Overrides { game: self.game.clone(), origin: self.origin, complete: self.complete };
-        let corpus = measure::corpus(&self.paths, &overrides)?;
-        Ok(measure::take(formats, &corpus, self.limits.limits()))
+        Ok(())
     }
 }
