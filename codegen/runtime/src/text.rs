@@ -306,3 +306,29 @@ impl From<Serial> for Text {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn utf_16_ends_at_its_first_zero_unit() {
+        for unit in [[0x41, 0], [0, 0x41], [0, 0x80], [0x80, 0], [0xFF, 0xFF]] {
+            for (len, after) in (0..100).flat_map(|len| [(len, 0), (len, 1), (len, 70)]) {
+                let bytes = [unit.repeat(len), vec![0; 2 + after]].concat();
+                assert_eq!(Encoding::Utf16.terminator(&bytes), Some(2 * len));
+                assert_eq!(Encoding::Utf16.terminator(&bytes[..=2 * len]), None);
+            }
+        }
+    }
+
+    #[test]
+    fn only_ascii_without_a_nul_is_written_the_quick_way() {
+        for (string, is_quick) in [("", true), ("a\u{1}\u{7F}", true), ("a\0", false), ("a\u{80}", false)] {
+            let stored = Vec::from_iter(string.encode_utf16().flat_map(u16::to_le_bytes));
+            let read = TextView::sized(Place::file(&stored).unwrap().with_encoding(Encoding::Utf16)).to_text();
+            assert_eq!(read, Text::from(string));
+            assert_eq!(read.as_ascii().is_some(), is_quick, "{string:?}");
+        }
+    }
+}

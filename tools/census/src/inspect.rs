@@ -82,9 +82,13 @@ impl Node {
 /// Reads a file as far as it can be read. The error and the findings are those that generated code gives.
 pub fn inspect(format: &Format, bytes: &[u8]) -> Inspection {
     let (plan, mut tree) = (Plan::new(format), Tree::default());
-    let outcome = Reader::open(&plan, bytes).and_then(|reader| match reader.validate(&mut ()) {
-        Ok(()) => reader.findings(&mut tree),
-        Err(_) => reader.validate(&mut tree).map(|()| Vec::new()),
+    let outcome = Reader::open(&plan, bytes).and_then(|reader| match reader.survey(&mut ()) {
+        Ok(_) => reader.findings(&mut tree),
+        Err(error) => {
+            // The same walk again, for what comes before the fault.
+            _ = reader.validate(&mut tree);
+            Err(error)
+        }
     });
     while tree.open.len() > 1 {
         tree.leave_record();

@@ -140,6 +140,17 @@ mod tests {
     }
 
     #[test]
+    fn a_check_keeps_some_arrays_and_notices_any_byte_that_is_lost() {
+        let slot = |offset| Slot { offset, coder: Coder::scaled::<u8, 2>(Observed).divisor(255.0) };
+        let slots = [slot(0), slot(2)];
+        let mut bytes: Vec<u8> = (0..700u32).flat_map(|n| [n as u8, 1, (n / 3) as u8, 2, 0]).collect();
+        let second = decode(&bytes, 5, &slots[1..]);
+        assert_eq!(decode_and_check(&bytes, 5, &slots, |position| position == 1), (second, true));
+        bytes[5 * 300 + 4] = 1;
+        assert_eq!(decode_and_check(&bytes, 5, &slots, |_| false), (Vec::new(), false));
+    }
+
+    #[test]
     fn numbers_round_to_the_nearest_stored_value() {
         let coder = Coder::scaled::<i8, 4>(Observed).divisor(10.0);
         assert_eq!(stored(coder, vec![[0.14, 0.16, -12.84, 12.74]]), Ok(vec![1, 2, 0x80, 0x7F]));

@@ -1,5 +1,6 @@
 use layoutc_tests::hex;
 
+feature!(bulk, "cases/features/bulk");
 feature!(offsets, "cases/features/offsets");
 feature!(placement, "cases/features/placement");
 
@@ -59,4 +60,20 @@ fn departures_last_until_a_size_changes_and_stray_bytes_longer() {
     assert_eq!(model.to_bytes().unwrap(), hex("00 08 0C 0D 01 0E 0000  09 00 0000 02 03  EE 00"));
     model.normalize();
     assert_eq!(model.to_bytes().unwrap(), hex("00 08 0C 0D 01 0E 0000  09 00 0000 02 03  00 00"));
+}
+
+#[test]
+fn a_large_file_is_written_in_any_order() {
+    bulk::sample("1C000000 01000000 14000000 18000000 19000000  01 000000 02 0403 00");
+    for length in [8_170, 8_177, 20_001usize] {
+        let model = bulk::Model { early: vec![1; length], late: vec![2; length], last: 0x0304, ..Default::default() };
+        let late = (20 + length).next_multiple_of(4);
+        let total = (late + length + 3).next_multiple_of(4);
+        let mut expected = [total, length, 20, late, late + length].map(|field| (field as u32).to_le_bytes()).concat();
+        expected.extend(&model.early);
+        expected.resize(late, 0);
+        expected.extend(model.late.iter().chain(&[4, 3]));
+        expected.resize(total, 0);
+        assert!(model.to_bytes().unwrap() == expected, "{length}");
+    }
 }

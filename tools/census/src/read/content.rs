@@ -6,10 +6,13 @@ use layoutc_spec::{Element, Link, Position, RecordId, Scalar, Shape};
 use super::{LinkPlan, List, Reader, Record, Scope, Value};
 
 impl<'a> Reader<'a> {
-    /// What a link holds, for an expression, which takes the steps to read a long text.
+    /// What a link holds, for an expression, which takes the steps to read a long text or to list records.
     #[inline(always)]
     pub(super) fn content(&self, link: &LinkPlan, record: &Record<'a>) -> Result<Value<'a>> {
-        let Element::Text(_) = link.element else { return Ok(self.link(link, record)) };
+        let Element::Text(_) = link.element else {
+            let value = self.link(link, record);
+            return self.step(0).map(|()| value);
+        };
         let text = self.text(link, record);
         self.step(text.as_bytes().len() / 16).map(|()| Value::Text(text))
     }
@@ -60,7 +63,7 @@ impl<'a> Reader<'a> {
                 indices.iter().filter_map(|index| table.lookup(index.as_int())).enumerate().map(numbered).collect()
             }
         };
-        // Running out of steps here is noticed at the next one.
+        // An expression that runs out of steps here notices at once.
         _ = self.step(list.len());
         self.listings[listing].replace(Some((key, list.clone())));
         list

@@ -57,6 +57,34 @@ fn a_test_that_cannot_be_evaluated_does_not_hold() {
     assert_eq!((tally.holds, tally.of, tally.errors), (1, 2, 1));
 }
 
+/// `width + 0` is no field, so its conditions are tested one by one.
+#[test]
+fn a_chain_of_ifs_on_one_field_is_the_same_by_table() {
+    let file = widths(&Vec::from_iter(-3..70));
+    for chain in [
+        "if W == 1 then 10 else if W in [2, 63, 64, -1] then 20 else if W == 2 then 30 else 40",
+        "if W == 1 && position == 0 then 10 else if W == 1 then position else if W == 3 && position > 0 then 5 else 6",
+        "if W == 5 then 10 else if mystery == 1 then 20 else if W > 60 then 30 else if W == 7 then 40 else position",
+    ] {
+        let same = format!(
+            "({}) == ({})",
+            chain.replace('W', "width"),
+            chain.replace('W', "width + 0").replace("width + 0 in", "(width + 0) in")
+        );
+        let tally = tally("each: shape,", &same, file.clone());
+        assert_eq!((tally.holds, tally.of), (73, 73), "{chain}");
+    }
+}
+
+#[test]
+fn what_is_the_same_in_a_whole_file_is_computed_once_and_only_for_that_file() {
+    let holds = "width * len(file.shapes) == sum(file.shapes, it.width)";
+    let format = with_claims(&[&format!("c: {{ says: C., each: shape, holds: '{holds}', confidence: observed }}")]);
+    // For each shape anew, the sum would take more steps than a file may.
+    let tally = &count(&format, &[widths(&[3; 20_000]), widths(&[4, 5, 6])]).checks["c"];
+    assert_eq!((tally.holds, tally.of), (20_001, 20_003));
+}
+
 proptest! {
     #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 

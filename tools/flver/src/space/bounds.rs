@@ -103,3 +103,22 @@ pub fn mesh_bounds(model: &Model, positions: &[[f32; 3]], rotation: [f32; 3]) ->
         MeshBounds::Aligned(AlignedBox { minimum: minimum.into(), maximum: maximum.into(), ..AlignedBox::default() })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_in_a_row_have_the_same_box() {
+        let points = Vec::from_iter((0..21).map(|n| [(n * 7 % 11) as f32, -n as f32, (n * 5 % 13) as f32 - 6.0]));
+        for (len, odd) in
+            (0..=points.len()).flat_map(|len| [90.0, -90.0, f32::NAN, f32::INFINITY].map(|odd| (len, odd)))
+        {
+            for at in 0..3 * len {
+                let mut points = points[..len].to_vec();
+                points.as_flattened_mut()[at] = odd;
+                assert_eq!(Bounds::around_all(&points), Bounds::around(points.iter().copied()));
+            }
+        }
+    }
+}

@@ -6,7 +6,7 @@ use layoutc_spec::{Expr, ExprKind, FieldId, FieldType, Literal, Scalar};
 use super::{Code, Compiler, bits, on_record};
 use crate::read::{Slot, Value, with_scalar};
 
-/// A number of any type at a fixed offset. It is cut out of the eight bytes that end with it, which takes no branch.
+/// An integer at a fixed offset. It is cut out of the eight bytes that end with it, which takes no branch.
 #[derive(Clone, Copy)]
 pub struct Window {
     start: usize,
@@ -28,7 +28,6 @@ impl Window {
         Self { start, above: [spare - before, before], spare, mask, scalar }
     }
 
-    /// An integer, or the stored bits of a float.
     #[inline(always)]
     pub fn read(&self, record: &Place) -> i64 {
         match record.bytes().get(self.start..).and_then(<[u8]>::first_chunk) {
@@ -155,5 +154,34 @@ fn same_bits(stored: &Value, literal: &Literal, ty: FieldType) -> bool {
         }
         (Value::Float(a), _, b, _) => a.to_bits() == b.as_float().to_bits(),
         (a, _, b, _) => *a == b,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_reads_what_the_runtime_does() {
+        let bytes: Vec<u8> = (0..20u8).map(|at| at.wrapping_mul(101).wrapping_add(77)).collect();
+        for scalar in Scalar::ALL.into_iter().filter(|scalar| !scalar.is_float()) {
+            for (len, big_endian) in (0..=bytes.len()).flat_map(|len| [(len, false), (len, true)]) {
+                let place = Place::file(&bytes[..len]).unwrap().with_big_endian(big_endian);
+                for offset in 0..bytes.len() {
+                    let expected = Value::number(place, offset, scalar).as_int();
+                    assert_eq!(Window::new(offset, scalar).read(&place), expected, "{scalar:?} at {offset} of {len}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn bytes_differ_wherever_one_does() {
+        for len in 0..40 {
+            assert!(are_equal(&vec![7; len], &vec![7; len]) && !are_equal(&vec![7; len], &vec![7; len + 1]));
+            for at in 0..len {
+                assert!(!are_equal(&Vec::from_iter((0..len).map(|it| u8::from(it == at))), &vec![0; len]));
+            }
+        }
     }
 }

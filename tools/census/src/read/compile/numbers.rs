@@ -149,7 +149,7 @@ impl Compiler<'_> {
     /// Whether an integer is one of some literals.
     pub(super) fn among(integer: Code, literals: &[Literal]) -> Code {
         let listed = Vec::from_iter(literals.iter().map(|literal| Value::literal(literal).as_int()));
-        Code::new(move |scope| integer.run(scope).map(|value| listed.iter().any(|&listed| listed == value).into()))
+        Code::new(move |scope| integer.run(scope).map(|value| listed.contains(&value).into()))
     }
 
     fn call(&self, function: Function, arguments: &[Expr], depth: usize) -> Code {
