@@ -24,6 +24,8 @@ pub fn race<const N: usize>(mut contenders: [Work<'_>; N]) -> [f64; N] {
     let mut times = [[0.0; ROUNDS]; N];
     for round in 0..ROUNDS {
         for (contender, times) in contenders.iter_mut().zip(&mut times) {
+            // Otherwise each would pay for the state of the caches and of free memory that the one before it left.
+            contender();
             let (start, mut runs) = (Instant::now(), 0);
             while runs == 0 || start.elapsed() < LEAST {
                 contender();

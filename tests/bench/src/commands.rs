@@ -123,13 +123,23 @@ pub fn census(programs: &Programs, models: &[File], others: &[File]) -> Result<(
     let envelopes: Vec<_> = others.iter().filter(|file| dcx::View::parse(&file.bytes).is_ok()).collect();
     let (of_materials, of_models): (Vec<_>, Vec<_>) =
         envelopes.into_iter().partition(|file| file.path.to_string_lossy().contains("matbin"));
-    for (name, files, copies) in [("containers of models", of_models, 4), ("binder of materials", of_materials, 1)] {
-        let (packed, paths) = folder(top, name, &files, copies)?;
-        let decompress =
-            each(&paths, |path| dcx::View::parse(&fs::read(path).unwrap()).unwrap().payload().content().unwrap().len());
-        let [ours, theirs] = race([on_threads("1", &packed), decompress]);
-        row(&format!("{} {name}, one thread", paths.len()), "decompressing them", ours, theirs);
-    }
+    let decompressed =
+        |path: &PathBuf| dcx::View::parse(&fs::read(path).unwrap()).unwrap().payload().content().unwrap().into_owned();
+    let (packed, paths) = folder(top, "containers", &of_models, 4)?;
+    let [ours, theirs] = race([on_threads("1", &packed), each(&paths, decompressed)]);
+    row(&format!("{} containers of models, one thread", paths.len()), "decompressing them", ours, theirs);
+
+    let (packed, paths) = folder(top, "materials", &of_materials, 1)?;
+    let generated = each(&paths, |path| {
+        let binder = decompressed(path);
+        let members = bnd::bnd4::View::parse(&binder).unwrap().members();
+        let findings = |bytes: &[u8]| matbin::View::parse(bytes).map_or(0, |view| view.findings().len());
+        members.iter().map(|member| findings(&member.data().content().unwrap())).sum::<usize>()
+    });
+    let [ours, theirs, generated] = race([on_threads("1", &packed), each(&paths, decompressed), generated]);
+    let what = format!("{} binder of materials, one thread", paths.len());
+    row(&what, "decompressing it", ours, theirs);
+    row(&what, "that, and the generated reader's `findings`", ours, generated);
     Ok(())
 }
 

@@ -205,15 +205,16 @@ impl<V: Fn(Met) + Sync> Job<'_, V> {
         Err(Unread::Unknown)
     }
 
-    /// Validates a file, and gives its records, if anything needs them, and the files that it holds.
+    /// Validates a file, and gives its records, if it is to be surveyed, and the files that it holds.
     fn read<'a>(&self, reader: &mut Reader<'a>) -> Result<(Option<Stored<'a>>, Vec<Member<'a>>)> {
-        if !self.traversal.surveys && reader.plan.holders.is_empty() {
-            return reader.validate(&mut ()).map(|()| (None, Vec::new()));
-        }
-        let mut stored = Stored::new(reader);
-        reader.survey = Some(reader.survey(&mut stored)?);
-        let members = members(reader, &stored)?;
-        Ok((Some(stored), members))
+        let members = match (self.traversal.surveys, reader.plan.holders.is_empty()) {
+            (_, false) => members(reader)?,
+            (false, true) => reader.validate(&mut ()).map(|()| Vec::new())?,
+            (true, true) => Vec::new(),
+        };
+        let mut stored = self.traversal.surveys.then(|| Stored::new(reader));
+        reader.survey = stored.as_mut().map(|stored| reader.survey(stored)).transpose()?;
+        Ok((stored, members))
     }
 
     fn members(&self, outer: &Trail, members: Vec<Member>, allowance: u64) -> Result<(), Unread> {
@@ -248,9 +249,10 @@ fn too_much() -> Unread {
     Unread::Failed(format!("what the file holds expands to over {} times its size", thousands(EXPANSION)))
 }
 
-/// The files that a valid file holds.
-fn members<'a>(reader: &Reader<'a>, stored: &Stored<'a>) -> Result<Vec<Member<'a>>> {
-    let mut members = Vec::new();
+/// Validates a file, and lists the files that it holds. Those in a pool go by the first link that leads to them.
+fn members<'a>(reader: &Reader<'a>) -> Result<Vec<Member<'a>>> {
+    let (mut members, mut stored) = (Vec::new(), Stored::new(reader));
+    reader.validate(&mut stored)?;
     for &id in &reader.plan.holders {
         let link = &reader.plan[id];
         for (number, record) in stored.records(id.record).iter().enumerate() {

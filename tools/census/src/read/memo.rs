@@ -1,6 +1,8 @@
 //! Recent answers to questions about records. The walk and the claims ask the same of a record again and again.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+
+use layoutc_runtime::{Error, Result};
 
 use super::Record;
 
@@ -27,9 +29,13 @@ impl Question {
     }
 }
 
+/// A record's offset, and its length and index with their bits flipped, so that no record's key is all zeros.
+type Key = (u64, u64);
+
 pub struct Memo<T> {
-    /// A record's offset, length and index, with the answer.
-    cells: Vec<Cell<([u32; 3], T)>>,
+    cells: Vec<Cell<(Key, T)>>,
+    /// The latest error of each cell. Most files have none, and then this is empty.
+    errors: RefCell<Vec<Option<(Key, Error)>>>,
     /// How many cells a wide question has: a power of two.
     ways: usize,
 }
@@ -39,23 +45,34 @@ impl<T: Copy + Default> Memo<T> {
     #[inline]
     pub fn new(end: Question, file_len: usize) -> Self {
         let ways = ((file_len / 32).min(MOST) / end.wide.max(4)).next_power_of_two();
-        Self { cells: vec![Cell::default(); end.narrow + end.wide * ways], ways }
+        Self { cells: vec![Cell::default(); end.narrow + end.wide * ways], errors: RefCell::default(), ways }
     }
 
-    /// `compute` may ask any question, this one included. Errors are not remembered.
+    /// `compute` may ask any question, this one included.
     #[inline(always)]
-    pub fn get<E>(&self, question: Question, record: &Record, compute: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    pub fn get(&self, question: Question, record: &Record, compute: impl FnOnce() -> Result<T>) -> Result<T> {
         let place = &record.place;
-        let key = [place.offset() as u32, place.len() as u32, place.index() as u32];
-        let way = place.index() & (self.ways - 1) & question.mask;
-        let cell = &self.cells[question.narrow + question.wide * self.ways + way];
-        let (known, answer) = cell.get();
-        // An empty record may claim to be anywhere, and has the key of a cell that was never set.
-        if known[0] == key[0] && known[1] == key[1] && known[2] == key[2] && !place.is_empty() {
+        let key = (place.offset(), !(place.len() as u64 | (place.index() as u64) << 32));
+        let cell = question.narrow + question.wide * self.ways + (place.index() & (self.ways - 1) & question.mask);
+        let (known, answer) = self.cells[cell].get();
+        if known == key {
             return Ok(answer);
         }
-        let answer = compute()?;
-        cell.set((key, answer));
+        if let Some(Some((known, error))) = self.errors.borrow().get(cell)
+            && *known == key
+        {
+            return Err(error.clone());
+        }
+        let answer = compute().map_err(|error| self.remember_error(cell, key, error))?;
+        self.cells[cell].set((key, answer));
         Ok(answer)
+    }
+
+    #[cold]
+    fn remember_error(&self, cell: usize, key: Key, error: Error) -> Error {
+        let mut errors = self.errors.borrow_mut();
+        errors.resize(self.cells.len(), None);
+        errors[cell] = Some((key, error.clone()));
+        error
     }
 }

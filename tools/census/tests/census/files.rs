@@ -6,7 +6,7 @@ use std::path::Path;
 use layoutc_census::{Census, Corpus, Entry, Fault, Limits, Origin, Overrides, Report, Set, Unread};
 use tempfile::TempDir;
 
-use crate::{BOX, DRAWING, boxed, load, widths};
+use crate::{BOX, DRAWING, boxed, load, take, widths};
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
     let dir = tempfile::tempdir().unwrap();
@@ -212,4 +212,37 @@ fn a_format_with_no_magic_takes_files_only_when_it_is_alone() {
     let formats = [load(&DRAWING.replace(", value: DRAW, required: true", "")), load(BOX)];
     let take = |formats| Census::new(formats).of_bytes(&Set::default(), &[("a", widths(&[1]))]);
     assert_eq!((take(&formats).skipped.files, take(&formats[..1]).skipped.files), (1, 0));
+}
+
+#[test]
+fn a_member_in_a_pool_goes_by_the_link_that_leads_to_it() {
+    let formats = [load(
+        "
+layoutc: 1
+name: pooled
+root: header
+records:
+  header:
+    fields:
+      - { offset: 0, size: 2, type: char, field: magic,  confidence: proven, value: PL, required: true }
+      - { offset: 2, size: 1, type: u8,   field: count,  confidence: proven }
+    links:
+      routes: { count: count, of: route }
+      stops:  { pool: true, of: stop, until: it.last, section: stops, confidence: proven }
+  route:
+    fields: [{ offset: 0, size: 1, type: u8, field: offset, confidence: proven }]
+    links: { stops: { at: offset, absent: 0, in_pool: stops } }
+  stop:
+    fields:
+      - { offset: 0, size: 1, type: bool, field: last, confidence: proven }
+      - { offset: 1, size: 1, type: u8,   field: len,  confidence: proven }
+    links: { body: { size: len, of: bytes, holds: file } }
+layout: { sections: { stops: {} } }
+",
+    )];
+    // The first stop holds a file that is cut short. No route leads to the second.
+    let file = b"PL\x01\x04\x01\x03PL\x09\x01\x03PL\x00".to_vec();
+    let report = take(&formats[0], &Set::default(), &[file]);
+    let members = Vec::from_iter(report.unreadable.listed.iter().map(|fault| fault.location.members.join(" ")));
+    assert_eq!((members, report.sets(&formats[0])[0].files), (vec!["routes[0].stops[0].body".into()], 1));
 }

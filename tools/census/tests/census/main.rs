@@ -5,6 +5,7 @@ mod expressions;
 mod files;
 mod inspection;
 mod merging;
+mod steps;
 mod verdicts;
 
 use layoutc_census::{Census, Report, Set, SetReport};

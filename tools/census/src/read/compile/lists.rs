@@ -16,30 +16,25 @@ impl Compiler<'_> {
             return Self::compared(fold, list, operator, self.code(bound, depth + 1));
         }
         let body = self.code(body, depth + 1);
-        Code::new(move |scope| {
-            let mut total = 0;
-            let decided = list.run(scope)?.into_list().any(|item| {
-                scope.reader.step(1)?;
-                let value = body.run(&scope.with(item))?;
-                total = math::add(total, value)?;
-                Ok(matches!((fold, value), (Fold::All, 0) | (Fold::Any, 1)))
-            })?;
-            Ok(match fold {
-                Fold::All => (!decided).into(),
-                Fold::Any => decided.into(),
-                _ => total,
-            })
-        })
+        Code::new(move |scope| fold_up(fold, &list.run(scope)?.into_list(), scope, |item| body.run(&scope.with(item))))
     }
 
     /// A fold whose body compares each integer with something that does not change.
     fn compared(fold: Fold, list: ValueCode, operator: Operator, bound: Code) -> Code {
         Code::new(move |scope| {
             let list = list.run(scope)?.into_list();
-            let count = match list.len() {
-                0 => 0,
-                _ => count_compared(&list, operator, bound.run(&scope.with(&Value::Int(0)))?, scope)?,
+            let bound = if list.len() > 0 { bound.run(&scope.with(&Value::Int(0)))? } else { 0 };
+            let ((low, high), wants_within) = (passing(operator, bound), operator != Operator::Ne);
+            let List::Numbers(place, scalar) = list else {
+                let passes = |item: &Value| (low..=high).contains(&item.as_int().into()) == wants_within;
+                return fold_up(fold, &list, scope, |item| Ok(passes(item).into()));
             };
+            scope.reader.step(place.len() / 64)?;
+            // Expressions see the bits of a `u64` as signed.
+            let scalar = if scalar == Scalar::U64 { Scalar::I64 } else { scalar };
+            let within =
+                with_scalar!(scalar, |T| count_between::<T>(place, low.max(T::MIN as _), high.min(T::MAX as _)), 0);
+            let count = if wants_within { within } else { list.len() - within };
             Ok(match fold {
                 Fold::All => (count == list.len()).into(),
                 Fold::Any => (count > 0).into(),
@@ -55,7 +50,7 @@ impl Compiler<'_> {
             let list = list.run(scope)?.into_list();
             let mut items = Vec::with_capacity(list.len().min(1024));
             list.any(|item| {
-                scope.reader.step(1)?;
+                scope.reader.step((fold == Fold::Filter).into())?;
                 let value = body.run(&scope.with(item))?;
                 if fold == Fold::Map || value.as_int() != 0 {
                     gather(scope, 1)?;
@@ -102,6 +97,23 @@ impl Compiler<'_> {
     }
 }
 
+/// `all`, `any`, `count` or `sum` of a body, an element at a time. It stops at the one that decides.
+#[inline(always)]
+fn fold_up<'a>(fold: Fold, list: &List<'a>, scope: &Scope, body: impl Fn(&Value<'a>) -> Result<i64>) -> Result<i64> {
+    let mut total = 0;
+    let decided = list.any(|item| {
+        scope.reader.step(1)?;
+        let value = body(item)?;
+        total = math::add(total, value)?;
+        Ok(matches!((fold, value), (Fold::All, 0) | (Fold::Any, 1)))
+    })?;
+    Ok(match fold {
+        Fold::All => (!decided).into(),
+        Fold::Any => decided.into(),
+        _ => total,
+    })
+}
+
 /// Takes the steps to make a list. They are dearer than those of reading one, which bounds its memory too.
 fn gather(scope: &Scope, len: usize) -> Result<()> {
     scope.reader.step(len.saturating_mul(8))
@@ -115,26 +127,16 @@ fn comparison(body: &Expr, depth: usize) -> Option<(Operator, &Expr)> {
     (is_element(left) && !right.contains(&is_element)).then_some((*operator, right))
 }
 
-/// For how many integers a comparison with `bound` holds.
-fn count_compared(list: &List, operator: Operator, bound: i64, scope: &Scope) -> Result<usize> {
+/// The least and the greatest integer that pass a comparison with `bound`; for `!=`, that fail it.
+fn passing(operator: Operator, bound: i64) -> (i128, i128) {
     let bound = i128::from(bound);
-    let (low, high) = match operator {
+    match operator {
         Operator::Eq | Operator::Ne => (bound, bound),
         Operator::Lt => (i128::MIN, bound - 1),
         Operator::Le => (i128::MIN, bound),
         Operator::Gt => (bound + 1, i128::MAX),
         _ => (bound, i128::MAX),
-    };
-    let within = if let &List::Numbers(place, scalar) = list {
-        scope.reader.step(place.len() / 64)?;
-        // Expressions see the bits of a `u64` as signed.
-        let scalar = if scalar == Scalar::U64 { Scalar::I64 } else { scalar };
-        with_scalar!(scalar, |T| count_between::<T>(place, low.max(T::MIN as _), high.min(T::MAX as _)), 0)
-    } else {
-        scope.reader.step(list.len())?;
-        list.iter().filter(|item| (low..=high).contains(&item.as_int().into())).count()
-    };
-    Ok(if operator == Operator::Ne { list.len() - within } else { within })
+    }
 }
 
 /// How many integers lie from `low` to `high`, compared in their own type so that the loop vectorises.
