@@ -1,5 +1,6 @@
 //! Writing numbers, bytes and text.
 
+use super::writer::Pass;
 use crate::{
     Context, Encoding, Error, ErrorKind, Int, Kept, Plain, Result, Text, Writer,
     number::{for_width, width},
@@ -9,8 +10,19 @@ use crate::{
 
 impl Writer {
     /// Writes a field at `offset` of the file.
-    #[inline]
+    #[inline(always)]
     pub fn put<T: Plain>(&mut self, offset: u64, value: T) {
+        // A record has many fields, so all but the usual case is kept out of line.
+        let start = usize::try_from(offset).unwrap_or(usize::MAX);
+        match self.out.get_mut(start..start.wrapping_add(T::SIZE)) {
+            Some(bytes) if self.pass == Pass::Emit => value.write(bytes, self.big_endian),
+            _ => self.put_in_any_pass(offset, value),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn put_in_any_pass<T: Plain>(&mut self, offset: u64, value: T) {
         let big_endian = self.big_endian;
         self.fill(offset, T::SIZE, |bytes| value.write(bytes, big_endian));
     }

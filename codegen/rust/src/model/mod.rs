@@ -28,7 +28,10 @@ pub fn write(record: Record<'_>) -> TokenStream {
     let values = fields::values(record, &scope);
     let checks = record.links().map(|link| links::check(link, &scope));
     let fields = record.fields().map(|field| fields::write(field, &scope));
+    // Once inlined, measuring a list of these comes down to a multiplication.
+    let inline = record.links.is_empty().then(|| quote!(#[inline]));
     quote! {
+        #inline
         pub fn write(this: &#model, file: &Model, out: &mut rt::Writer) -> rt::Result<()> {
             use rt::Context as _;
 
