@@ -142,25 +142,13 @@ fn mesh_bounds(stored: &MeshBounds, positions: &[[f32; 3]], aligned: Bounds) -> 
 
 /// Whether most triangles face the way of their corners' normals, if any has a way to face.
 fn winding(faces: &Faces<'_>, positions: &[[f32; 3]], normals: &[[f32; 4]]) -> Option<Option<String>> {
-    let (triangles, count) = (faces.triangles(), positions.len().min(normals.len()));
-    let (positions, normals, mut with, mut against) = (&positions[..count], &normals[..count], 0, 0);
+    let (triangles, mut with, mut against) = (faces.triangles(), 0, 0);
     for block in triangles.chunks(64) {
-        vectorised(
+        let (more_with, more_against) = vectorised(
             #[inline(always)]
-            || {
-                let (mut more_with, mut more_against) = (0, 0);
-                for [a, b, c] in block.iter().map(|corners| corners.map(|index| index as usize)) {
-                    if a < count && b < count && c < count {
-                        let normal = Vec4::from(normals[a]) + Vec4::from(normals[b]) + Vec4::from(normals[c]);
-                        let corners = [positions[a].into(), positions[b].into(), positions[c].into()];
-                        let agreement = front(corners).dot(Vec3A::from_vec4(normal));
-                        more_with += usize::from(agreement > 0.0);
-                        more_against += usize::from(agreement < 0.0);
-                    }
-                }
-                (with, against) = (with + more_with, against + more_against);
-            },
+            || votes(block, positions, normals),
         );
+        (with, against) = (with + more_with, against + more_against);
         // The rest cannot outvote these.
         if with > triangles.len() / 2 {
             break;
@@ -168,6 +156,23 @@ fn winding(faces: &Faces<'_>, positions: &[[f32; 3]], normals: &[[f32; 4]]) -> O
     }
     let all = with + against;
     (all > 0).then(|| (with <= against).then(|| format!("{against} of {all} triangles face against their normals")))
+}
+
+/// How many triangles face with their corners' normals, and how many against them.
+#[inline(always)]
+fn votes(triangles: &[[u32; 3]], positions: &[[f32; 3]], normals: &[[f32; 4]]) -> (usize, usize) {
+    let count = positions.len().min(normals.len());
+    let (positions, normals, mut with, mut against) = (&positions[..count], &normals[..count], 0, 0);
+    for [a, b, c] in triangles.iter().map(|corners| corners.map(|index| index as usize)) {
+        if a < count && b < count && c < count {
+            let normal = Vec4::from(normals[a]) + Vec4::from(normals[b]) + Vec4::from(normals[c]);
+            let corners = [positions[a].into(), positions[b].into(), positions[c].into()];
+            let agreement = front(corners).dot(Vec3A::from_vec4(normal));
+            with += usize::from(agreement > 0.0);
+            against += usize::from(agreement < 0.0);
+        }
+    }
+    (with, against)
 }
 
 /// Writes the model in the schema's order, whatever the file's was.

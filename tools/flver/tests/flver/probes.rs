@@ -23,6 +23,19 @@ fn the_samples_break_no_rule_and_exercise_every_probe() {
 }
 
 #[test]
+fn the_winding_of_most_triangles_decides_wherever_they_are() {
+    let fails = |first: usize, then: usize, reversed_first: bool| {
+        let mut model = samples::skinned();
+        let indices = &mut model.meshes[1].face_sets[0].indices;
+        let mut ways = [[indices[0], indices[1], indices[2]], [indices[2], indices[1], indices[0]]];
+        ways.rotate_left(reversed_first.into());
+        *indices = [ways[0].repeat(first), ways[1].repeat(then)].concat();
+        failures(&model.to_bytes().unwrap()).contains(&("winding", 4))
+    };
+    assert_eq!([fails(128, 127, false), fails(128, 128, false), fails(128, 129, true)], [false, true, false]);
+}
+
+#[test]
 fn each_probe_can_fail() {
     let spoiled = |spoil: fn(&mut Model)| {
         let mut model = samples::skinned();
