@@ -96,7 +96,8 @@ done
 
 step "git: cargo install of layoutc and flver, and 'layoutc build' in an empty folder"
 cd "$work"
-cargo install --debug --locked --root "$work/git" --git "$url" layoutc flver
+# In a shared target folder, Cargo would take the build of an earlier copy of the workspace for this one.
+cargo install --debug --locked --target-dir "$work/target" --root "$work/git" --git "$url" layoutc flver
 check_commands "$work/git"
 use_library git flver2 "{ git = \"$url\" }" ''
 use_library git flver "{ git = \"$url\", default-features = false }" ''
