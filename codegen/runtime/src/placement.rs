@@ -96,16 +96,9 @@ impl Placement {
         self.pieces.push(Piece { offset, len, placing, next: NONE });
     }
 
-    /// The positions of a section's pieces.
-    #[inline]
-    pub fn indices(&self, section: usize) -> impl Iterator<Item = usize> {
-        let mut next = self.sections[section].first;
-        std::iter::from_fn(move || self.pieces.get(next).map(|piece| std::mem::replace(&mut next, piece.next)))
-    }
-
     #[inline]
     pub fn pieces_of(&self, section: usize) -> impl Iterator<Item = &Piece> {
-        self.indices(section).map(|index| &self.pieces[index])
+        std::iter::successors(self.pieces.get(self.sections[section].first), |piece| self.pieces.get(piece.next))
     }
 
     /// The start, end and section of every piece of some sections that has bytes.
@@ -133,6 +126,25 @@ impl Placement {
             next = piece.next;
         }
         (start, round_up(cursor, rule.pad_to))
+    }
+}
+
+/// A list for each of the few sections that have one.
+#[derive(Default)]
+pub(crate) struct BySection<T>(Vec<(usize, Vec<T>)>);
+
+impl<T> BySection<T> {
+    #[inline]
+    pub fn of(&self, section: usize) -> &[T] {
+        self.0.iter().find(|(known, _)| *known == section).map_or(&[], |(_, list)| list)
+    }
+
+    pub fn of_mut(&mut self, section: usize) -> &mut Vec<T> {
+        let position = self.0.iter().position(|(known, _)| *known == section).unwrap_or_else(|| {
+            self.0.push((section, Vec::with_capacity(16)));
+            self.0.len() - 1
+        });
+        &mut self.0[position].1
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, Index};
 
-use layoutc_spec::{Case, Element, FieldId, Format, LetId, LinkId, RecordId, SectionId, names};
+use layoutc_spec::{Case, FieldId, Format, LetId, LinkId, RecordId, SectionId, names};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -143,10 +143,7 @@ impl<'f> Link<'f> {
     }
 
     pub fn cases(self) -> &'f [Case] {
-        match &self.get().element {
-            Element::Union(cases) => cases,
-            _ => &[],
-        }
+        self.get().element.cases()
     }
 
     /// The constant of its section.

@@ -171,12 +171,3 @@ pub fn plain_type(element: &Element) -> Option<TokenStream> {
         _ => None,
     }
 }
-
-/// The size of a number or an array.
-pub fn plain_size(element: &Element) -> Option<u64> {
-    match *element {
-        Element::Scalar(ty) => Some(ty.size()),
-        Element::Array(lane, len) => Some(lane.size() * len),
-        _ => None,
-    }
-}

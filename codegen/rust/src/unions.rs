@@ -10,7 +10,7 @@ use crate::{
     item::{Link, Record},
     serde::Serde,
     tokens::{ident, int},
-    types::{plain_size, plain_type},
+    types::plain_type,
 };
 
 pub fn variant(case: &Case) -> Ident {
@@ -119,7 +119,7 @@ pub fn picker(link: Link<'_>) -> Option<TokenStream> {
         let (value, fits) = match link.case_record(case).map(|record| (record.view(), record.module())) {
             Some((view, module)) => (quote!(#view(place)), quote!(#module::extent(place) == Ok(place.len()))),
             None => {
-                let size = int(plain_size(&case.element).unwrap_or(0));
+                let size = int(case.element.plain_size().unwrap_or(0));
                 (quote!(place.get(0)), quote!(place.len() == #size))
             }
         };
@@ -142,7 +142,7 @@ pub fn picker(link: Link<'_>) -> Option<TokenStream> {
 pub fn window(link: Link<'_>) -> TokenStream {
     let (union, pick) = (link.union_view(), link.picker());
     let arms = link.cases().iter().map(|case| {
-        let (variant, size) = (variant(case), int(plain_size(&case.element).unwrap_or(0)));
+        let (variant, size) = (variant(case), int(case.element.plain_size().unwrap_or(0)));
         match link.case_record(case).map(Record::module) {
             Some(module) => quote!(#union::#variant(_) => start.one(#module::extent),),
             None => quote!(#union::#variant(_) => start.take(#size),),

@@ -40,8 +40,7 @@ impl<'f> Fingerprints<'f> {
     fn spelling_everything(format: &'f Format) -> Self {
         let mut holders = vec![Vec::new(); format.records.len()];
         for (id, link) in format.record_ids().flat_map(|record| record.links(format)) {
-            let cases = if let Element::Union(cases) = &link.element { &cases[..] } else { &[] };
-            let cases = cases.iter().enumerate().map(|(index, case)| (&case.element, Some(index)));
+            let cases = link.element.cases().iter().enumerate().map(|(index, case)| (&case.element, Some(index)));
             for (element, case) in cases.chain([(&link.element, None)]) {
                 if let Element::Record(record) = element {
                     holders[record.0].push((id, case));

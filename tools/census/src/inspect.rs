@@ -82,7 +82,7 @@ impl Node {
 /// Reads a file as far as it can be read. The error and the findings are those that generated code gives.
 pub fn inspect(format: &Format, bytes: &[u8]) -> Inspection {
     let (plan, mut tree) = (Plan::new(format), Tree::default());
-    let outcome = Reader::open(&plan, bytes).and_then(|reader| match reader.survey(&mut ()) {
+    let outcome = Reader::open(&plan, bytes).and_then(|reader| match reader.vet(&mut ()) {
         Ok(_) => reader.findings(&mut tree),
         Err(error) => {
             // The same walk again, for what comes before the fault.

@@ -213,7 +213,9 @@ impl<V: Fn(Met) + Sync> Job<'_, V> {
             (true, true) => Vec::new(),
         };
         let mut stored = self.traversal.surveys.then(|| Stored::new(reader));
-        reader.survey = stored.as_mut().map(|stored| reader.survey(stored)).transpose()?;
+        if let Some(stored) = &mut stored {
+            reader.survey = Some(reader.vet(stored)?.map_or_else(|| reader.survey(stored), Ok)?);
+        }
         Ok((stored, members))
     }
 

@@ -1,9 +1,9 @@
 //! Compares where a file's pieces are with where the layout puts them.
 
-use super::walk::{Findings, Loose};
+use super::walk::Findings;
 use crate::{
     Departures, Finding, Grouped, Level, Place, Result, Spot, Walk,
-    placement::{Placement, Section, Stored, StoredSection, Unreferenced, round_up},
+    placement::{BySection, Placement, Section, Stored, StoredSection, Unreferenced, round_up},
 };
 
 /// What a surveying [`Walk`] learned about a file.
@@ -11,7 +11,7 @@ use crate::{
 pub struct Survey<'a> {
     file: Place<'a>,
     placement: Placement,
-    loose: Loose<'a>,
+    loose: BySection<Place<'a>>,
     findings: Findings,
     /// The gaps that are not all zeros.
     unreferenced: Vec<Place<'a>>,

@@ -4,7 +4,7 @@ use super::table::Tables;
 use crate::{
     Checksum, Context, Error, ErrorKind, Finding, Found, Grouped, Level, Place, Placing, Result, SectionRule, Spot,
     error::{Step, prefix},
-    placement::Placement,
+    placement::{BySection, Placement},
 };
 
 /// Links may lead to this many times the size of the file, counting a shared target once for each link…
@@ -42,25 +42,6 @@ impl Findings {
     }
 }
 
-/// By section, the records that the root holds: those of a pool, or those that nothing owns.
-#[derive(Default)]
-pub(super) struct Loose<'a>(Vec<(usize, Vec<Place<'a>>)>);
-
-impl<'a> Loose<'a> {
-    #[inline]
-    pub fn of(&self, section: usize) -> &[Place<'a>] {
-        self.0.iter().find(|(known, _)| *known == section).map_or(&[], |(_, records)| records)
-    }
-
-    pub fn of_mut(&mut self, section: usize) -> &mut Vec<Place<'a>> {
-        let position = self.0.iter().position(|(known, _)| *known == section).unwrap_or_else(|| {
-            self.0.push((section, Vec::with_capacity(16)));
-            self.0.len() - 1
-        });
-        &mut self.0[position].1
-    }
-}
-
 /// One depth-first visit of everything in a file. Without `SURVEY` it only validates, and keeps nothing.
 ///
 /// Sections are numbered as in the format's layout. A record's visit checks its refusals and required
@@ -71,7 +52,8 @@ pub struct Walk<'a, const SURVEY: bool> {
     budget: u64,
     pub(super) tables: Tables,
     pub(super) placement: Placement,
-    pub(super) loose: Loose<'a>,
+    /// The records that the root holds: those of a pool, or those that nothing owns.
+    pub(super) loose: BySection<Place<'a>>,
     pub(super) findings: Findings,
     is_quiet: bool,
     /// A record that is named, or padding, is not there, which only the stored placement can express.
@@ -108,7 +90,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             budget: file.len() as u64 * SHARING_FACTOR + SHARING_ALLOWANCE,
             tables: Tables::default(),
             placement: if SURVEY { Placement::new(sections) } else { Placement::default() },
-            loose: Loose::default(),
+            loose: BySection::default(),
             findings: Findings::default(),
             is_quiet: false,
             dangling: false,

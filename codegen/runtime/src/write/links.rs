@@ -27,16 +27,12 @@ impl Writer {
         records: &[T],
         mut write: impl FnMut(&T, &mut Self) -> Result<()>,
     ) -> Result<()> {
-        if !self.is_measuring() {
-            return self.pieces(section, records, write);
-        }
-        let mut pieces = Vec::with_capacity(records.len());
         self.pieces(section, records, |record, out| {
-            pieces.push(out.met - 1);
+            if out.is_measuring() {
+                out.pools.of_mut(section).push(out.met - 1);
+            }
             write(record, out)
-        })?;
-        self.pools.push((section, pieces));
-        Ok(())
+        })
     }
 
     /// Finds the list of a pool that starts at its record `first`.
@@ -52,9 +48,8 @@ impl Writer {
         if self.is_measuring() {
             return Ok(Span::default());
         }
-        let pieces = self.pools.iter().find(|(known, _)| *known == section).map_or(&[][..], |(_, pieces)| pieces);
-        let mut pieces =
-            pieces.get(first..).unwrap_or_default().iter().map(|&nth| &self.placement.pieces[nth]).peekable();
+        let pieces = self.pools.of(section).get(first..).unwrap_or_default();
+        let mut pieces = pieces.iter().map(|&nth| &self.placement.pieces[nth]).peekable();
         let Some(start) = pieces.peek().map(|piece| piece.offset as i64) else { return refuse("is past its end") };
         let mut list = Span { start, size: 0 };
         for (record, piece) in pool.iter().skip(first).zip(pieces) {

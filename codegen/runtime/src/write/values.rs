@@ -166,7 +166,9 @@ fn widen(ascii: &[u8], bytes: &mut [u8], big_endian: bool) {
     let (units, terminator) = bytes.as_chunks_mut().0.split_at_mut(ascii.len());
     let shift = if big_endian { 8 } else { 0 };
     units.iter_mut().zip(ascii).for_each(|(unit, &byte)| *unit = (u16::from(byte) << shift).to_le_bytes());
-    terminator.first_mut().into_iter().for_each(|unit| *unit = [0; 2]);
+    if let [unit] = terminator {
+        *unit = [0; 2];
+    }
 }
 
 #[cold]

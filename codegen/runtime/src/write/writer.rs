@@ -1,7 +1,7 @@
 use super::checksums::Checksums;
 use crate::{
     Departures, Encoding, Error, ErrorKind, Placing, Result, SectionRule,
-    placement::{Placement, Section, Stored, check_file_size, round_up},
+    placement::{BySection, Placement, Section, Stored, check_file_size, round_up},
 };
 
 /// The size up to which a file is zeroed in one go, before anything is written to it.
@@ -50,8 +50,8 @@ pub struct Writer {
     pub(super) placement: Placement,
     /// How many pieces this pass has met. Each pass meets them in the same order.
     pub(super) met: usize,
-    /// The section of each pool, and which pieces its records are.
-    pub(super) pools: Vec<(usize, Vec<usize>)>,
+    /// Which pieces the records of each pool are.
+    pub(super) pools: BySection<usize>,
     pub(super) cursor: u64,
     /// The file. While it is emitted, this reaches only as far as something was written.
     pub(super) out: Vec<u8>,
@@ -70,7 +70,7 @@ impl Writer {
             in_place: false,
             placement: Placement::new(sections),
             met: 0,
-            pools: Vec::new(),
+            pools: BySection::default(),
             cursor: 0,
             out: Vec::new(),
             len: 0,
@@ -160,7 +160,7 @@ impl Writer {
     pub(super) fn run(&mut self, pass: Pass, write: &impl Fn(&mut Self) -> Result<()>) -> Result<()> {
         if pass == Pass::Measure {
             self.placement.clear();
-            self.pools.clear();
+            self.pools = BySection::default();
         }
         (self.pass, self.cursor, self.met) = (pass, 0, 0);
         write(self)?;

@@ -114,7 +114,7 @@ impl Scope<'_> {
     pub fn bits(&self, link: Link<'_>) -> TokenStream {
         match &link.element {
             Element::Narrow(_, bits) => self.formula(bits).into_token_stream(),
-            element => int(crate::types::plain_size(element).unwrap_or(0) * 8),
+            element => int(element.plain_size().unwrap_or(0) * 8),
         }
     }
 

@@ -8,7 +8,6 @@ use crate::{
     expr::{Binding, Scope, Side},
     item::{Link, Record},
     tokens::{caught, encoding, int},
-    types::plain_size,
 };
 
 /// `size`, of a record's fields, and `extent`, of those and its inline links.
@@ -128,7 +127,7 @@ fn counted(link: Link<'_>, scope: &Scope<'_>, count: Option<TokenStream>) -> Tok
     let count = count.unwrap_or(int(1));
     match &link.element {
         Element::Scalar(_) | Element::Array(..) => {
-            let stride = int(plain_size(&link.element).unwrap_or(0));
+            let stride = int(link.element.plain_size().unwrap_or(0));
             quote!(start.array(#count, #stride))
         }
         Element::Narrow(ty, _) => {
@@ -153,7 +152,7 @@ fn counted(link: Link<'_>, scope: &Scope<'_>, count: Option<TokenStream>) -> Tok
 fn filled(link: Link<'_>, scope: &Scope<'_>, window: TokenStream) -> TokenStream {
     let check = match &link.element {
         Element::Scalar(_) | Element::Array(..) => {
-            let stride = int(plain_size(&link.element).unwrap_or(0));
+            let stride = int(link.element.plain_size().unwrap_or(0));
             quote!(whole(#stride))
         }
         Element::Narrow(ty, _) => {

@@ -9,7 +9,6 @@ use crate::{
     expr::{Scope, Side, reads_file},
     item::{Field, Item, Link, Record},
     tokens::{codec, hex, ident, int, level, level_type, option},
-    types::plain_size,
 };
 
 pub fn view(record: Record<'_>) -> TokenStream {
@@ -165,7 +164,7 @@ impl Link<'_> {
                 _ => quote!(rt::Chain::<#view<'_>>::new(#place)),
             };
         }
-        let (plain, stride) = (self.plain_type(), int(plain_size(&self.element).unwrap_or(0)));
+        let (plain, stride) = (self.plain_type(), int(self.element.plain_size().unwrap_or(0)));
         match (&self.element, &self.packing) {
             (Element::Narrow(..), _) if self.is_many() => quote!(rt::Ints::new(#place, #bits)),
             (Element::Narrow(..), _) => quote!({ let place = #place; place.uint(0, place.len() as i64 * 8) as #plain }),

@@ -9,7 +9,6 @@ use crate::{
     expr::{Binding, Code, Scope, Side, guarded},
     item::{Field, Link, Record},
     tokens::{caught, int, level, option},
-    types::plain_size,
 };
 
 pub fn visit(record: Record<'_>) -> TokenStream {
@@ -156,7 +155,7 @@ fn content(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
         let table = link.to(index.table);
         let (none, name, list, ty) =
             (option(index.none.map(int)), &table.name, table.table_of(quote!(this.0)), link.plain_type());
-        let stride = plain_size(&link.element).map_or(quote!(rt::Ints::<#ty>::new(place, #bits).stride()), int);
+        let stride = link.element.plain_size().map_or(quote!(rt::Ints::<#ty>::new(place, #bits).stride()), int);
         let check = quote!({
             let index = rt::math::wide(place.uint(0, place.len() as i64 * 8) as #ty);
             walk.index(place.spot("", 0), #level, index, #none, #name, #list.len());

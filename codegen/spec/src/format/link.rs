@@ -118,6 +118,25 @@ pub enum Element {
     Union(Vec<Case>),
 }
 
+impl Element {
+    /// Its cases, which only a union has.
+    pub fn cases(&self) -> &[Case] {
+        match self {
+            Self::Union(cases) => cases,
+            _ => &[],
+        }
+    }
+
+    /// The size of a number or an array.
+    pub fn plain_size(&self) -> Option<u64> {
+        match *self {
+            Self::Scalar(ty) => Some(ty.size()),
+            Self::Array(lane, len) => Some(lane.size() * len),
+            _ => None,
+        }
+    }
+}
+
 /// One alternative of a union.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {

@@ -100,7 +100,9 @@ impl Sleuth {
             };
             let (words, rest) = bytes.as_chunks::<SIZE>();
             words.iter().for_each(|word| note(word));
-            Some(rest).into_iter().filter(|rest| !rest.is_empty()).for_each(note);
+            if !rest.is_empty() {
+                note(rest);
+            }
         }
         self.clues.nonzero += nonzero;
         if self.kind != Kind::Float {

@@ -112,12 +112,8 @@ impl Outcome {
                 }
             }
             Subject::Rule(field, index) => {
-                let (plan, slot) = (&reader.plan[field], reader.common_slot(field));
-                for (number, record) in records {
-                    let is_present = slot.unwrap_or_else(|| reader.slot(field, record)).present;
-                    if is_present && reader.applies(&plan.checked_when, record) {
-                        this.note(number, 0, plan.rules[index].test(&Scope::new(reader, record)));
-                    }
+                for (number, record) in records.filter(|(_, record)| reader.is_checked(field, record)) {
+                    this.note(number, 0, reader.obeys(field, index, record));
                 }
             }
             Subject::Indices(link) => {

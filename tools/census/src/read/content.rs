@@ -3,7 +3,7 @@
 use layoutc_runtime::{Ints, Packed, Place, Result, TextView, math};
 use layoutc_spec::{Element, Link, Position, RecordId, Scalar, Shape};
 
-use super::{LinkPlan, List, Reader, Record, Scope, Value};
+use super::{LinkPlan, List, Reader, Record, Scope, Value, memo};
 
 impl<'a> Reader<'a> {
     /// What a link holds, for an expression, which takes the steps to read a long text or to list records.
@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
 
     /// The records of a link that have to be found one by one. The latest list of each link is remembered.
     fn listed(&self, listing: usize, link: &LinkPlan, record: &Record<'a>) -> List<'a> {
-        let key = (record.place.offset(), record.place.len(), record.place.index());
+        let key = memo::key(record);
         if let Some((known, list)) = &*self.listings[listing].borrow()
             && *known == key
         {

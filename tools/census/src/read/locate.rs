@@ -40,11 +40,7 @@ impl<'a> Reader<'a> {
     /// The bytes of a link as an expression sees them: none if it is at fault.
     #[inline(always)]
     pub fn place(&self, link: &LinkPlan, record: &Record<'a>) -> Place<'a> {
-        match self.locate(link, record) {
-            Ok(Some(place)) => place,
-            Ok(None) => self.absent(link, record).unwrap_or_default(),
-            Err(_) => Place::default(),
-        }
+        self.window(link, record).unwrap_or_default()
     }
 
     /// The bytes of a link. An absent one has none.
@@ -201,10 +197,8 @@ impl<'a> Reader<'a> {
     fn element_stride(&self, element: &Element) -> Option<usize> {
         match element {
             Element::Record(id) => self.stride(*id),
-            Element::Scalar(scalar) => Some(scalar.size() as usize),
-            Element::Array(scalar, lanes) => Some((scalar.size() * lanes) as usize),
             Element::Bytes | Element::Padding => Some(1),
-            _ => None,
+            plain => plain.plain_size().map(|size| size as usize),
         }
     }
 

@@ -30,7 +30,12 @@ impl Question {
 }
 
 /// A record's offset, and its length and index with their bits flipped, so that no record's key is all zeros.
-type Key = (u64, u64);
+pub type Key = (u64, u64);
+
+#[inline(always)]
+pub fn key(Record { place, .. }: &Record) -> Key {
+    (place.offset(), !(place.len() as u64 | (place.index() as u64) << 32))
+}
 
 pub struct Memo<T> {
     cells: Vec<Cell<(Key, T)>>,
@@ -51,9 +56,8 @@ impl<T: Copy + Default> Memo<T> {
     /// `compute` may ask any question, this one included.
     #[inline(always)]
     pub fn get(&self, question: Question, record: &Record, compute: impl FnOnce() -> Result<T>) -> Result<T> {
-        let place = &record.place;
-        let key = (place.offset(), !(place.len() as u64 | (place.index() as u64) << 32));
-        let cell = question.narrow + question.wide * self.ways + (place.index() & (self.ways - 1) & question.mask);
+        let (key, way) = (key(record), record.place.index() & (self.ways - 1) & question.mask);
+        let cell = question.narrow + question.wide * self.ways + way;
         let (known, answer) = self.cells[cell].get();
         if known == key {
             return Ok(answer);

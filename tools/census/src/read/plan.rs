@@ -242,7 +242,7 @@ impl FieldPlan {
 impl<'f> LinkPlan<'f> {
     fn new(format: &'f Format, id: LinkId, compiler: &mut Compiler<'f>, counts: &mut Counts) -> Self {
         let link = &format[id];
-        let cases = if let Element::Union(cases) = &link.element { &cases[..] } else { &[] };
+        let cases = link.element.cases();
         let is_range = matches!(link.position, Position::Range(_));
         let is_table = is_range || link.position == Position::Pool || link.is_owned_table;
         let of = link.record(format);

@@ -7,7 +7,7 @@ use layoutc_spec::{Field, FieldId, FieldType, Format, RecordId};
 
 use super::compile::Code;
 use super::locate::Target;
-use super::memo::Memo;
+use super::memo::{Key, Memo};
 use super::plan::{Placed, Plan};
 use super::{LinkPlan, List, Record, Scope, Value, with_scalar};
 
@@ -29,7 +29,7 @@ pub struct Reader<'a> {
     pub(super) targets: Memo<Option<Target>>,
     pub(super) cases: Memo<Option<u32>>,
     pub(super) lets: Memo<i64>,
-    pub(super) listings: Vec<RefCell<Option<Listing<'a>>>>,
+    pub(super) listings: Vec<RefCell<Option<(Key, List<'a>)>>>,
     /// The values of the expressions that have one in the whole file.
     pub(super) kept_numbers: Vec<OnceCell<Result<i64>>>,
     pub(super) kept_values: Vec<OnceCell<Result<Value<'a>>>>,
@@ -40,9 +40,6 @@ pub struct Reader<'a> {
     /// Negative once they have run out.
     steps_left: Cell<i64>,
 }
-
-/// The offset, length and index of a record, with the records of one of its links.
-type Listing<'a> = ((u64, usize, usize), List<'a>);
 
 /// Where a field is in its record. An absent one has no size.
 #[derive(Clone, Copy)]

@@ -41,14 +41,18 @@ impl<'a> Reader<'a> {
         self.layout().map(drop)
     }
 
-    /// Validates a file and surveys it, in one walk where the format allows. Rules give no findings.
-    pub fn survey(&self, observer: &mut impl Observer<'a>) -> Result<Survey<'a>> {
+    /// Validates a file. Where the same walk can survey it, that walk is observed and its survey is given.
+    pub fn vet(&self, observer: &mut impl Observer<'a>) -> Result<Option<Survey<'a>>> {
         if self.plan.survey_validates
             && let Ok(layout) = self.layout()
         {
-            return self.survey_with(layout, observer, Checks::Errors);
+            return self.survey_with(layout, observer, Checks::Errors).map(Some);
         }
-        self.validate(&mut ())?;
+        self.validate(&mut ()).map(|()| None)
+    }
+
+    /// Surveys a valid file. Rules give no findings.
+    pub fn survey(&self, observer: &mut impl Observer<'a>) -> Result<Survey<'a>> {
         self.survey_with(self.layout()?, observer, Checks::Nothing)
     }
 

@@ -90,7 +90,6 @@ impl<'f> Compiler<'f> {
             _ => inner.kind == ExprKind::This,
         };
         match &expr.kind {
-            _ if self.slots.contains_key(&address(expr)) => {}
             ExprKind::Literal(literal) if !is_number(expr) => {
                 self.slots.insert(address(expr), self.literals.len());
                 self.literals.push(literal);
