@@ -5,12 +5,12 @@ use tera::Value;
 
 use crate::book::Book;
 use crate::html::{Html, list};
-use crate::items::rating;
-use crate::pages::{Group, Page};
-use crate::{address, templates};
+use crate::page::{MenuGroup, Page};
+use crate::{rating, templates, url};
 
-/// The most pages under one heading of the menu. Every page repeats it, so it must not grow with their number.
-const MENU: usize = 80;
+/// The most pages under one heading of the menu. Every page repeats the menu, so an unbounded one would make the
+/// site's size quadratic.
+const MAX_MENU_PAGES: usize = 80;
 
 pub struct Frame<'a> {
     pub books: &'a [Book<'a>],
@@ -25,15 +25,15 @@ impl Frame<'_> {
     }
 
     pub fn guide(&self) -> Vec<File> {
-        framed(address::GUIDE, self.guide, &self.menu(address::GUIDE, true), None)
+        framed(url::GUIDE, self.guide, &self.menu(url::GUIDE, true), None)
     }
 
-    pub fn format(&self, book: &Book, groups: &[Group]) -> Vec<File> {
-        let folder = address::folder(book.format);
+    pub fn format(&self, book: &Book, groups: &[MenuGroup]) -> Vec<File> {
+        let folder = url::folder(book.format);
         let own = groups.iter().filter(|group| !group.pages.is_empty()).map(|group| {
-            let rest =
-                (group.pages.len() > MENU).then(|| object! { href: address::OVERVIEW, title: "More in the summary…" });
-            let links = list(group.pages.iter().take(MENU).map(|page| link("", page)).chain(rest));
+            let rest = (group.pages.len() > MAX_MENU_PAGES)
+                .then(|| object! { href: url::OVERVIEW, title: "More in the summary…" });
+            let links = list(group.pages.iter().take(MAX_MENU_PAGES).map(|page| link("", page)).chain(rest));
             object! { title: group.title, open: group.open, code: group.code, links }
         });
         let menu: Vec<_> = own.chain(self.menu(&folder, false)).collect();
@@ -44,9 +44,9 @@ impl Frame<'_> {
     fn menu(&self, folder: &str, open: bool) -> Vec<Value> {
         let root = root(folder);
         let formats = self.books.iter().map(|Book { format, .. }| {
-            object! { href: format!("{root}{}{}", address::folder(format), address::OVERVIEW), title: &format.title }
+            object! { href: format!("{root}{}{}", url::folder(format), url::OVERVIEW), title: &format.title }
         });
-        let to_guide = if folder == address::GUIDE { String::new() } else { root.clone() + address::GUIDE };
+        let to_guide = if folder == url::GUIDE { String::new() } else { root.clone() + url::GUIDE };
         let guide = self.guide.iter().map(|page| link(&to_guide, page));
         vec![
             object! { title: "Formats", open, code: false, links: list(formats) },
@@ -85,7 +85,7 @@ fn framed(folder: &str, pages: &[Page], menu: &[Value], book: Option<&Book>) -> 
     files.collect()
 }
 
-/// The second and third headings of a page. Text cannot pass for one, since its `<` is escaped.
+/// The `h2` and `h3` headings of a page. Text cannot be mistaken for a heading, since its `<` is escaped.
 fn outline(body: &Html) -> Vec<Value> {
     let headings = body.as_str().split("<h").filter_map(|rest| {
         let (depth, rest) = rest.split_at_checked(1).filter(|(depth, _)| ["2", "3"].contains(depth))?;

@@ -8,17 +8,17 @@ use tera::Value;
 macro_rules! html {
     ($markup:literal $(, $part:expr)* $(,)?) => {
         // `concat!` keeps `format!` from capturing variables, which would not be escaped.
-        $crate::html::Html::trusted(format!(concat!($markup) $(, $crate::html::Part::markup(&$part))*))
+        $crate::html::Html::trusted(format!(concat!($markup) $(, $crate::html::ToMarkup::markup(&$part))*))
     };
 }
 
-/// What a template is given, written like a struct.
+/// The variables of a template, written like a struct.
 macro_rules! object {
     (@value $key:ident) => { $key };
     (@value $key:ident $value:expr) => { $value };
     ($($key:ident $(: $value:expr)?),* $(,)?) => {
         tera::Value::from(tera::value::Map::from_iter([
-            $((stringify!($key).into(), $crate::html::Shown::shown(object!(@value $key $($value)?)))),*
+            $((stringify!($key).into(), $crate::html::IntoValue::into_value(object!(@value $key $($value)?)))),*
         ]))
     };
 }
@@ -33,7 +33,7 @@ impl Html {
         Self(markup)
     }
 
-    pub fn join(parts: impl IntoIterator<Item = impl Part>, between: &str) -> Self {
+    pub fn join(parts: impl IntoIterator<Item = impl ToMarkup>, between: &str) -> Self {
         Self(parts.into_iter().map(|part| part.markup().into_owned()).collect::<Vec<_>>().join(&between.markup()))
     }
 
@@ -56,18 +56,18 @@ impl FromIterator<Html> for Html {
     }
 }
 
-/// What can stand in markup.
-pub trait Part {
+/// A value that `html!` can insert. Text is escaped, and [`Html`] is not.
+pub trait ToMarkup {
     fn markup(&self) -> Cow<'_, str>;
 }
 
-impl Part for Html {
+impl ToMarkup for Html {
     fn markup(&self) -> Cow<'_, str> {
         self.as_str().into()
     }
 }
 
-impl Part for str {
+impl ToMarkup for str {
     fn markup(&self) -> Cow<'_, str> {
         let mut escaped = Vec::with_capacity(self.len());
         tera::escape_html(self, &mut escaped).expect("a vector takes any write");
@@ -75,56 +75,56 @@ impl Part for str {
     }
 }
 
-impl Part for String {
+impl ToMarkup for String {
     fn markup(&self) -> Cow<'_, str> {
         self.as_str().markup()
     }
 }
 
-impl<T: Part + ?Sized> Part for &T {
+impl<T: ToMarkup + ?Sized> ToMarkup for &T {
     fn markup(&self) -> Cow<'_, str> {
         T::markup(self)
     }
 }
 
-impl<T: Part> Part for Option<T> {
+impl<T: ToMarkup> ToMarkup for Option<T> {
     fn markup(&self) -> Cow<'_, str> {
         self.as_ref().map(T::markup).unwrap_or_default()
     }
 }
 
-/// What can be given to a template, which escapes all but [`Html`].
-pub trait Shown {
-    fn shown(self) -> Value;
+/// A value that `object!` can pass to a template, which escapes everything but [`Html`].
+pub trait IntoValue {
+    fn into_value(self) -> Value;
 }
 
-impl Shown for Html {
-    fn shown(self) -> Value {
+impl IntoValue for Html {
+    fn into_value(self) -> Value {
         Value::safe_string(&self.0)
     }
 }
 
-impl Shown for &String {
-    fn shown(self) -> Value {
+impl IntoValue for &String {
+    fn into_value(self) -> Value {
         self.as_str().into()
     }
 }
 
-impl<T: Shown> Shown for Option<T> {
-    fn shown(self) -> Value {
-        self.map_or_else(Value::none, T::shown)
+impl<T: IntoValue> IntoValue for Option<T> {
+    fn into_value(self) -> Value {
+        self.map_or_else(Value::none, T::into_value)
     }
 }
 
-impl<T: Shown> Shown for Vec<T> {
-    fn shown(self) -> Value {
-        self.into_iter().map(T::shown).collect::<Vec<_>>().into()
+impl<T: IntoValue> IntoValue for Vec<T> {
+    fn into_value(self) -> Value {
+        self.into_iter().map(T::into_value).collect::<Vec<_>>().into()
     }
 }
 
 macro_rules! plain {
     (numbers $($number:ty),*; others $($other:ty),*) => {
-        $(impl Part for $number {
+        $(impl ToMarkup for $number {
             fn markup(&self) -> Cow<'_, str> {
                 self.to_string().into()
             }
@@ -132,8 +132,8 @@ macro_rules! plain {
         plain!($($number,)* $($other),*);
     };
     ($($type:ty),*) => {
-        $(impl Shown for $type {
-            fn shown(self) -> Value {
+        $(impl IntoValue for $type {
+            fn into_value(self) -> Value {
                 self.into()
             }
         })*
@@ -142,8 +142,8 @@ macro_rules! plain {
 plain!(numbers u64, i64, usize; others bool, &str, String, Value);
 
 /// A list for a template.
-pub fn list<T: Shown>(items: impl IntoIterator<Item = T>) -> Value {
-    items.into_iter().collect::<Vec<_>>().shown()
+pub fn list<T: IntoValue>(items: impl IntoIterator<Item = T>) -> Value {
+    items.into_iter().collect::<Vec<_>>().into_value()
 }
 
 #[cfg(test)]

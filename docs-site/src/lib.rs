@@ -5,15 +5,19 @@
 #[macro_use]
 mod html;
 
-mod address;
 mod book;
+mod chapter;
 mod frame;
 mod items;
 mod markdown;
+mod page;
 mod pages;
+mod provenance;
+mod rating;
 mod samples;
 mod search;
 mod templates;
+mod url;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -21,11 +25,12 @@ use std::collections::BTreeMap;
 use layoutc_census::Report;
 use layoutc_spec::Format;
 
-pub use book::provenance;
+pub use provenance::provenance;
 pub use samples::Sample;
 
 use book::Book;
 use frame::Frame;
+use page::Page;
 
 /// The content of each file of a site, by its path with forward slashes. `index.html` is the front page.
 pub type Site = BTreeMap<String, Vec<u8>>;
@@ -42,11 +47,13 @@ pub fn generate(formats: &[Format], report: &Report, samples: &[Sample]) -> Site
 
     site.extend(frame.home(&pages::home(&books, report, &guide)));
     site.extend(frame.guide());
-    index.add_pages(address::GUIDE, "Guide", &guide);
+    index.add(url::GUIDE, "Guide", guide.iter().flat_map(Page::search_entries));
     for book in &books {
         let groups = pages::of_format(book);
         site.extend(frame.format(book, &groups));
-        index.add_format(book, &groups);
+        let pages = groups.iter().flat_map(|group| &group.pages);
+        index.add(&url::folder(book.format), &book.format.name, pages.flat_map(Page::search_entries));
+        index.add_items(book.format);
     }
     site.insert("assets/search-index.js".into(), index.script());
     site

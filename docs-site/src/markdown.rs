@@ -5,36 +5,40 @@ use std::collections::HashSet;
 use layoutc_spec::prose::{Block, Heading, Mark, Piece, Target};
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
-use crate::address;
-use crate::book::{Book, Chapter};
+use crate::book::Book;
+use crate::chapter::Chapter;
 use crate::html::Html;
-use crate::items::rating;
+use crate::{rating, url};
 
-/// What the links of some prose lead to.
+/// What the links and directives of some prose refer to.
 #[derive(Clone, Copy)]
-pub enum Links<'a> {
-    Schema(&'a Book<'a>),
-    /// Only addresses, which are taken as they are.
-    Plain,
+pub enum Context<'a> {
+    /// The prose belongs to a format. `card` renders an item that a page embeds.
+    Format { book: &'a Book<'a>, card: fn(&Book, Block) -> Html },
+    /// The prose belongs to no format, so its links are already URLs.
+    Standalone,
 }
 
-pub fn note(pieces: &[Piece], links: Links) -> Html {
-    Writer::new(links, &[], &[]).write(pieces)
+/// Renders a `doc` or a `says` as paragraphs.
+pub fn note(book: &Book, text: &str) -> Html {
+    let context = Context::Format { book, card: |_, _| unreachable!("the parser embeds items only in pages") };
+    Writer::new(context, &[], &[]).write(&book.parse_note(text))
 }
 
-pub fn page(chapter: &Chapter, links: Links) -> Html {
+/// Renders a whole page, under its title.
+pub fn page(chapter: &Chapter, context: Context) -> Html {
     let title = chapter.headings.is_empty().then(|| html!("<h1>{}</h1>", chapter.title));
-    html!("{}{}", title, Writer::new(links, &chapter.headings, &chapter.placed).write(&chapter.pieces))
+    html!("{}{}", title, Writer::new(context, &chapter.headings, &chapter.embedded).write(&chapter.pieces))
 }
 
 struct Writer<'a> {
-    links: Links<'a>,
+    context: Context<'a>,
     headings: &'a [Heading],
-    placed: &'a [Block],
+    embedded: &'a [Block],
     events: Vec<Event<'a>>,
     shown: HashSet<Block>,
     headings_seen: usize,
-    /// What ends the open heading, which is a link and so may hold none.
+    /// The closing tags of the open heading. A heading is itself a link, so links inside it are dropped.
     heading_end: Option<Html>,
     /// Where in `events` the words start that the next mark is about.
     sentence: usize,
@@ -43,32 +47,41 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(links: Links<'a>, headings: &'a [Heading], placed: &'a [Block]) -> Self {
-        let (events, shown) = Default::default();
-        Self { links, headings, placed, events, shown, headings_seen: 0, heading_end: None, sentence: 0, depth: 0 }
+    fn new(context: Context<'a>, headings: &'a [Heading], embedded: &'a [Block]) -> Self {
+        Self {
+            context,
+            headings,
+            embedded,
+            events: Vec::new(),
+            shown: HashSet::new(),
+            headings_seen: 0,
+            heading_end: None,
+            sentence: 0,
+            depth: 0,
+        }
     }
 
     fn write(mut self, mut pieces: &'a [Piece<'a>]) -> Html {
         while let [piece, rest @ ..] = pieces {
-            match (piece, self.links) {
+            match (piece, self.context) {
                 (Piece::Markdown(event), _) => self.event(event),
                 (Piece::Link(_) | Piece::LinkEnd, _) if self.heading_end.is_some() => {}
                 (Piece::Link(target), _) => self.link(target),
                 (Piece::LinkEnd, _) => self.event(&Event::End(TagEnd::Link)),
-                (Piece::Mark(_), Links::Schema(book)) => {
+                (Piece::Mark(_), Context::Format { book, .. }) => {
                     let (marks, after) = leading_marks(pieces);
                     self.marks(book, &marks);
                     pieces = after;
                     continue;
                 }
-                (Piece::Block(block), Links::Schema(book)) if self.shown.insert(*block) => {
-                    self.markup(book.card(*block))
+                (Piece::Block(block), Context::Format { book, card }) if self.shown.insert(*block) => {
+                    self.markup(card(book, *block))
                 }
-                (Piece::Block(block), Links::Schema(book)) => {
-                    let anchor = address::anchor(book.format, *block);
+                (Piece::Block(block), Context::Format { book, .. }) => {
+                    let anchor = url::anchor(book.format, *block);
                     self.markup(html!(r##"<p>See <a href="#{0}"><code>{0}</code></a> above.</p>"##, anchor));
                 }
-                (Piece::Mark(_) | Piece::Block(_), Links::Plain) => {}
+                (Piece::Mark(_) | Piece::Block(_), Context::Standalone) => {}
             }
             pieces = rest;
         }
@@ -82,20 +95,24 @@ impl<'a> Writer<'a> {
     }
 
     fn link(&mut self, target: &Target) {
-        let url = match (self.links, target) {
-            (Links::Schema(book), _) => address::target(book.format, target, self.placed),
-            (Links::Plain, Target::External(url)) => url.clone(),
-            (Links::Plain, _) => String::new(),
+        let url = match (self.context, target) {
+            (Context::Format { book, .. }, _) => url::target(book.format, target, self.embedded),
+            (Context::Standalone, Target::External(url)) => url.clone(),
+            (Context::Standalone, _) => String::new(),
         };
-        let (title, id) = ("".into(), "".into());
-        self.event(&Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url: url.into(), title, id }));
+        self.event(&Event::Start(Tag::Link {
+            link_type: LinkType::Inline,
+            dest_url: url.into(),
+            title: "".into(),
+            id: "".into(),
+        }));
     }
 
     fn event(&mut self, event: &Event<'a>) {
         match event {
             Event::Start(Tag::Heading { .. }) => self.heading(),
             Event::End(TagEnd::Heading(_)) => self.events.extend(self.heading_end.take().map(raw)),
-            // What scrolls takes the focus, so that keys can scroll it.
+            // A box that scrolls must be focusable, or the keyboard cannot scroll it.
             Event::Start(Tag::CodeBlock(_)) => self.markup(html!(r#"<pre tabindex="0"><code>"#)),
             Event::Start(Tag::Table(_)) => {
                 self.events.extend([raw(html!(r#"<div class="scroll" tabindex="0">"#)), event.clone()])
@@ -125,7 +142,7 @@ impl<'a> Writer<'a> {
         self.markup(start);
     }
 
-    /// Shows marks, and ties the words before them to the filters.
+    /// Renders confidence marks, and wraps the sentence before them so that the filters can fade it.
     fn marks(&mut self, book: &Book, marks: &[&Mark]) {
         self.markup(Html::join(marks.iter().map(|mark| rating::mark(book, mark)), " "));
         if self.depth == 0 {

@@ -1,4 +1,4 @@
-//! Example bytes.
+//! The synthetic files that example bytes are taken from.
 
 use layoutc_census::{Item, Node, inspect};
 use layoutc_spec::{Format, RecordId};
@@ -13,7 +13,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Whether it has the format's magic.
+    /// Whether the sample has the format's magic.
     pub fn is_of(&self, format: &Format) -> bool {
         let has = |(at, magic): (u64, &[u8])| self.bytes.get(at as usize..).is_some_and(|rest| rest.starts_with(magic));
         format.magic().is_some_and(has)

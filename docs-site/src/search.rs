@@ -5,11 +5,11 @@ use layoutc_spec::{EnumId, Format, RecordId};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::Serialize;
 
-use crate::address;
-use crate::book::{Book, Chapter};
-use crate::pages::{Group, Page};
+use crate::chapter::Chapter;
+use crate::items::field::type_name;
+use crate::{rating, url};
 
-/// Something that can be found.
+/// One result that a search can give.
 #[derive(Clone, Serialize)]
 pub struct Entry {
     kind: &'static str,
@@ -34,20 +34,16 @@ impl Entry {
 pub struct Index(Vec<Entry>);
 
 impl Index {
-    pub fn add_pages(&mut self, folder: &str, group: &str, pages: &[Page]) {
-        self.add(folder, group, pages.iter().flat_map(|page| page.entries.iter().cloned()));
+    /// Adds the records, values and claims of a format.
+    pub fn add_items(&mut self, format: &Format) {
+        let records = format.record_ids().flat_map(|id| record(format, id));
+        self.add(&url::folder(format), &format.name, records.chain(vocabulary(format)));
     }
 
-    pub fn add_format(&mut self, book: &Book, groups: &[Group]) {
-        let (format, folder) = (book.format, address::folder(book.format));
-        groups.iter().for_each(|group| self.add_pages(&folder, &format.name, &group.pages));
-        self.add(&folder, &format.name, format.record_ids().flat_map(|id| record(format, id)));
-        self.add(&folder, &format.name, vocabulary(format));
-    }
-
-    fn add(&mut self, folder: &str, group: &str, entries: impl IntoIterator<Item = Entry>) {
-        let placed = |entry: Entry| Entry { href: format!("{folder}{}", entry.href), group: group.to_owned(), ..entry };
-        self.0.extend(entries.into_iter().map(placed));
+    /// Adds entries whose links are relative to `folder`. Results show `group` beside their titles.
+    pub fn add(&mut self, folder: &str, group: &str, entries: impl IntoIterator<Item = Entry>) {
+        let locate = |entry: Entry| Entry { href: format!("{folder}{}", entry.href), group: group.to_owned(), ..entry };
+        self.0.extend(entries.into_iter().map(locate));
     }
 
     pub fn script(&self) -> Vec<u8> {
@@ -84,19 +80,15 @@ pub fn sections(chapter: &Chapter) -> Vec<Entry> {
 fn record(format: &Format, id: RecordId) -> Vec<Entry> {
     let record = &format[id];
     let member = |kind, name: &str, text| {
-        Entry::new(kind, &format!("{}.{name}", record.name), text, address::member(format, id, name))
+        Entry::new(kind, &format!("{}.{name}", record.name), text, url::member(format, id, name))
     };
     let fields = record.fields.iter().map(|field| {
         let offset = field.offset.map(|offset| format!("{offset:#04X} · ")).unwrap_or_default();
-        let ty = crate::items::field::type_name(field);
+        let ty = type_name(field);
         member(
             "field",
             &field.name,
-            format!(
-                "{offset}{ty} · {}. {}",
-                crate::items::rating::label(field.rating.level),
-                prose::text(format, &field.doc)
-            ),
+            format!("{offset}{ty} · {}. {}", rating::label(field.rating.level), prose::text(format, &field.doc)),
         )
     });
     let links = record.links.iter().map(|link| member("link", &link.name, prose::text(format, &link.doc)));
@@ -104,13 +96,13 @@ fn record(format: &Format, id: RecordId) -> Vec<Entry> {
         .lets
         .iter()
         .map(|named| member("rule", &named.name, format!("{} {}", prose::text(format, &named.doc), named.value.text)));
-    let own = Entry::new("record", &record.name, prose::text(format, &record.doc), address::record(format, id));
+    let own = Entry::new("record", &record.name, prose::text(format, &record.doc), url::record(format, id));
     [own].into_iter().chain(fields).chain(links).chain(lets).collect()
 }
 
 fn vocabulary(format: &Format) -> Vec<Entry> {
     let text = |doc: &str| prose::text(format, doc);
-    let item = |kind, block, name: &str, doc: &str| Entry::new(kind, name, text(doc), address::item(format, block));
+    let item = |kind, block, name: &str, doc: &str| Entry::new(kind, name, text(doc), url::item(format, block));
     let mut entries = Vec::new();
     for (index, names) in format.enums.iter().enumerate() {
         let own = item("enum", Block::Enum(EnumId(index)), &names.name, &names.doc);
@@ -136,7 +128,7 @@ fn vocabulary(format: &Format) -> Vec<Entry> {
     entries.extend(claims.map(|(index, claim)| item("claim", Block::Claim(index), &claim.name, &claim.says)));
     entries.extend(format.constants.iter().enumerate().map(|(index, constant)| {
         let words = format!("{} · {}", prose::spell(&constant.value), text(&constant.doc));
-        Entry::new("constant", &constant.name, words, address::target(format, &prose::Target::Constant(index), &[]))
+        Entry::new("constant", &constant.name, words, url::target(format, &prose::Target::Constant(index), &[]))
     }));
     entries
 }

@@ -6,28 +6,28 @@ use layoutc_spec::prose::Block;
 use layoutc_spec::{Element, Format, Link, RecordId, Rule, Shape};
 use tera::Value;
 
-use super::Card;
+use super::card::Card;
 use crate::book::Book;
 use crate::html::{Html, list};
-use crate::{address, templates};
+use crate::{templates, url};
 
-const LINE: usize = 32;
+const LINE_HEIGHT: usize = 32;
 const INDENT: usize = 28;
-const LETTER: usize = 7;
-const LANE: usize = 16;
-const LEAST_WIDTH: usize = 720;
-/// So many bare cases of a union share a line.
-const ABREAST: usize = 4;
+const LETTER_WIDTH: usize = 7;
+const WIRE_GAP: usize = 16;
+const MIN_WIDTH: usize = 720;
+/// How many cases of a union share a line, when they refer to nothing and nothing refers to them.
+const PER_LINE: usize = 4;
 
 /// A record's place in the tree.
 struct Node {
     record: RecordId,
-    /// Its parent's position among the nodes.
+    /// The parent's position among the nodes.
     parent: Option<usize>,
     depth: usize,
-    /// The link that leads to it.
+    /// The name of the link that leads to the record.
     via: String,
-    /// It is one of many cases of a union.
+    /// Whether the record is one of many cases of a union.
     crowded: bool,
 }
 
@@ -35,7 +35,7 @@ struct Tree<'f> {
     format: &'f Format,
     nodes: Vec<Node>,
     /// The position among the nodes of each record.
-    placed: BTreeMap<RecordId, usize>,
+    positions: BTreeMap<RecordId, usize>,
     /// The other records that each one refers to.
     refers: BTreeMap<RecordId, BTreeSet<RecordId>>,
 }
@@ -51,18 +51,21 @@ pub fn held(link: &Link) -> Vec<RecordId> {
 
 impl<'f> Tree<'f> {
     fn new(format: &'f Format) -> Self {
-        let mut tree = Self { format, nodes: Vec::new(), placed: BTreeMap::new(), refers: BTreeMap::new() };
+        let mut tree = Self { format, nodes: Vec::new(), positions: BTreeMap::new(), refers: BTreeMap::new() };
         for record in [format.root].into_iter().chain(format.record_ids()) {
-            if !tree.placed.contains_key(&record) {
-                tree.place(Node { record, parent: None, depth: 0, via: String::new(), crowded: false });
+            if !tree.positions.contains_key(&record) {
+                tree.insert(Node { record, parent: None, depth: 0, via: String::new(), crowded: false });
             }
         }
         tree
     }
 
-    fn place(&mut self, node: Node) {
-        let (format, id, depth, position) = (self.format, node.record, node.depth, self.nodes.len());
-        self.placed.insert(id, position);
+    fn insert(&mut self, node: Node) {
+        let format = self.format;
+        let id = node.record;
+        let depth = node.depth;
+        let position = self.nodes.len();
+        self.positions.insert(id, position);
         self.nodes.push(node);
         let indices = format[id].fields.iter().flat_map(|field| &field.rules);
         let mut tables: Vec<_> =
@@ -75,19 +78,19 @@ impl<'f> Tree<'f> {
             }
             let records = held(link);
             for &record in &records {
-                if let Some(&earlier) = self.placed.get(&record) {
+                if let Some(&earlier) = self.positions.get(&record) {
                     if self.nodes[earlier].parent != Some(position) {
                         self.refers.entry(id).or_default().insert(record);
                     }
                     continue;
                 }
                 let via = format!("{}{}", link.name, if link.is_list() { "[]" } else { "" });
-                self.place(Node {
+                self.insert(Node {
                     record,
                     parent: Some(position),
                     depth: depth + 1,
                     via,
-                    crowded: records.len() > ABREAST,
+                    crowded: records.len() > PER_LINE,
                 });
             }
         }
@@ -98,13 +101,14 @@ impl<'f> Tree<'f> {
     fn lines(&self) -> Vec<Vec<usize>> {
         let parents: BTreeSet<_> = self.nodes.iter().filter_map(|node| node.parent).collect();
         let targets: BTreeSet<_> = self.refers.values().flatten().collect();
-        let is_bare = |at: usize| {
+        let is_leaf_case = |at: usize| {
             let Node { record, crowded, .. } = &self.nodes[at];
             *crowded && !parents.contains(&at) && !targets.contains(record) && self.refers[record].is_empty()
         };
         let all: Vec<_> = (0..self.nodes.len()).collect();
-        let runs = all.chunk_by(|&a, &b| is_bare(a) && is_bare(b) && self.nodes[a].parent == self.nodes[b].parent);
-        runs.flat_map(|run| run.chunks(ABREAST)).map(<[usize]>::to_vec).collect()
+        let runs =
+            all.chunk_by(|&a, &b| is_leaf_case(a) && is_leaf_case(b) && self.nodes[a].parent == self.nodes[b].parent);
+        runs.flat_map(|run| run.chunks(PER_LINE)).map(<[usize]>::to_vec).collect()
     }
 
     fn arrows(&self, node: &Node) -> String {
@@ -114,7 +118,8 @@ impl<'f> Tree<'f> {
 }
 
 pub fn card(book: &Book) -> Html {
-    let (format, tree) = (book.format, Tree::new(book.format));
+    let format = book.format;
+    let tree = Tree::new(book.format);
     let lines = tree.lines();
     let needs = |line: &Vec<usize>| {
         let letters = |node: &Node| {
@@ -122,15 +127,16 @@ pub fn card(book: &Book) -> Html {
                 + if line.len() > 1 { 4 } else { node.via.len() + tree.arrows(node).len() + 10 }
         };
         let widest = line.iter().map(|&at| letters(&tree.nodes[at])).max().unwrap_or(0);
-        tree.nodes[line[0]].depth * INDENT + widest * LETTER * if line.len() > 1 { ABREAST } else { 1 }
+        tree.nodes[line[0]].depth * INDENT + widest * LETTER_WIDTH * if line.len() > 1 { PER_LINE } else { 1 }
     };
-    let right = lines.iter().map(needs).fold(LEAST_WIDTH, usize::max);
+    let right = lines.iter().map(needs).fold(MIN_WIDTH, usize::max);
     let mut top = Vec::new();
     let mut boxes = Vec::new();
     for (line, nodes) in lines.iter().enumerate() {
         for (column, node) in nodes.iter().map(|&at| &tree.nodes[at]).enumerate() {
-            let (left, y) = (node.depth * INDENT, line * LINE);
-            let pitch = (right - left + 6) / if nodes.len() > 1 { ABREAST } else { 1 };
+            let left = node.depth * INDENT;
+            let y = line * LINE_HEIGHT;
+            let pitch = (right - left + 6) / if nodes.len() > 1 { PER_LINE } else { 1 };
             let branch = node
                 .parent
                 .filter(|_| column == 0)
@@ -138,7 +144,7 @@ pub fn card(book: &Book) -> Html {
             let ties = [node.record].into_iter().chain(tree.refers[&node.record].iter().copied());
             top.push(y);
             boxes.push(object! {
-                name: &format[node.record].name, href: address::record(format, node.record), branch, depth: node.depth,
+                name: &format[node.record].name, href: url::record(format, node.record), branch, depth: node.depth,
                 via: (nodes.len() == 1).then_some(&node.via), arrows: tree.arrows(node),
                 tie: Html::join(ties.map(|id| html!("box:{}", format[id].name)), " "),
                 x: left + column * pitch, y, width: pitch - 6,
@@ -146,8 +152,7 @@ pub fn card(book: &Book) -> Html {
         }
     }
     let wires = wires(&tree, &top, right);
-    let diagram =
-        object! { width: right + wires.len() * LANE + 12, height: lines.len() * LINE - 4, boxes, wires: list(wires) };
+    let diagram = object! { width: right + wires.len() * WIRE_GAP + 12, height: lines.len() * LINE_HEIGHT - 4, boxes, wires: list(wires) };
     let fact = html!(
         "Each record hangs below the one that leads to it, with the name of that link; <code>[]</code> marks a list. Arrows are indices and shared records."
     );
@@ -159,13 +164,13 @@ pub fn card(book: &Book) -> Html {
 fn wires(tree: &Tree, top: &[usize], right: usize) -> Vec<Value> {
     let mut sources = BTreeMap::<_, Vec<_>>::new();
     for (source, targets) in &tree.refers {
-        targets.iter().for_each(|target| sources.entry(*target).or_default().push(top[tree.placed[source]] + 19));
+        targets.iter().for_each(|target| sources.entry(*target).or_default().push(top[tree.positions[source]] + 19));
     }
     let mut wires: Vec<_> =
-        sources.into_iter().map(|(target, from)| (target, top[tree.placed[&target]] + 8, from)).collect();
+        sources.into_iter().map(|(target, from)| (target, top[tree.positions[&target]] + 8, from)).collect();
     wires.sort_by_key(|(_, to, from)| from.iter().map(|from| from.abs_diff(*to)).max());
-    let drawn = wires.into_iter().enumerate().map(|(lane, (target, to, from))| {
-        let x = right + (lane + 1) * LANE + 4;
+    let drawn = wires.into_iter().enumerate().map(|(index, (target, to, from))| {
+        let x = right + (index + 1) * WIRE_GAP + 4;
         let path = from.into_iter().map(|from| {
             let (turn, end) = if from < to { (5, to - 5) } else { (-5, to + 5) };
             format!("M{right} {from}H{x}q5 0 5 {turn}V{end}q0 {turn} -5 {turn}H{right}")

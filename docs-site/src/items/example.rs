@@ -4,12 +4,12 @@ use layoutc_census::{Item, Node, printable};
 use layoutc_spec::{Format, Position, RecordId};
 use tera::Value;
 
-use crate::address;
 use crate::book::Book;
 use crate::html::list;
+use crate::url;
 
 /// The most bytes that are shown of one field or link.
-const SHOWN: usize = 24;
+const MAX_BYTES: usize = 24;
 
 pub fn of_record(book: &Book, id: RecordId) -> Option<Value> {
     let format = book.format;
@@ -22,11 +22,12 @@ pub fn of_record(book: &Book, id: RecordId) -> Option<Value> {
             Item::Link(link) => (&format[link].name, true),
             Item::Record(_) => return None,
         };
-        let bytes = sample.bytes.get(node.offset..)?.get(..node.size.min(SHOWN)).filter(|bytes| !bytes.is_empty())?;
+        let bytes =
+            sample.bytes.get(node.offset..)?.get(..node.size.min(MAX_BYTES)).filter(|bytes| !bytes.is_empty())?;
         let hex: Vec<_> =
-            bytes.iter().map(|byte| format!("{byte:02X}")).chain((node.size > SHOWN).then(|| "…".into())).collect();
+            bytes.iter().map(|byte| format!("{byte:02X}")).chain((node.size > MAX_BYTES).then(|| "…".into())).collect();
         Some(object! {
-            id: address::member_anchor(format, id, name), name, is_link, level: node.level.name(),
+            id: url::member_anchor(format, id, name), name, is_link, level: node.level.name(),
             offset: format!("{:#06X}", node.offset), hex: hex.join(" "), value: value(format, node),
         })
     };
@@ -35,7 +36,7 @@ pub fn of_record(book: &Book, id: RecordId) -> Option<Value> {
     )
 }
 
-/// An offset is also in hexadecimal, like the addresses that it leads to.
+/// A node's value. An offset is also given in hexadecimal, to match the first column.
 fn value(format: &Format, node: &Node) -> String {
     let is_offset = matches!(node.item, Item::Field(id) if format[id.record].links.iter().any(|link| {
         matches!(link.position, Position::At { field, .. } if field == id)

@@ -5,11 +5,12 @@ use layoutc_spec::{
     Base, Field, FieldId, FieldType, Format, Formula, Link, Literal, Position, Role, Rule, Shape, TableIndex,
 };
 
-use super::formula::{literal, show};
-use super::{Row, evidence};
-use crate::address;
+use super::formula::{expression, literal};
+use super::table::Row;
+use super::{evidence, map};
 use crate::book::Book;
 use crate::html::Html;
+use crate::url;
 
 pub fn type_name(field: &Field) -> String {
     match field.ty {
@@ -22,7 +23,7 @@ pub fn type_name(field: &Field) -> String {
 }
 
 /// The offset, size and type cells.
-pub fn lead(format: &Format, id: FieldId) -> Vec<Html> {
+fn cells(format: &Format, id: FieldId) -> Vec<Html> {
     let field = &format[id];
     let offset = match (field.offset, id.follows(format), field.after) {
         (Some(offset), ..) => format!("{offset:#04X}"),
@@ -36,9 +37,9 @@ pub fn lead(format: &Format, id: FieldId) -> Vec<Html> {
 pub fn row<'a>(book: &Book<'a>, id: FieldId) -> Row<'a> {
     let field = &book.format[id];
     Row {
-        id: address::member_anchor(book.format, id.record, &field.name),
+        id: url::member_anchor(book.format, id.record, &field.name),
         href: None,
-        lead: lead(book.format, id),
+        cells: cells(book.format, id),
         name: field.name.clone(),
         doc: &field.doc,
         facts: facts(book, id),
@@ -48,10 +49,11 @@ pub fn row<'a>(book: &Book<'a>, id: FieldId) -> Row<'a> {
 }
 
 fn facts(book: &Book, id: FieldId) -> Vec<Html> {
-    let (format, field) = (book.format, &book.format[id]);
+    let format = book.format;
+    let field = &book.format[id];
     let mut facts = Vec::new();
-    facts.extend(field.when.iter().map(|when| html!("Present when {}.", show(book, when))));
-    facts.extend(field.width.iter().map(|width| html!("Stored in {} bits.", show(book, width))));
+    facts.extend(field.when.iter().map(|when| html!("Present when {}.", expression(book, when))));
+    facts.extend(field.width.iter().map(|width| html!("Stored in {} bits.", expression(book, width))));
     facts.extend(field.names.map(|names| {
         let what = if format[names].bits { "bits" } else { "values" };
         html!("Its {} are named in {}.", what, book.item_link(Block::Enum(names), &format[names].name))
@@ -63,20 +65,20 @@ fn facts(book: &Book, id: FieldId) -> Vec<Html> {
             facts.push(html!("{} zero.", must))
         }
         Role::Constant(value) => facts.push(html!("{} {}.", must, literal(value))),
-        Role::Computed(formula) => facts.push(html!("Computed as {}.", show(book, formula))),
+        Role::Computed(formula) => facts.push(html!("Computed as {}.", expression(book, formula))),
         Role::Stored | Role::Derived => {}
     }
     facts.extend(field.rules.iter().filter_map(|rule| match rule {
         Rule::Allowed(values) => Some(html!("{} one of {}.", must, Html::join(values.iter().map(literal), ", "))),
         Rule::Index(index) => Some(html!("An index into {}.", table(book, *index))),
-        Rule::Holds(formula) => Some(html!("A good value meets {}.", show(book, formula))),
+        Rule::Holds(formula) => Some(html!("A good value meets {}.", expression(book, formula))),
         Rule::Constant | Rule::Computed | Rule::Boolean => None,
     }));
-    facts.extend(field.checked_when.iter().map(|when| html!("That is checked only when {}.", show(book, when))));
+    facts.extend(field.checked_when.iter().map(|when| html!("That is checked only when {}.", expression(book, when))));
     facts
 }
 
-/// What an index names.
+/// The table that an index refers to, in words.
 pub fn table(book: &Book, index: TableIndex) -> Html {
     let link = &book.format[index.table];
     let record = link.record(book.format).map(|record| html!(", a table of {}", book.record_link(record)));
@@ -93,7 +95,7 @@ fn uses(book: &Book, id: FieldId) -> Vec<Html> {
         let record = link.record(format).map(|record| html!(" → {}", book.record_link(record)));
         let from = match link.position {
             Position::At { field, base, .. } if field == id && base != Base::File => {
-                Some(html!(", from {}", super::link::base(book, base)))
+                Some(html!(", from {}", map::base(book, base)))
             }
             _ => None,
         };
@@ -102,7 +104,7 @@ fn uses(book: &Book, id: FieldId) -> Vec<Html> {
     for (index, section) in format.layout.sections.iter().enumerate() {
         let edges = [("offset", section.start), ("size", section.size), ("end", section.end)];
         let named = edges.into_iter().filter(|(_, field)| *field == Some(id));
-        uses.extend(named.map(|(edge, _)| html!("The {} of the section {}.", edge, super::map::link(book, index))));
+        uses.extend(named.map(|(edge, _)| html!("The {} of the section {}.", edge, map::link(book, index))));
     }
     uses
 }

@@ -3,26 +3,28 @@
 use layoutc_spec::prose::{self, Block, Target};
 use layoutc_spec::{Choice, EnumId, Expr, ExprKind, Format, Formula, Literal, RecordId};
 
-use crate::address;
 use crate::book::Book;
 use crate::html::Html;
+use crate::url;
 
-pub fn show(book: &Book, formula: &Formula) -> Html {
+/// An expression as it was written, with its names linked.
+pub fn expression(book: &Book, formula: &Formula) -> Html {
     let members: Vec<_> = formula.expr.descendants().filter_map(|expr| member(book.format, expr)).collect();
     let parts = tokens(formula.text.trim()).map(|token| match token {
         "if" | "then" | "else" | "in" => html!(r#"<span class="keyword">{}</span>"#, token),
         _ if is_literal(token) => html!(r#"<span class="literal">{}</span>"#, token),
-        _ => match meaning(book.format, &members, token) {
-            Some(target) => html!(r#"<a href="{}">{}</a>"#, address::target(book.format, &target, &[]), token),
+        _ => match resolve(book.format, &members, token) {
+            Some(target) => html!(r#"<a href="{}">{}</a>"#, url::target(book.format, &target, &[]), token),
             None => html!("{}", token),
         },
     });
     html!(r#"<code class="formula">{}</code>"#, parts.collect::<Html>())
 }
 
-/// "A when x, otherwise B".
+/// A choice in words: "A when x, otherwise B".
 pub fn choice<T>(book: &Book, choice: &Choice<T>, name: impl Fn(&T) -> &'static str) -> Html {
-    let cases = choice.cases.iter().map(|(when, value)| html!("{} when {}, otherwise ", name(value), show(book, when)));
+    let cases =
+        choice.cases.iter().map(|(when, value)| html!("{} when {}, otherwise ", name(value), expression(book, when)));
     html!("{}{}", cases.collect::<Html>(), name(&choice.otherwise))
 }
 
@@ -74,8 +76,9 @@ fn member<'f>(format: &'f Format, expr: &Expr) -> Option<(&'f str, RecordId)> {
     }
 }
 
-/// What a word names. One that names members of two records gets no link, which is better than a wrong one.
-fn meaning(format: &Format, members: &[(&str, RecordId)], word: &str) -> Option<Target> {
+/// What a word of an expression names. A word that names members of two records gets no link, which is better than
+/// a wrong link.
+fn resolve(format: &Format, members: &[(&str, RecordId)], word: &str) -> Option<Target> {
     let mut records = members.iter().filter(|(name, _)| *name == word).map(|(_, record)| *record);
     match records.next() {
         Some(record) => records.all(|other| other == record).then(|| Target::Member(record, word.to_owned())),

@@ -6,20 +6,19 @@ use std::ops::Range;
 use layoutc_spec::{Field, Format, RecordId, Role};
 use tera::Value;
 
-use super::rating;
 use crate::html::{Html, list};
-use crate::{address, templates};
+use crate::{rating, templates, url};
 
 const WIDTH: u64 = 16;
 
-/// Fields that do not overlap. A line has more than one lane where fields are alternatives.
-type Lane<'f> = Vec<(Range<u64>, &'f Field)>;
+/// Fields that do not overlap. A line has more than one track where fields are alternatives.
+type Track<'f> = Vec<(Range<u64>, &'f Field)>;
 
-pub fn show(format: &Format, id: RecordId) -> Html {
+pub fn render(format: &Format, id: RecordId) -> Html {
     let fields = &format[id].fields;
     let cell = |field: &Field, columns: Option<&Range<u64>>| -> Value {
         object! {
-            id: address::member_anchor(format, id, &field.name), name: &field.name, size: field.size,
+            id: url::member_anchor(format, id, &field.name), name: &field.name, size: field.size,
             level: field.rating.level.name(), filter: rating::filter(&field.rating),
             conditional: field.when.is_some(), constant: matches!(field.role, Role::Constant(_)),
             column: columns.map(|columns| columns.start + 2), span: columns.map(|columns| columns.end - columns.start),
@@ -27,12 +26,12 @@ pub fn show(format: &Format, id: RecordId) -> Html {
     };
     let mut shown = Vec::new();
     let mut next = 0;
-    for (line, lanes) in lines(fields) {
-        shown.extend((line > next).then(|| object! { address: "⋮", cells: list::<Value>([]) }));
-        for (index, lane) in lanes.iter().enumerate() {
-            let address = if index == 0 { format!("{:#04X}", line * WIDTH) } else { "or".into() };
+    for (line, tracks) in lines(fields) {
+        shown.extend((line > next).then(|| object! { offset: "⋮", cells: list::<Value>([]) }));
+        for (index, track) in tracks.iter().enumerate() {
+            let offset = if index == 0 { format!("{:#04X}", line * WIDTH) } else { "or".into() };
             shown
-                .push(object! { address, cells: list(lane.iter().map(|(columns, field)| cell(field, Some(columns)))) });
+                .push(object! { offset, cells: list(track.iter().map(|(columns, field)| cell(field, Some(columns)))) });
         }
         next = line + 1;
     }
@@ -42,22 +41,22 @@ pub fn show(format: &Format, id: RecordId) -> Html {
 }
 
 /// The lines in which a field starts or ends. Those in between, which only long fields cross, are left out.
-fn lines(fields: &[Field]) -> BTreeMap<u64, Vec<Lane<'_>>> {
+fn lines(fields: &[Field]) -> BTreeMap<u64, Vec<Track<'_>>> {
     let sized = fields.iter().filter(|field| field.size > 0);
     let placed = sized.filter_map(|field| Some((field.offset?..field.offset?.saturating_add(field.size), field)));
     let edges = |bytes: &Range<u64>| [bytes.start / WIDTH, (bytes.end - 1) / WIDTH];
-    let mut lines: BTreeMap<_, Vec<Lane>> =
+    let mut lines: BTreeMap<_, Vec<Track>> =
         placed.clone().flat_map(|(bytes, _)| edges(&bytes)).map(|line| (line, Vec::new())).collect();
     for (bytes, field) in placed {
         let [first, last] = edges(&bytes);
-        for (line, lanes) in lines.range_mut(first..=last) {
+        for (line, tracks) in lines.range_mut(first..=last) {
             let columns = bytes.start.saturating_sub(line * WIDTH)..WIDTH.min(bytes.end - line * WIDTH);
-            let is_free = |lane: &&mut Lane| {
-                lane.iter().all(|(taken, _)| taken.end <= columns.start || columns.end <= taken.start)
+            let is_free = |track: &&mut Track| {
+                track.iter().all(|(taken, _)| taken.end <= columns.start || columns.end <= taken.start)
             };
-            match lanes.iter_mut().find(is_free) {
-                Some(lane) => lane.push((columns, field)),
-                None => lanes.push(vec![(columns, field)]),
+            match tracks.iter_mut().find(is_free) {
+                Some(track) => track.push((columns, field)),
+                None => tracks.push(vec![(columns, field)]),
             }
         }
     }

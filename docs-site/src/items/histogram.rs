@@ -6,58 +6,60 @@ use layoutc_census::{Distribution, FieldStats, Number, Origin, Set, Span, counte
 use layoutc_spec::FieldId;
 use tera::Value;
 
-use super::{evidence, formula};
+use super::formula;
 use crate::book::Book;
 use crate::html::list;
+use crate::provenance::not_evidence;
 
 /// The most bars in one histogram.
 const BARS: usize = 8;
 
-pub struct Values {
+/// A field's histograms, and a line that sums them up.
+pub struct Histograms {
     pub summary: String,
     pub histograms: Value,
 }
 
 /// A field's values in some files.
-pub struct Measured {
+pub struct Measurement {
     pub files: String,
     pub stats: FieldStats,
 }
 
 /// A field's values in the retail files of each game that it is rated for, and in other real files.
 /// Synthetic files stand in where there are none.
-pub fn measured(book: &Book, id: FieldId) -> Vec<Measured> {
+pub fn measured(book: &Book, id: FieldId) -> Vec<Measurement> {
     let rated = &book.format[id].rating.games;
     let games: Vec<_> =
         if rated.is_empty() { vec![None] } else { rated.keys().map(|game| Some(game.as_str())).collect() };
     let of_games = games.iter().filter_map(|game| {
         let files = game.map_or("retail files".into(), |game| format!("retail files of {}", book.game(game)));
-        Some(Measured { files, stats: book.report.field(&book.fingerprints, id, |set| set.is_evidence_for(*game))? })
+        Some(Measurement { files, stats: book.report.field(&book.fingerprints, id, |set| set.is_evidence_for(*game))? })
     });
     let is_other = |set: &Set| !games.iter().any(|game| set.is_evidence_for(*game));
     let other = |origin| {
         let stats = book.report.field(&book.fingerprints, id, |set| set.origin == origin && is_other(set))?;
-        Some(Measured { files: format!("{}, not evidence", evidence::not_evidence(origin)), stats })
+        Some(Measurement { files: format!("{}, not evidence", not_evidence(origin)), stats })
     };
     let real: Vec<_> = of_games.chain(other(Origin::Retail)).chain(other(Origin::Unverified)).collect();
     if real.is_empty() { Vec::from_iter(other(Origin::Synthetic)) } else { real }
 }
 
-pub fn of_field(book: &Book, id: FieldId) -> Option<Values> {
+pub fn of_field(book: &Book, id: FieldId) -> Option<Histograms> {
     let measured = measured(book, id);
     let first = measured.first()?;
     let span = first.stats.lanes.iter().filter_map(|lane| lane.values.span()).reduce(Span::join)?;
     let pooled = |stats: &FieldStats| stats.lanes.iter().any(|lane| lane.values.count() > stats.count);
     let elements = if pooled(&first.stats) || first.stats.lanes.len() > 1 { "elements of " } else { "" };
     let summary = format!("{elements}{} in {}", label(book, id, span), first.files);
-    let histograms = measured.iter().map(|Measured { files, stats }| {
+    let histograms = measured.iter().map(|Measurement { files, stats }| {
         // Lanes that are all alike, such as those of a run of zeros, are shown once.
         let alike = stats.lanes.windows(2).all(|pair| pair[0].values == pair[1].values);
         let lanes =
             stats.lanes.iter().take(if alike { 1 } else { usize::MAX }).map(|lane| bars(book, id, &lane.values));
         object! { pooled: pooled(stats), files, count: counted(stats.count, "record"), lanes: list(lanes), leads: stats.leads().join("; ") }
     });
-    Some(Values { summary, histograms: list(histograms) })
+    Some(Histograms { summary, histograms: list(histograms) })
 }
 
 fn bars(book: &Book, id: FieldId, values: &Distribution) -> Value {

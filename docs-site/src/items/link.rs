@@ -1,25 +1,24 @@
 //! A link's row: what it holds, where, and how much.
 
-use layoutc_spec::{
-    Base, Codec, Element, Encoding, FieldId, Link, LinkId, Literal, Packing, Position, Shape, TableIndex,
-};
+use layoutc_spec::{Codec, Element, Encoding, FieldId, Link, LinkId, Literal, Packing, Position, Shape, TableIndex};
 
-use super::formula::{choice, literal, show};
-use super::{Row, evidence, field, map};
-use crate::address;
+use super::formula::{choice, expression, literal};
+use super::table::Row;
+use super::{evidence, field, map};
 use crate::book::Book;
 use crate::html::Html;
+use crate::{markdown, url};
 
 pub fn row<'a>(book: &Book<'a>, id: LinkId) -> Row<'a> {
     let link = &book.format[id];
     let mut facts = Vec::new();
-    facts.extend(link.when.iter().map(|when| html!("Present when {}.", show(book, when))));
+    facts.extend(link.when.iter().map(|when| html!("Present when {}.", expression(book, when))));
     facts.push(html!("{}, {}.", extent(book, link), position(book, id)));
     facts.extend(content(book, id));
     facts.extend(link.packing.iter().flat_map(|packing| compression(book, id, packing)));
     facts.extend(placement(book, id));
     Row {
-        id: address::member_anchor(book.format, id.record, &link.name),
+        id: url::member_anchor(book.format, id.record, &link.name),
         name: link.name.clone(),
         doc: &link.doc,
         facts,
@@ -47,22 +46,14 @@ fn codec(codec: &Codec) -> &'static str {
     }
 }
 
-pub fn base(book: &Book, base: Base) -> Html {
-    match base {
-        Base::File => html!("the start of the file"),
-        Base::Record => html!("the start of this record"),
-        Base::Section(section) => html!("the start of {}", map::link(book, section.0)),
-    }
-}
-
 fn element(book: &Book, element: &Element) -> Html {
     match element {
         Element::Scalar(scalar) => html!("<code>{}</code>", scalar.name()),
-        Element::Narrow(_, width) => html!("unsigned integers of {} bits", show(book, width)),
+        Element::Narrow(_, width) => html!("unsigned integers of {} bits", expression(book, width)),
         Element::Array(scalar, lanes) => html!("<code>{}[{}]</code>", scalar.name(), lanes),
         Element::Bytes => html!("bytes"),
         Element::Padding => html!("zero bytes"),
-        Element::Text(None) => html!(r#"<a href="{}#reading-a-file">text</a>"#, address::STRUCTURE),
+        Element::Text(None) => html!(r#"<a href="{}#reading-a-file">text</a>"#, url::STRUCTURE),
         Element::Text(Some(own)) => html!("{} text", encoding(own)),
         Element::Record(record) => book.record_link(*record),
         Element::Union(_) => html!("one of the cases below"),
@@ -76,11 +67,13 @@ fn extent(book: &Book, link: &Link) -> Html {
         (Shape::One, Element::Text(_)) => html!("Zero-terminated {}", what),
         (Shape::One, Element::Union(_)) => html!("One of the cases below"),
         (Shape::One, _) => html!("One {}", what),
-        (Shape::Count(size) | Shape::Size(size), _) if is_raw => html!("{} {}", show(book, size), what),
-        (Shape::Count(count), _) => html!("{} × {}", show(book, count), what),
-        (Shape::Size(size), _) => html!("{} bytes, filled by {}", show(book, size), what),
+        (Shape::Count(size) | Shape::Size(size), _) if is_raw => html!("{} {}", expression(book, size), what),
+        (Shape::Count(count), _) => html!("{} × {}", expression(book, count), what),
+        (Shape::Size(size), _) => html!("{} bytes, filled by {}", expression(book, size), what),
         (Shape::Rest, _) => html!("The rest of the enclosing data or of the file, as {}", what),
-        (Shape::Until(last), _) => html!("A list of {}, up to and with the first for which {}", what, show(book, last)),
+        (Shape::Until(last), _) => {
+            html!("A list of {}, up to and with the first for which {}", what, expression(book, last))
+        }
         (Shape::Pooled(pool), _) => {
             html!("One list of {} in {}", what, book.member_link(pool.record, &book.format[*pool].name, None))
         }
@@ -101,7 +94,7 @@ fn position(book: &Book, id: LinkId) -> Html {
         Position::After(before) => html!("where {} ends", own(&format[*before].name)),
         Position::At { field, base: from, absent } => {
             let absent = absent.map(|absent| html!("; absent if that is {}", literal(&Literal::Int(absent))));
-            html!("at {} from {}{}", own(&format[*field].name), base(book, *from), absent)
+            html!("at {} from {}{}", own(&format[*field].name), map::base(book, *from), absent)
         }
         Position::Range(first) => html!("starting with the one at index {}", own(&format[*first].name)),
         Position::Pool => html!("and more such lists, wherever other records point"),
@@ -112,14 +105,20 @@ fn content(book: &Book, id: LinkId) -> Vec<Html> {
     let link = &book.format[id];
     let mut facts = Vec::new();
     if let Some(index) = link.index.or(link.owns.map(|table| TableIndex { table, none: None })) {
-        let lead =
+        let opening =
             if matches!(link.position, Position::Range(_)) { "They are a range of" } else { "Each is an index into" };
-        facts.push(html!("{} {}.", lead, field::table(book, index)));
+        facts.push(html!("{} {}.", opening, field::table(book, index)));
     }
     if let Element::Union(cases) = &link.element {
         let cases = cases.iter().map(|case| {
-            let when = case.when.as_ref().map(|when| html!(" when {}", show(book, when)));
-            html!("<li><b>{}</b>: {}{}{}</li>", case.name, element(book, &case.element), when, book.note(&case.doc))
+            let when = case.when.as_ref().map(|when| html!(" when {}", expression(book, when)));
+            html!(
+                "<li><b>{}</b>: {}{}{}</li>",
+                case.name,
+                element(book, &case.element),
+                when,
+                markdown::note(book, &case.doc)
+            )
         });
         let rule = match link.is_sized() {
             true => "The first case that applies and fills the size exactly is used. If none does, the bytes are raw.",
@@ -156,8 +155,8 @@ fn placement(book: &Book, id: LinkId) -> Option<Html> {
             .filter(|_| link.position != Position::Inline)
             .map(|section| html!("in {}", map::link(book, section.0))),
     );
-    parts.extend(link.align.iter().map(|align| html!("at a multiple of {}", show(book, align))));
-    parts.extend(link.pad.iter().map(|pad| html!("with {} zero bytes after it", show(book, pad))));
+    parts.extend(link.align.iter().map(|align| html!("at a multiple of {}", expression(book, align))));
+    parts.extend(link.pad.iter().map(|pad| html!("with {} zero bytes after it", expression(book, pad))));
     let empty = link.empty_at_section_start.then_some(" When empty, it points at the start of the section.");
     (!parts.is_empty()).then(|| html!("Written {}.{}", Html::join(parts, ", "), empty))
 }

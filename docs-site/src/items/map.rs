@@ -5,14 +5,15 @@ use std::ops::Range;
 
 use layoutc_census::{Item, Subject, counted};
 use layoutc_spec::prose::Block;
-use layoutc_spec::{Position, SectionId};
+use layoutc_spec::{Base, Position, SectionId};
 use tera::Value;
 
-use super::formula::show;
-use super::{Card, evidence, rating};
+use super::card::Card;
+use super::evidence;
+use super::formula::expression;
 use crate::book::Book;
 use crate::html::{Html, list};
-use crate::{address, templates};
+use crate::{markdown, rating, templates, url};
 
 /// The width of the strip, in its own units.
 const WIDTH: f64 = 860.0;
@@ -23,32 +24,46 @@ fn anchor(book: &Book, index: usize) -> String {
 
 pub fn link(book: &Book, index: usize) -> Html {
     let name = &book.format.layout.sections[index].name;
-    html!(r#"<a href="{}#{}"><code>{}</code></a>"#, address::STRUCTURE, anchor(book, index), name)
+    html!(r#"<a href="{}#{}"><code>{}</code></a>"#, url::STRUCTURE, anchor(book, index), name)
+}
+
+/// The place that an offset is measured from, in words.
+pub fn base(book: &Book, base: Base) -> Html {
+    match base {
+        Base::File => html!("the start of the file"),
+        Base::Record => html!("the start of this record"),
+        Base::Section(section) => html!("the start of {}", link(book, section.0)),
+    }
 }
 
 pub fn card(book: &Book) -> Html {
-    let (format, layout) = (book.format, &book.format.layout);
+    let format = book.format;
+    let layout = &book.format.layout;
     let mut facts = vec![html!(
         "Within a section, things come in the order in which a depth-first walk from {} meets them.",
         book.record_link(format.root)
     )];
-    facts.extend(layout.pad_to.iter().map(|pad| html!("Zeros pad the file to a multiple of {}.", show(book, pad))));
+    facts.extend(
+        layout.pad_to.iter().map(|pad| html!("Zeros pad the file to a multiple of {}.", expression(book, pad))),
+    );
     facts.extend(layout.optional_tail.map(|tail| html!("More zeros may follow, up to a multiple of {}.", tail)));
-    facts
-        .extend(layout.checked_when.iter().map(|when| html!("This order is known to hold when {}.", show(book, when))));
-    let extents = extents(book);
+    facts.extend(
+        layout.checked_when.iter().map(|when| html!("This order is known to hold when {}.", expression(book, when))),
+    );
+    let byte_ranges = byte_ranges(book);
     let tables = format.root.inline_links(format).count();
     let sections = layout.sections.iter().enumerate().map(|(index, section)| {
-        let (doc, facts) = (book.note(&section.doc), contents(book, index));
+        let doc = markdown::note(book, &section.doc);
+        let facts = contents(book, index);
         object! { id: anchor(book, index), name: &section.name, is_table: index <= tables, doc, facts }
     });
     let sample = book.examples.first().map(|example| &example.sample.name);
-    let map = object! { sections: list(sections), sample, strip: strip(book, &extents, tables) };
+    let map = object! { sections: list(sections), sample, strip: strip(book, &byte_ranges, tables) };
     let card = Card {
         name: "File layout",
         aside: html!(r#"<span class="rating">{}</span>"#, rating::cell(book, &layout.rating)),
         origin: Some(&layout.origin),
-        doc: book.note(&layout.doc),
+        doc: markdown::note(book, &layout.doc),
         facts,
         body: html!(
             "{}{}",
@@ -60,7 +75,8 @@ pub fn card(book: &Book) -> Html {
 }
 
 fn contents(book: &Book, index: usize) -> Vec<Html> {
-    let (format, section) = (book.format, &book.format.layout.sections[index]);
+    let format = book.format;
+    let section = &book.format.layout.sections[index];
     let links = format.record_ids().flat_map(|record| record.links(format));
     let held = links
         .filter(|(_, link)| link.section == Some(SectionId(index)) && !matches!(link.position, Position::Range(_)));
@@ -71,8 +87,8 @@ fn contents(book: &Book, index: usize) -> Vec<Html> {
     });
     let root = (index == 0).then(|| html!("The fields of {}", book.record_link(format.root)));
     let mut rules = Vec::new();
-    rules.extend(section.align.iter().map(|align| html!("Starts at a multiple of {}.", show(book, align))));
-    rules.extend(section.pad_to.iter().map(|pad| html!("Ends at a multiple of {}.", show(book, pad))));
+    rules.extend(section.align.iter().map(|align| html!("Starts at a multiple of {}.", expression(book, align))));
+    rules.extend(section.pad_to.iter().map(|pad| html!("Ends at a multiple of {}.", expression(book, pad))));
     for (edge, field) in [("offset", section.start), ("size", section.size), ("end", section.end)] {
         rules.extend(
             field.map(|id| html!("Its {} is in {}.", edge, book.member_link(id.record, &format[id].name, None))),
@@ -82,8 +98,8 @@ fn contents(book: &Book, index: usize) -> Vec<Html> {
 }
 
 /// The bytes of each section that the first sample has.
-fn extents(book: &Book) -> BTreeMap<usize, Range<usize>> {
-    let mut extents = BTreeMap::new();
+fn byte_ranges(book: &Book) -> BTreeMap<usize, Range<usize>> {
+    let mut byte_ranges = BTreeMap::new();
     for node in book.examples.iter().take(1).flat_map(|example| example.root.descendants()) {
         let section = match node.item {
             Item::Record(id) if id == book.format.root => Some(SectionId(0)),
@@ -92,19 +108,19 @@ fn extents(book: &Book) -> BTreeMap<usize, Range<usize>> {
         };
         if let Some(SectionId(index)) = section.filter(|_| node.size > 0) {
             let bytes = node.offset..node.offset + node.size;
-            let extent: &mut Range<usize> = extents.entry(index).or_insert(bytes.clone());
-            *extent = extent.start.min(bytes.start)..extent.end.max(bytes.end);
+            let range: &mut Range<usize> = byte_ranges.entry(index).or_insert(bytes.clone());
+            *range = range.start.min(bytes.start)..range.end.max(bytes.end);
         }
     }
-    extents
+    byte_ranges
 }
 
 /// The sample's sections side by side. Widths follow the square root of the size, so that small ones show.
-fn strip(book: &Book, extents: &BTreeMap<usize, Range<usize>>, tables: usize) -> Vec<Value> {
+fn strip(book: &Book, byte_ranges: &BTreeMap<usize, Range<usize>>, tables: usize) -> Vec<Value> {
     let weight = |bytes: &Range<usize>| (bytes.len() as f64).sqrt() + 3.0;
-    let scale = WIDTH / extents.values().map(weight).sum::<f64>();
+    let scale = WIDTH / byte_ranges.values().map(weight).sum::<f64>();
     let mut end = 0.0;
-    let parts = extents.iter().map(|(&index, bytes)| {
+    let parts = byte_ranges.iter().map(|(&index, bytes)| {
         let x = end as u64;
         end += weight(bytes) * scale;
         let width = (end as u64 - x).saturating_sub(3).max(1);

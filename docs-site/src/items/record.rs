@@ -3,26 +3,29 @@
 use layoutc_spec::RecordId;
 use layoutc_spec::prose::Block;
 
-use super::formula::show;
-use super::{Card, Row, field, grid, link, rows};
-use crate::address;
+use super::card::Card;
+use super::formula::expression;
+use super::table::{Row, rows};
+use super::{field, grid, link};
 use crate::book::Book;
 use crate::html::Html;
+use crate::url;
 
 pub fn card(book: &Book, id: RecordId, doc: Html) -> Html {
-    let (format, record) = (book.format, &book.format[id]);
+    let format = book.format;
+    let record = &book.format[id];
     let fields =
         rows(book, &["Offset", "Size", "Type", "Field"], id.fields(format).map(|(id, _)| field::row(book, id)));
     let links = rows(book, &["What it leads to"], id.links(format).map(|(id, _)| link::row(book, id)));
     let lets = record.lets.iter().map(|named| Row {
-        id: address::member_anchor(format, id, &named.name),
+        id: url::member_anchor(format, id, &named.name),
         name: named.name.clone(),
         doc: &named.doc,
-        facts: vec![html!("= {}", show(book, &named.value))],
+        facts: vec![html!("= {}", expression(book, &named.value))],
         rating: named.rating.as_ref(),
         ..Row::default()
     });
-    let body = html!("{}{}{}{}", grid::show(format, id), fields, links, rows(book, &["What follows from it"], lets));
+    let body = html!("{}{}{}{}", grid::render(format, id), fields, links, rows(book, &["What follows from it"], lets));
     let card = Card {
         name: &record.name,
         aside: size(book, id),
@@ -42,7 +45,7 @@ fn size(book: &Book, id: RecordId) -> Html {
     });
     match (&record.size, fixed) {
         (Some(size), _) => {
-            html!("{} bytes", size.expr.as_int().map_or_else(|| show(book, size), |size| html!("{}", size)))
+            html!("{} bytes", size.expr.as_int().map_or_else(|| expression(book, size), |size| html!("{}", size)))
         }
         (None, Some(size)) => html!("{} bytes", size),
         (None, None) => html!("ends with its last present field"),
@@ -50,7 +53,8 @@ fn size(book: &Book, id: RecordId) -> Html {
 }
 
 fn facts(book: &Book, id: RecordId) -> Vec<Html> {
-    let (format, record) = (book.format, &book.format[id]);
+    let format = book.format;
+    let record = &book.format[id];
     let mut facts = refusals(book, id);
     if id.fields(format).any(|(field, _)| field.follows(format).is_some()) {
         facts.push(html!(
@@ -60,7 +64,7 @@ fn facts(book: &Book, id: RecordId) -> Vec<Html> {
     facts.extend(record.reorder.iter().map(|reorder| {
         let links =
             Html::join(reorder.links.iter().map(|link| book.member_link(id, &format[*link].name, Some(id))), ", ");
-        html!("When {}, what it leads to is written in the order {}.", show(book, &reorder.when), links)
+        html!("When {}, what it leads to is written in the order {}.", expression(book, &reorder.when), links)
     }));
     facts
 }
@@ -68,6 +72,8 @@ fn facts(book: &Book, id: RecordId) -> Vec<Html> {
 pub fn refusals(book: &Book, id: RecordId) -> Vec<Html> {
     let refusals = book.format[id].refusals.iter();
     refusals
-        .map(|refusal| html!("Refused when {}: {}.", show(book, &refusal.when), refusal.says.trim_end_matches('.')))
+        .map(|refusal| {
+            html!("Refused when {}: {}.", expression(book, &refusal.when), refusal.says.trim_end_matches('.'))
+        })
         .collect()
 }

@@ -4,18 +4,20 @@ use layoutc_spec::prose::{Block, spell};
 use layoutc_spec::{ColumnType, EnumId, EnumValue, Factor, Rating};
 use tera::Value;
 
+use super::card::Card;
 use super::formula::literal;
-use super::{Card, Row, rating, rows};
+use super::table::{Row, rows};
 use crate::book::Book;
 use crate::html::{Html, list};
-use crate::{address, templates};
+use crate::{markdown, rating, templates, url};
 
-pub fn names(book: &Book, id: EnumId) -> Html {
-    let (format, names) = (book.format, &book.format[id]);
-    let anchor = address::anchor(format, Block::Enum(id));
+pub fn enumeration(book: &Book, id: EnumId) -> Html {
+    let format = book.format;
+    let names = &book.format[id];
+    let anchor = url::anchor(format, Block::Enum(id));
     let values = names.values.iter().map(|value| {
         let mask = value.value as u64 & u64::MAX >> (64 - names.ty.size() * 8);
-        let lead = match names.bits {
+        let cells = match names.bits {
             true => vec![html!("{}", format!("{mask:#0digits$X}", digits = names.ty.size() as usize * 2 + 2))],
             false => vec![html!("{}", value.value), html!("{}", format!("{mask:#04X}"))],
         };
@@ -27,7 +29,7 @@ pub fn names(book: &Book, id: EnumId) -> Html {
         let id = format!("{anchor}.{}", value.name);
         Row {
             id,
-            lead,
+            cells,
             name: value.label.replace(' ', "_"),
             doc: &value.doc,
             facts,
@@ -44,7 +46,7 @@ pub fn names(book: &Book, id: EnumId) -> Html {
         name: &names.name,
         aside: html!("{} of {}", if names.bits { "bits" } else { "values" }, names.ty.name()),
         origin: Some(&names.origin),
-        doc: book.note(&names.doc),
+        doc: markdown::note(book, &names.doc),
         facts: Vec::from_iter((!users.is_empty()).then(|| html!("Used by {}.", Html::join(&users, ", ")))),
         body: rows(book, if names.bits { &["Mask", "Name"] } else { &["Value", "Hex", "Name"] }, values),
     };
@@ -53,7 +55,7 @@ pub fn names(book: &Book, id: EnumId) -> Html {
 
 pub fn constants(book: &Book) -> Html {
     let constants = book.format.constants.iter().enumerate().map(|(index, constant)| Row {
-        id: address::constant_anchor(book.format, index),
+        id: url::constant_anchor(book.format, index),
         name: constant.name.clone(),
         doc: &constant.doc,
         facts: vec![html!("= {}", literal(&constant.value))],
@@ -78,7 +80,7 @@ pub fn table(book: &Book, index: usize) -> Html {
         name: &table.name,
         aside: html!("table"),
         origin: Some(&table.origin),
-        doc: book.note(&table.doc),
+        doc: markdown::note(book, &table.doc),
         body,
         ..Card::default()
     };
@@ -86,12 +88,13 @@ pub fn table(book: &Book, index: usize) -> Html {
 }
 
 pub fn encodings(book: &Book, index: usize) -> Html {
-    let (format, set) = (book.format, &book.format.encodings[index]);
+    let format = book.format;
+    let set = &book.format.encodings[index];
     let heads =
         set.keys.iter().map(|key| format[*key].name.replace('_', " ")).chain(["stored".into(), "each lane x".into()]);
     let lines = set.rows.iter().map(|row| {
         let keys = set.values(format, row).into_iter().zip(&set.keys).map(|(values, key)| {
-            let href = address::item(format, Block::Enum(*key));
+            let href = url::item(format, Block::Enum(*key));
             let link = |value: &&EnumValue| html!(r#"<a href="{}.{}">{}</a>"#, href, value.name, value.label);
             Html::join(values.iter().map(link), ", ")
         });
@@ -109,7 +112,7 @@ pub fn encodings(book: &Book, index: usize) -> Html {
         name: &set.name,
         aside: html!("encodings"),
         origin: Some(&set.origin),
-        doc: book.note(&set.doc),
+        doc: markdown::note(book, &set.doc),
         body,
         ..Card::default()
     };
@@ -120,9 +123,8 @@ pub fn encodings(book: &Book, index: usize) -> Html {
 fn columns(book: &Book, block: Block, heads: Vec<String>, lines: Vec<(Vec<Html>, &str, &Rating)>) -> Html {
     let notes = lines.iter().any(|(_, doc, _)| !doc.is_empty());
     let line = |(cells, doc, rating): (Vec<Html>, &str, &Rating)| -> Value {
-        object! { cells, doc: book.note(doc), filter: rating::filter(rating), rating: rating::cell(book, rating) }
+        object! { cells, doc: markdown::note(book, doc), filter: rating::filter(rating), rating: rating::cell(book, rating) }
     };
-    let table =
-        object! { id: address::anchor(book.format, block), heads, notes, lines: list(lines.into_iter().map(line)) };
+    let table = object! { id: url::anchor(book.format, block), heads, notes, lines: list(lines.into_iter().map(line)) };
     templates::render("columns.html", table)
 }

@@ -6,14 +6,15 @@ use layoutc_census::{Check, Subject, Verdict};
 use layoutc_spec::Format;
 use layoutc_spec::prose::Block;
 
-use super::Page;
-use crate::address;
 use crate::book::Book;
 use crate::html::list;
-use crate::items::{evidence, rating};
+use crate::items::{self, evidence};
+use crate::page::Page;
+use crate::{rating, url};
 
 pub fn page(book: &Book) -> Page {
-    let (format, assessment) = (book.format, &book.assessment);
+    let format = book.format;
+    let assessment = &book.assessment;
     let mut counts = BTreeMap::<Verdict, usize>::new();
     assessment.judgements.iter().for_each(|judgement| *counts.entry(judgement.verdict).or_default() += 1);
     let disputed = assessment.judgements.iter().filter(|judgement| judgement.verdict <= Verdict::Differs).map(|judgement| {
@@ -25,26 +26,26 @@ pub fn page(book: &Book) -> Page {
     });
     let rises = assessment.rises.iter().map(|rise| {
         let games: Vec<_> = rise.games.iter().map(|game| book.game(game)).collect();
-        let href = format!("{}#L{}", address::listing(&rise.file), rise.line);
+        let href = format!("{}#L{}", url::listing(&rise.file), rise.line);
         object! { name: &rise.item, href, games: games.join(", "), to: rating::badge(rise.to) }
     });
     let records = format.record_ids().filter_map(|id| {
         let claims = format.claims.iter().enumerate().filter(|(_, claim)| claim.each == id);
-        let cards: Vec<_> = claims.map(|(index, _)| book.card(Block::Claim(index))).collect();
+        let cards: Vec<_> = claims.map(|(index, _)| items::card(book, Block::Claim(index))).collect();
         (!cards.is_empty()).then(|| object! { name: &format[id].name, cards })
     });
     let content = object! {
         provenance: book.provenance(), disputed: list(disputed), rises: list(rises), records: list(records),
         counts: list(counts.into_iter().map(|(verdict, count)| object! { verdict: evidence::verdict(verdict), count })),
     };
-    Page::new(address::CLAIMS, "Claims and evidence", "claims.html", content)
+    Page::new(url::CLAIMS, "Claims and evidence", "claims.html", content)
 }
 
 fn href(format: &Format, check: &Check) -> String {
     match check.subject {
-        Subject::Claim(index) => address::item(format, Block::Claim(index)),
-        Subject::Rule(id, _) => address::member(format, id.record, &format[id].name),
-        Subject::Indices(id) => address::member(format, id.record, &format[id].name),
-        Subject::Layout => address::item(format, Block::Layout),
+        Subject::Claim(index) => url::item(format, Block::Claim(index)),
+        Subject::Rule(id, _) => url::member(format, id.record, &format[id].name),
+        Subject::Indices(id) => url::member(format, id.record, &format[id].name),
+        Subject::Layout => url::item(format, Block::Layout),
     }
 }

@@ -4,9 +4,9 @@ use include_dir::{Dir, include_dir};
 use layoutc_spec::prose::{self, Piece, Target};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::Page;
-use crate::book::Chapter;
-use crate::markdown::Links;
+use crate::chapter::Chapter;
+use crate::markdown::Context;
+use crate::page::Page;
 use crate::templates::text_file;
 
 static GUIDE: Dir = include_dir!("$CARGO_MANIFEST_DIR/guide");
@@ -20,7 +20,7 @@ pub fn guide() -> Vec<Page> {
     files.sort_by_key(|(name, _)| {
         (*name != CONTENTS, contents.find(&format!("]({name})")).unwrap_or(usize::MAX), *name)
     });
-    let page = |(name, text)| Page::prose(&Chapter::new(file(name), name, text, pieces(text)), Links::Plain);
+    let page = |(name, text)| Page::prose(&Chapter::new(file(name), name, text, pieces(text)), Context::Standalone);
     files.into_iter().map(page).collect()
 }
 

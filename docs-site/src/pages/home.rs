@@ -3,12 +3,11 @@
 use layoutc_census::{Report, counted, printable, thousands};
 use layoutc_spec::{Level, prose};
 
-use super::Page;
-use crate::address;
 use crate::book::Book;
 use crate::html::list;
-use crate::items::rating;
-use crate::items::share::Share;
+use crate::items::coverage::Coverage;
+use crate::page::Page;
+use crate::{rating, url};
 
 /// The most unreadable files that are named.
 const FAULTS: usize = 20;
@@ -17,9 +16,9 @@ pub fn home(books: &[Book], report: &Report, guide: &[Page]) -> Page {
     let formats = books.iter().map(|book| {
         let format = book.format;
         object! {
-            href: address::folder(format) + address::OVERVIEW, title: &format.title, text: prose::text(format, &format.doc),
+            href: url::folder(format) + url::OVERVIEW, title: &format.title, text: prose::text(format, &format.doc),
             counts: format!("{} · {}", counted(format.records.len() as u64, "record"), counted(format.claims.len() as u64, "claim")),
-            bar: Share::of(&format.records).bar(), provenance: book.provenance(),
+            bar: Coverage::of(&format.records).bar(), provenance: book.provenance(),
         }
     });
     let levels = Level::ALL.map(|level| object! { badge: rating::badge(level), meaning: rating::meaning(level) });
@@ -29,7 +28,7 @@ pub fn home(books: &[Book], report: &Report, guide: &[Page]) -> Page {
     let more = report.unreadable.count.saturating_sub(faults.len() as u64);
     let content = object! {
         formats: list(formats), levels: list(levels), faults: list(faults), more: (more > 0).then(|| thousands(more)),
-        guide: list(guide.iter().skip(1).map(|page| page.tile(address::GUIDE))),
+        guide: list(guide.iter().skip(1).map(|page| page.tile(url::GUIDE))),
     };
     Page::new("index.html", "Formats", "home.html", content)
 }

@@ -2,19 +2,14 @@
 
 use layoutc_spec::{Level, SchemaFile};
 
-use super::Page;
-use crate::address;
 use crate::html::{Html, list};
 use crate::items::formula::{is_literal, tokens};
+use crate::page::Page;
+use crate::url;
 
 pub fn page(file: &SchemaFile) -> Page {
     let lines = file.text.trim_start_matches('\u{FEFF}').lines().map(coloured);
-    Page::new(
-        &address::listing(&file.name),
-        &file.name,
-        "listing.html",
-        object! { name: &file.name, lines: list(lines) },
-    )
+    Page::new(&url::listing(&file.name), &file.name, "listing.html", object! { name: &file.name, lines: list(lines) })
 }
 
 fn coloured(line: &str) -> Html {

@@ -9,59 +9,19 @@ mod record;
 mod reference;
 mod unknowns;
 
-use tera::Value;
-
 pub use guide::guide;
 pub use home::home;
 
-use crate::book::{Book, Chapter};
-use crate::html::Html;
-use crate::markdown::{self, Links};
-use crate::search::{self, Entry};
-use crate::templates;
+use crate::book::Book;
+use crate::items;
+use crate::markdown::Context;
+use crate::page::{MenuGroup, Page};
 
-pub struct Page {
-    /// Its name in its folder.
-    pub file: String,
-    pub title: String,
-    pub body: Html,
-    /// What a search finds in it. The items of a schema are indexed apart.
-    pub entries: Vec<Entry>,
-}
-
-/// Pages under one heading of the menu.
-pub struct Group {
-    pub title: &'static str,
-    pub open: bool,
-    /// Their titles are names from the schema.
-    pub code: bool,
-    pub pages: Vec<Page>,
-}
-
-impl Page {
-    fn new(file: &str, title: &str, template: &str, content: Value) -> Self {
-        let entries = vec![Entry::new("page", title, String::new(), file.to_owned())];
-        Self { file: file.to_owned(), title: title.to_owned(), body: templates::render(template, content), entries }
-    }
-
-    fn prose(chapter: &Chapter, links: Links) -> Self {
-        let (body, entries) = (markdown::page(chapter, links), search::sections(chapter));
-        Self { file: chapter.file.clone(), title: chapter.title.clone(), body, entries }
-    }
-
-    /// A link to a page of prose, with a sentence or two from its start.
-    fn tile(&self, folder: &str) -> Value {
-        let words = self.entries.iter().map(Entry::text).find(|text| !text.trim().is_empty()).unwrap_or_default();
-        let mut ends =
-            words.match_indices('.').map(|(at, _)| at + 1).filter(|end| words[*end..].starts_with(char::is_whitespace));
-        let sentence = &words[..ends.find(|end| *end > 45).unwrap_or(words.len())];
-        object! { href: format!("{folder}{}", self.file), title: &self.title, text: sentence }
-    }
-}
-
-pub fn of_format(book: &Book) -> Vec<Group> {
+/// All pages of one format, under the headings of its menu.
+pub fn of_format(book: &Book) -> Vec<MenuGroup> {
     let format = book.format;
-    let mut chapters: Vec<_> = book.chapters.iter().map(|chapter| Page::prose(chapter, Links::Schema(book))).collect();
+    let mut chapters: Vec<_> =
+        book.chapters.iter().map(|chapter| Page::prose(chapter, Context::Format { book, card: items::card })).collect();
     chapters.insert(0, overview::page(book, &chapters));
     let reference = [
         Some(reference::structure(book)),
@@ -71,9 +31,9 @@ pub fn of_format(book: &Book) -> Vec<Group> {
     ];
     let records = format.record_ids().map(|id| record::page(book, id)).collect();
     vec![
-        Group { title: "Read", open: true, code: false, pages: chapters },
-        Group { title: "Look up", open: true, code: false, pages: reference.into_iter().flatten().collect() },
-        Group { title: "Records", open: true, code: true, pages: records },
-        Group { title: "Schema", open: false, code: true, pages: format.files.iter().map(listing::page).collect() },
+        MenuGroup { title: "Read", open: true, code: false, pages: chapters },
+        MenuGroup { title: "Look up", open: true, code: false, pages: reference.into_iter().flatten().collect() },
+        MenuGroup { title: "Records", open: true, code: true, pages: records },
+        MenuGroup { title: "Schema", open: false, code: true, pages: format.files.iter().map(listing::page).collect() },
     ]
 }

@@ -5,27 +5,28 @@ use layoutc_spec::prose::Block;
 use layoutc_spec::{LinkId, RecordId, Rule, names};
 use tera::Value;
 
-use super::Page;
-use crate::address;
 use crate::book::Book;
 use crate::html::{Html, list};
 use crate::items::{self, diagram, example, record};
+use crate::page::Page;
+use crate::{markdown, rating, url};
 
 pub fn page(book: &Book, id: RecordId) -> Page {
-    let (format, record) = (book.format, &book.format[id]);
-    let chapters = book.chapters.iter().filter(|chapter| chapter.placed.contains(&Block::Record(id)));
-    let anchor = address::anchor(format, Block::Record(id));
+    let format = book.format;
+    let record = &book.format[id];
+    let chapters = book.chapters.iter().filter(|chapter| chapter.embedded.contains(&Block::Record(id)));
+    let anchor = url::anchor(format, Block::Record(id));
     let chapters = chapters.map(|chapter| html!(r#"<a href="{}#{}">{}</a>"#, chapter.file, anchor, chapter.title));
     let claims = format.claims.iter().enumerate().filter(|(_, claim)| claim.each == id);
     let content = object! {
-        name: &record.name, doc: book.note(&record.doc),
+        name: &record.name, doc: markdown::note(book, &record.doc),
         model: names::model(format, id), view: names::view(format, id),
         chapters: Html::join(chapters, ", "), referrers: Html::join(referrers(book, id), ", "),
         card: record::card(book, id, Html::default()), example: example::of_record(book, id),
-        population: population(book, id), claims: list(claims.map(|(index, _)| book.card(Block::Claim(index)))),
-        publisher: format.published_by.as_ref().map(|id| items::rating::source(book, id)),
+        population: population(book, id), claims: list(claims.map(|(index, _)| items::card(book, Block::Claim(index)))),
+        publisher: format.published_by.as_ref().map(|id| rating::source_link(book, id)),
     };
-    let page = Page::new(&address::record(format, id), &record.name, "record.html", content);
+    let page = Page::new(&url::record(format, id), &record.name, "record.html", content);
     Page { entries: Vec::new(), ..page }
 }
 
@@ -48,7 +49,8 @@ fn referrers(book: &Book, id: RecordId) -> Vec<Html> {
 
 /// How many of a record each game has: as published, and in the retail files that were measured.
 fn population(book: &Book, id: RecordId) -> Vec<Value> {
-    let (format, record) = (book.format, &book.format[id]);
+    let format = book.format;
+    let record = &book.format[id];
     let lines = format.games.iter().filter_map(|(game, title)| {
         let sets = book
             .report

@@ -1,14 +1,14 @@
-//! The pages that show what no page of prose needs to place.
+//! The pages on the structure of a file and on named values. They show every such item, embedded in prose or not.
 
 use layoutc_spec::prose::Block;
 use layoutc_spec::{Element, EnumId, Literal};
 
-use super::Page;
-use crate::address;
 use crate::book::Book;
 use crate::html::list;
 use crate::items::formula::{choice, literal};
-use crate::items::{link, record, vocabulary};
+use crate::items::{self, link, record, vocabulary};
+use crate::page::Page;
+use crate::url;
 
 pub fn structure(book: &Book) -> Page {
     let format = book.format;
@@ -21,14 +21,14 @@ pub fn structure(book: &Book) -> Page {
         text: has_text.then(|| choice(book, &format.encoding, link::encoding)),
         version: format.version.map(|id| book.member_link(id.record, &format[id].name, None)),
         refusals: record::refusals(book, format.root),
-        map: book.card(Block::Layout), diagram: book.card(Block::Diagram),
+        map: items::card(book, Block::Layout), diagram: items::card(book, Block::Diagram),
     };
-    Page::new(address::STRUCTURE, "File structure", "structure.html", content)
+    Page::new(url::STRUCTURE, "File structure", "structure.html", content)
 }
 
 pub fn values(book: &Book) -> Option<Page> {
     let format = book.format;
-    let cards = |count, block: fn(usize) -> Block| list((0..count).map(|index| book.card(block(index))));
+    let cards = |count, block: fn(usize) -> Block| list((0..count).map(|index| items::card(book, block(index))));
     let content = object! {
         enums: cards(format.enums.len(), |index| Block::Enum(EnumId(index))),
         encodings: cards(format.encodings.len(), Block::Encodings),
@@ -36,5 +36,5 @@ pub fn values(book: &Book) -> Option<Page> {
         constants: vocabulary::constants(book),
     };
     let count = format.enums.len() + format.encodings.len() + format.tables.len() + format.constants.len();
-    (count > 0).then(|| Page::new(address::VALUES, "Values and tables", "values.html", content))
+    (count > 0).then(|| Page::new(url::VALUES, "Values and tables", "values.html", content))
 }

@@ -1,13 +1,14 @@
-//! What is left to find out.
+//! The page that lists what is left to find out.
 
 use layoutc_census::counted;
 use layoutc_spec::{FieldId, Level, RecordId};
 
-use super::Page;
-use crate::address;
 use crate::book::Book;
 use crate::html::{Html, list};
-use crate::items::{Row, field, histogram, link, rows};
+use crate::items::table::{Row, rows};
+use crate::items::{field, histogram, link};
+use crate::page::Page;
+use crate::url;
 
 pub fn page(book: &Book) -> Page {
     let records = book.format.record_ids().filter_map(|id| {
@@ -15,7 +16,7 @@ pub fn page(book: &Book) -> Page {
         (table != Html::default()).then(|| object! { name: &book.format[id].name, table })
     });
     Page::new(
-        address::UNKNOWNS,
+        url::UNKNOWNS,
         "Unknown fields",
         "unknowns.html",
         object! { records: list(records), provenance: book.provenance() },
@@ -30,13 +31,14 @@ fn unknown<'a>(book: &Book<'a>, id: RecordId) -> Vec<Row<'a>> {
         row
     });
     let links = id.links(format).filter(|(_, link)| link.rating.level == Level::Unknown);
-    let links = links.map(|(id, _)| Row { lead: vec![Html::default(); 3], ..link::row(book, id) });
-    fields.chain(links).map(|row| Row { href: Some(address::member(format, id, &row.name)), ..row }).collect()
+    let links = links.map(|(id, _)| Row { cells: vec![Html::default(); 3], ..link::row(book, id) });
+    fields.chain(links).map(|row| Row { href: Some(url::member(format, id, &row.name)), ..row }).collect()
 }
 
 fn leads(book: &Book, id: FieldId) -> Vec<Html> {
     let leads = histogram::measured(book, id).into_iter().filter_map(|measured| {
-        let (leads, count) = (measured.stats.leads().join("; "), counted(measured.stats.count, "record"));
+        let leads = measured.stats.leads().join("; ");
+        let count = counted(measured.stats.count, "record");
         (!leads.is_empty()).then(|| html!(r#"Lead: <b class="lead">{}</b> in {} of {}"#, leads, count, measured.files))
     });
     leads.collect()

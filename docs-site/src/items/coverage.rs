@@ -2,14 +2,14 @@
 
 use layoutc_spec::{Level, Record};
 
-use super::rating;
 use crate::html::Html;
+use crate::rating;
 
 /// The bytes at each of [`Level::ALL`].
 #[derive(Clone, Copy, Default)]
-pub struct Share(pub [u64; 5]);
+pub struct Coverage(pub [u64; 5]);
 
-impl Share {
+impl Coverage {
     /// The bytes of some records' tables. A byte that alternative fields share counts once, for the first of them.
     pub fn of<'a>(records: impl IntoIterator<Item = &'a Record>) -> Self {
         let mut bytes = [0_u64; 5];

@@ -1,11 +1,11 @@
-//! How well things are known.
+//! Confidence levels as badges, and as the attributes that the filters read.
 
 use layoutc_spec::prose::Mark;
 use layoutc_spec::{Level, Rating, names};
 
-use crate::address;
 use crate::book::Book;
 use crate::html::Html;
+use crate::url;
 
 pub fn label(level: Level) -> String {
     names::type_name(level.name())
@@ -30,7 +30,7 @@ pub fn filter(rating: &Rating) -> Html {
     attributes(rating.level, rating.games.iter().map(|(game, level)| (game, *level)))
 }
 
-/// The same for a sentence.
+/// The attributes that the filters read, for a sentence with these marks.
 pub fn of_marks(book: &Book, marks: &[&Mark]) -> Html {
     let games = marks.iter().flat_map(|mark| {
         let games = if mark.games.is_empty() { &book.format.subject } else { &mark.games };
@@ -53,16 +53,17 @@ pub fn cell(book: &Book, rating: &Rating) -> Html {
         true => vec![Html::join(rating.games.keys().map(|game| book.game(game)), ", ")],
         false => rating.games.iter().map(|(game, level)| html!("{}: {}", book.game(game), label(*level))).collect(),
     };
-    let notes = games.into_iter().chain(rating.sources.iter().map(|id| source(book, id)));
+    let notes = games.into_iter().chain(rating.sources.iter().map(|id| source_link(book, id)));
     html!("{}{}", badge(rating.level), notes.map(|note| html!(" <small>{}</small>", note)).collect::<Html>())
 }
 
 pub fn mark(book: &Book, mark: &Mark) -> Html {
     let games = mark.games.iter().map(|game| html!("{}", book.game(game)));
-    let notes = Html::join(games.chain(mark.sources.iter().map(|id| source(book, id))), " · ");
+    let notes = Html::join(games.chain(mark.sources.iter().map(|id| source_link(book, id))), " · ");
     html!(r#"<span class="mark">{} {}</span>"#, badge(mark.level), notes)
 }
 
-pub fn source(book: &Book, id: &str) -> Html {
-    html!(r#"<a href="{}#source:{}">{}</a>"#, address::OVERVIEW, id, book.format.sources[id].name)
+/// A link to a source's row in the format's summary.
+pub fn source_link(book: &Book, id: &str) -> Html {
+    html!(r#"<a href="{}#source:{}">{}</a>"#, url::OVERVIEW, id, book.format.sources[id].name)
 }

@@ -1,4 +1,4 @@
-//! Where things are. A format's pages share one folder, so a link between them is the same from each.
+//! The URL of each page and item. A format's pages share one folder, so a link between them is the same from each.
 
 use layoutc_spec::prose::{Block, Target};
 use layoutc_spec::{Format, Origin, RecordId};
@@ -10,7 +10,7 @@ pub const VALUES: &str = "values.html";
 pub const CLAIMS: &str = "claims.html";
 pub const UNKNOWNS: &str = "unknowns.html";
 
-/// A name that every file system and URL takes as it is, and that no other name gives.
+/// Escapes a name for use in any file system and URL. Different names stay different.
 fn portable(name: &str) -> String {
     let keep = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
     name.bytes().map(|byte| if keep(byte) { char::from(byte).into() } else { format!("~{byte:02X}") }).collect()
@@ -36,7 +36,7 @@ pub fn record(format: &Format, id: RecordId) -> String {
     format!("record-{}.html", portable(&format[id].name))
 }
 
-/// An anchor is spelled like a link in prose. It has a colon, which that of a heading never has.
+/// An item's anchor is spelled like a link to it in prose. The colon keeps it apart from every heading's anchor.
 pub fn anchor(format: &Format, block: Block) -> String {
     match block {
         Block::Record(id) => format!("record:{}", format[id].name),
@@ -71,12 +71,12 @@ pub fn member(format: &Format, id: RecordId, name: &str) -> String {
     format!("{}#{}", record(format, id), member_anchor(format, id, name))
 }
 
-/// Where a link leads from a page that places the items `placed`.
-pub fn target(format: &Format, target: &Target, placed: &[Block]) -> String {
+/// Where a link leads from a page that embeds the items `embedded`.
+pub fn target(format: &Format, target: &Target, embedded: &[Block]) -> String {
     match target {
-        Target::Item(block) if placed.contains(block) => format!("#{}", anchor(format, *block)),
+        Target::Item(block) if embedded.contains(block) => format!("#{}", anchor(format, *block)),
         Target::Item(block) => item(format, *block),
-        Target::Member(id, name) if placed.contains(&Block::Record(*id)) => {
+        Target::Member(id, name) if embedded.contains(&Block::Record(*id)) => {
             format!("#{}", member_anchor(format, *id, name))
         }
         Target::Member(id, name) => member(format, *id, name),
