@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use layoutc_census::{Assessment, Check, Fingerprints, Judgement, Report, assess};
 use layoutc_spec::prose::{Block, Piece, Reader};
-use layoutc_spec::{ExprKind, FieldId, Format, RecordId, Test};
+use layoutc_spec::{ExprKind, FieldId, Format, Question, RecordId, Test};
 
 use crate::chapter::Chapter;
 use crate::html::Html;
@@ -25,6 +25,8 @@ pub struct Book<'a> {
     judgements_by_check: HashMap<String, Vec<usize>>,
     /// The claims whose tests read each field.
     pub tested_by: HashMap<FieldId, BTreeSet<usize>>,
+    /// The open questions about each field and link, by its record and its name.
+    pub questions: HashMap<(RecordId, &'a str), Vec<&'a Question>>,
     reader: Reader<'a>,
     cards: RefCell<HashMap<Block, Html>>,
 }
@@ -50,6 +52,7 @@ impl<'a> Book<'a> {
             chapters: chapters.collect(),
             judgements_by_check,
             tested_by: tested_by(format),
+            questions: questions(format),
             reader,
             cards: RefCell::default(),
         }
@@ -105,6 +108,16 @@ fn tested_by(format: &Format) -> HashMap<FieldId, BTreeSet<usize>> {
         }
     }
     tested
+}
+
+fn questions(format: &Format) -> HashMap<(RecordId, &str), Vec<&Question>> {
+    let mut questions = HashMap::<_, Vec<_>>::new();
+    for question in &format.questions {
+        for (record, name) in &question.about {
+            questions.entry((*record, name.as_str())).or_default().push(question);
+        }
+    }
+    questions
 }
 
 fn code_link(href: &str, name: &str) -> Html {

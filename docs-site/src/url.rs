@@ -1,7 +1,7 @@
 //! The URL of each page and item. A format's pages share one folder, so a link between them is the same from each.
 
 use layoutc_spec::prose::{Block, Target};
-use layoutc_spec::{Format, Origin, RecordId};
+use layoutc_spec::{Format, Origin, Question, RecordId};
 
 pub const GUIDE: &str = "guide/";
 pub const OVERVIEW: &str = "index.html";
@@ -55,6 +55,14 @@ pub fn member_anchor(format: &Format, record: RecordId, name: &str) -> String {
 
 pub fn constant_anchor(format: &Format, index: usize) -> String {
     format!("constant:{}", format.constants[index].name)
+}
+
+pub fn question_anchor(question: &Question) -> String {
+    format!("question:{}", question.name)
+}
+
+pub fn question(question: &Question) -> String {
+    format!("{UNKNOWNS}#{}", question_anchor(question))
 }
 
 pub fn item(format: &Format, block: Block) -> String {

@@ -28,6 +28,10 @@ sources:
   rundevelopment: { name: RunDevelopment, doc: The layout of GXMD items. }
   survey: { name: A survey of public models, doc: "A script's measurements of models from public repositories, most of them from mods." }
 published_by: wiki
+contribute: >-
+  The games keep their files in large archives, which layoutc does not open, so unpack those first. Leave the DCX and BND
+  files as they are: the census reads the models inside them. Attach the report to an issue in this project's
+  repository, and say which version of the game it is from.
 
 files:
   - header.yaml
@@ -48,6 +52,7 @@ files:
   - claims/gx.yaml
   - claims/gx-values.yaml
   - claims/engine.yaml
+  - questions.yaml
 pages:
   - overview.md
   - reading.md

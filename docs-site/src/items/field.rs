@@ -7,7 +7,7 @@ use layoutc_spec::{
 
 use super::formula::{expression, literal};
 use super::table::Row;
-use super::{evidence, map};
+use super::{evidence, map, question};
 use crate::book::Book;
 use crate::html::Html;
 use crate::url;
@@ -75,6 +75,7 @@ fn facts(book: &Book, id: FieldId) -> Vec<Html> {
         Rule::Constant | Rule::Computed | Rule::Boolean => None,
     }));
     facts.extend(field.checked_when.iter().map(|when| html!("That is checked only when {}.", expression(book, when))));
+    facts.extend(question::facts(book, id.record, &field.name));
     facts
 }
 

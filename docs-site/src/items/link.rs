@@ -4,7 +4,7 @@ use layoutc_spec::{Codec, Element, Encoding, FieldId, Link, LinkId, Literal, Pac
 
 use super::formula::{choice, expression, literal};
 use super::table::Row;
-use super::{evidence, field, map};
+use super::{evidence, field, map, question};
 use crate::book::Book;
 use crate::html::Html;
 use crate::{markdown, url};
@@ -17,6 +17,7 @@ pub fn row<'a>(book: &Book<'a>, id: LinkId) -> Row<'a> {
     facts.extend(content(book, id));
     facts.extend(link.packing.iter().flat_map(|packing| compression(book, id, packing)));
     facts.extend(placement(book, id));
+    facts.extend(question::facts(book, id.record, &link.name));
     Row {
         id: url::member_anchor(book.format, id.record, &link.name),
         name: link.name.clone(),

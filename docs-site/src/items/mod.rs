@@ -12,6 +12,7 @@ mod grid;
 pub mod histogram;
 pub mod link;
 mod map;
+pub mod question;
 pub mod record;
 pub mod table;
 pub mod vocabulary;

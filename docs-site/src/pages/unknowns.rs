@@ -6,21 +6,23 @@ use layoutc_spec::{FieldId, Level, RecordId};
 use crate::book::Book;
 use crate::html::{Html, list};
 use crate::items::table::{Row, rows};
-use crate::items::{field, histogram, link};
+use crate::items::{field, histogram, link, question};
 use crate::page::Page;
-use crate::url;
+use crate::{markdown, url};
 
 pub fn page(book: &Book) -> Page {
     let records = book.format.record_ids().filter_map(|id| {
         let table = rows(book, &["Offset", "Size", "Type", "Field"], unknown(book, id));
         (table != Html::default()).then(|| object! { name: &book.format[id].name, table })
     });
-    Page::new(
-        url::UNKNOWNS,
-        "Unknown fields",
-        "unknowns.html",
-        object! { records: list(records), provenance: book.provenance() },
-    )
+    let format = book.format;
+    let content = object! {
+        records: list(records), provenance: book.provenance(),
+        questions: list(format.questions.iter().map(|open| question::entry(book, open))),
+        games: list(format.games.iter().map(|(id, title)| object! { id, title })),
+        contribute: markdown::note(book, &format.contribute),
+    };
+    Page::new(url::UNKNOWNS, "Unknowns and questions", "unknowns.html", content)
 }
 
 fn unknown<'a>(book: &Book<'a>, id: RecordId) -> Vec<Row<'a>> {

@@ -39,6 +39,11 @@ fn explain(fault: Fault) -> (String, String) {
 /// Calls `visit` with each note, the item that has it and its key there.
 fn each_note(format: &Format, mut visit: impl FnMut(&str, &Origin, &str)) {
     format.claims.iter().for_each(|claim| visit(&claim.says, &claim.origin, "says"));
+    for question in &format.questions {
+        visit(&question.asks, &question.origin, "asks");
+        visit(&question.settled_by, &question.origin, "settled_by");
+    }
+    visit(&format.contribute, &Origin::top(crate::MANIFEST), "contribute");
     let mut doc = |text: &str, origin: &Origin| visit(text, origin, "doc");
     let manifest = Origin::top(crate::MANIFEST);
     doc(&format.doc, &manifest);

@@ -6,6 +6,7 @@ mod field;
 mod layout;
 mod link;
 mod plan;
+mod question;
 mod rating;
 mod record;
 mod vocabulary;
@@ -19,6 +20,7 @@ pub use encodings::*;
 pub use field::*;
 pub use layout::*;
 pub use link::*;
+pub use question::*;
 pub use rating::*;
 pub use record::*;
 pub use vocabulary::*;
@@ -64,6 +66,10 @@ pub struct Format {
     pub layout: Layout,
     /// The statements under `claims`. A field's own constraints are its [`Rule`]s.
     pub claims: Vec<Claim>,
+    /// What is not known yet.
+    pub questions: Vec<Question>,
+    /// What somebody who contributes a census must know, in Markdown.
+    pub contribute: String,
     /// The Markdown files, in reading order.
     pub pages: Vec<SchemaFile>,
     /// The YAML files, `format.yaml` first.

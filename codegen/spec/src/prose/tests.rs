@@ -69,6 +69,27 @@ fn a_mistake_in_a_note_has_its_line_and_column() {
 }
 
 #[test]
+fn a_question_names_members_that_exist() {
+    let load = |about: &str, settled_by: &str| {
+        let mystery = "      - { offset: 4, size: 4, type: u32, field: odd word, confidence: unknown }\nclaims:";
+        let yaml = YAML.replace("pages: [first.md, more/second.md]\n", "").replace("claims:", mystery);
+        crate::load_str(&format!(
+            "{yaml}questions:\n  why: {{ asks: Why, about: {about}, settled_by: '{settled_by}' }}"
+        ))
+    };
+    let about = load("[header, header.item count]", "A test.").unwrap().questions.remove(0).about;
+    assert_eq!(about, ["odd_word", "item_count"].map(|name| (RecordId(0), name.to_owned())));
+    for (about, settled_by, message) in [
+        ("head", "", "there is no record `head`"),
+        ("header.odd", "", "there is no field `odd`"),
+        ("header", "[x](claim:big)", "there is no claim `big`"),
+    ] {
+        let errors = load(about, settled_by).unwrap_err();
+        assert_eq!((errors[0].line, &*errors[0].message), (21, message));
+    }
+}
+
+#[test]
 fn code_holds_no_directives() {
     let page = "# First\n\n`{{nothing}}`\n\n```\n{{nothing}}\n```\n[x](more/second.md#far-away)";
     assert_eq!(load(page, "x", "y").err(), None);

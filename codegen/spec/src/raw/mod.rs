@@ -87,6 +87,8 @@ pub struct Document {
     pub sources: Map<Source>,
     /// The source of the published figures.
     pub published_by: Option<Text>,
+    /// What somebody who contributes a census must know, such as where to send it, in Markdown.
+    pub contribute: Option<Text>,
     /// The other YAML files.
     pub files: Vec<Text>,
     /// The Markdown pages, in reading order.
@@ -105,6 +107,8 @@ pub struct Document {
     pub encodings: Map<EncodingSet>,
     /// Statements about files, which the census tests.
     pub claims: Map<Claim>,
+    /// What is not known yet, and what would settle it.
+    pub questions: Map<Question>,
     /// The order and alignment of a file. One file of a schema has it.
     pub layout: Option<Layout>,
 }
@@ -194,4 +198,16 @@ rated! {
         /// Claims with the same word here split one population, and their figures add up to it.
         pub part_of: Option<Text>,
     }
+}
+
+/// Something that is not known yet.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Question {
+    /// The question, in Markdown.
+    pub asks: Text,
+    /// The evidence or the experiment that would answer it, in Markdown.
+    pub settled_by: Text,
+    /// One or more of `RECORD.FIELD`, `RECORD.LINK`, or `RECORD` for all of its Unknown fields and links.
+    pub about: Option<Either<Vec<Text>>>,
 }

@@ -17,7 +17,7 @@ impl Resolver<'_> {
         for (file, part) in &documents[1..] {
             let (top, only) = (Origin::top(&file.name), format!("only for {MANIFEST}"));
             self.forbid(&top, given!(part; layoutc, name, title, doc, root, byte_order, text, version), &only);
-            self.forbid(&top, given!(part; subject, published_by), &only);
+            self.forbid(&top, given!(part; subject, published_by, contribute), &only);
             self.forbid(&top, &[("games", !part.games.is_empty()), ("sources", !part.sources.is_empty())], &only);
             self.forbid(&top, &[("files", !part.files.is_empty()), ("pages", !part.pages.is_empty())], &only);
         }

@@ -15,6 +15,7 @@ mod literal;
 mod lookup;
 mod manifest;
 mod placement;
+mod question;
 mod rating;
 mod record;
 mod typing;
@@ -83,6 +84,8 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
     let tables = resolver.gather(documents, "tables", |document| &document.tables);
     let claims = resolver.gather(documents, "claims", |document| &document.claims);
     let encodings = resolver.gather(documents, "encodings", |document| &document.encodings);
+    let questions = resolver.gather(documents, "questions", |document| &document.questions);
+    let questions = questions.into_iter().map(|(name, raw)| resolver.question(name, raw, &records)).collect();
     let pages = manifest.pages.iter().filter_map(|name| schema.file(name.trim_start_matches("./")));
     Some(Format {
         title: manifest.title.as_deref().unwrap_or(&name).to_owned(),
@@ -97,6 +100,8 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
         tables: tables.into_iter().map(|(name, table)| resolver.table(name, table)).collect(),
         claims: claims.into_iter().filter_map(|(name, claim)| resolver.claim(name, claim)).collect(),
         encodings: encodings.into_iter().filter_map(|(name, set)| resolver.encoding_set(name, set)).collect(),
+        questions,
+        contribute: doc(&manifest.contribute),
         layout,
         pages: pages.cloned().collect(),
         files: documents.iter().map(|(file, _)| (*file).clone()).collect(),

@@ -88,6 +88,26 @@ fn published_and_measured_figures_stand_apart() {
 }
 
 #[test]
+fn an_unknown_says_what_would_settle_it_and_the_command_for_a_census_works() {
+    let project = Project::toy();
+    let question = "questions:\n  why: { asks: Why seven?, about: header, settled_by: Try *eight*. }\n";
+    project.write("schema/toy/format.yaml", format!("{TOY}{question}contribute: Post it to us."));
+    project.run("build", 0);
+    assert_links_lead_somewhere(&project);
+    assert!(
+        words(&project.read("out/formats/toy/record-header.html")).contains("mystery What would settle it: Try eight.")
+    );
+    let page = words(&project.read("out/formats/toy/unknowns.html"));
+    assert!(page.contains("Why seven? What would settle it Try eight . About header.mystery"), "{page}");
+    assert!(page.contains("Post it to us."), "{page}");
+
+    let command = page.split_once("files: layoutc ").unwrap().1.split_once(" &gt;").unwrap().0;
+    let command = command.replace("FOLDER", "corpus/made").replace("SCHEMA", "schema").replace("GAME", "two");
+    let set = &project.json(&command, 0)["formats"]["toy"][0];
+    assert_eq!([&set["origin"], &set["game"]], ["retail", "two"]);
+}
+
+#[test]
 fn example_bytes_come_only_from_synthetic_files() {
     let project = Project::toy();
     project.add_file("a-mod", 6, "mod secret");
