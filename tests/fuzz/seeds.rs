@@ -67,6 +67,8 @@ fn formats() -> Vec<Vec<u8>> {
         envelope(b"KRAK", kraken(&format!("8C06 000042 880040 {}", "0001".repeat(32)), 256)),
         bnd::bnd4::Model { members: vec![member], ..Default::default() }.to_bytes(),
         samples::matbin().to_bytes(),
+        samples::mtd().to_bytes(),
+        Ok(samples::tpf(&[("a", b"DDS ")])),
         draw_param::Model::default().to_bytes(),
     ];
     written.into_iter().map(Result::unwrap).chain([samples::bnd3(&files), samples::bnd4(&files)]).collect()

@@ -2,7 +2,7 @@
 #![no_main]
 
 use bnd::{bnd3, bnd4};
-use flver::matbin;
+use flver::{matbin, mtd, tpf};
 use layoutc_fuzz::{DECODED_LIMIT, read_and_write};
 
 fn decode(packed: dcx::Packed<&[u8]>) {
@@ -20,6 +20,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         read_and_write!(bnd4, "bnd4", bytes).inspect(|view| view.members().iter().for_each(|it| decode(it.data())));
     } else if matbin::is_match(bytes) {
         read_and_write!(matbin, "matbin", bytes);
+    } else if mtd::is_match(bytes) {
+        read_and_write!(mtd, "mtd", bytes);
+    } else if tpf::is_match(bytes) {
+        read_and_write!(tpf, "tpf", bytes);
     } else {
         read_and_write!(draw_param, "draw-param", bytes);
     }

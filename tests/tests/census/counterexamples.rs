@@ -88,7 +88,8 @@ fn gx_item(good: GxItem, bad: GxItem) -> Pair {
 /// Files that have, between them, every field and link with a Proven constraint.
 pub fn specimens() -> Vec<Vec<u8>> {
     let models = [with(skinned(), |model| model.meshes[0].bone_palette = vec![0, 1, 2]), speedtree()];
-    let others = samples::files().into_iter().map(|(_, bytes)| bytes);
+    let materials = [samples::mtd().to_bytes().unwrap(), samples::tpf(&[("a", b"DDS ")])];
+    let others = samples::files().into_iter().map(|(_, bytes)| bytes).chain(materials);
     models.iter().map(|model| model.to_bytes().unwrap()).chain(others).chain([samples::bnd4(&[("a", b"a")])]).collect()
 }
 
@@ -245,6 +246,10 @@ fn gx() -> Cases {
         ("gx14_lengths", gx_item(raw_item(b"GX14", 101, 28), raw_item(b"GX14", 101, 20))),
         ("gxud_length", gx_item(raw_item(b"GXUD", 101, 1480), raw_item(b"GXUD", 101, 1476))),
     ]
+}
+
+pub fn tpf() -> Cases {
+    vec![("data_is_dds", Pair { good: samples::tpf(&[("a", b"DDS ")]), bad: samples::tpf(&[("a", b"\x89PNG")]) })]
 }
 
 pub fn matbin() -> Cases {

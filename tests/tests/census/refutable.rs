@@ -57,7 +57,9 @@ fn publish(format: &mut Format, check: &Check, game: &str, file: &[u8]) {
 #[test]
 fn every_proven_claim_is_refuted_by_a_file_that_breaks_it() {
     let mut pairs = BTreeMap::new();
-    for (format, cases) in [("flver2", counterexamples::flver2()), ("matbin", counterexamples::matbin())] {
+    for (format, cases) in
+        [("flver2", counterexamples::flver2()), ("matbin", counterexamples::matbin()), ("tpf", counterexamples::tpf())]
+    {
         for (names, pair) in cases {
             pairs.extend(names.split(' ').map(|name| ((format.to_owned(), name.to_owned()), pair.clone())));
         }

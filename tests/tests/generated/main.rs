@@ -7,6 +7,7 @@ mod edits;
 mod examples;
 mod features;
 mod limits;
+mod materials;
 mod properties;
 mod readers;
 mod sample;

@@ -47,4 +47,4 @@ pub mod vertices;
 
 pub use edit::{Editor, NewMesh};
 pub use error::{Error, ErrorKind, Result};
-pub use {flver2, glam, matbin};
+pub use {flver2, glam, matbin, mtd, tpf};

@@ -177,6 +177,46 @@ pub fn matbin() -> matbin::Model {
     }
 }
 
+/// The definition of the post's wood, which alpha cuts out.
+pub fn mtd() -> mtd::Model {
+    use mtd::{FixedTexture, Parameter, Texture, Value, ValueKind};
+    let parameter = |name: &str, type_name: &str, value| Parameter {
+        name: name.into(),
+        type_name: type_name.into(),
+        value,
+        ..Parameter::default()
+    };
+    let integer = |number| Value { kind: ValueKind::INTEGER, integers: vec![number], ..Value::default() };
+    let texture = |kind: &str, path: &str| Texture {
+        version: 5,
+        kind: kind.into(),
+        fixed: FixedTexture { path: path.into(), floats: vec![1.0; 2], ..FixedTexture::default() },
+        ..Texture::default()
+    };
+    mtd::Model {
+        shader_path: "shaders\\Wood.spx".into(),
+        description: "木".into(),
+        parameters: vec![
+            parameter("g_BlendMode", "int", integer(mtd::BlendMode::OPAQUE.0)),
+            parameter("g_AlphaRef", "int", integer(51)),
+            parameter("g_CastsShadow", "bool", Value { booleans: vec![1], ..Value::default() }),
+            parameter("g_Tint", "float3", Value { kind: ValueKind::FLOAT, floats: vec![0.5; 3], ..Value::default() }),
+        ],
+        textures: vec![
+            texture("Wood_snp_Texture2D_2_AlbedoMap", "textures\\grain_a.tif"),
+            texture("Wood_snp_Texture2D_0_NormalMap", "textures\\grain_n.tif"),
+        ],
+        ..mtd::Model::default()
+    }
+}
+
+/// A texture package of these names and DDS files.
+pub fn tpf(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let texture =
+        |&(name, data): &(&str, &[u8])| tpf::Texture { name: name.into(), data: data.into(), ..Default::default() };
+    valid(tpf::Model { textures: files.iter().map(texture).collect(), ..Default::default() }.to_bytes())
+}
+
 /// A DFLT envelope around a file.
 pub fn dcx(content: Vec<u8>) -> Vec<u8> {
     let payload = valid(layoutc_runtime::Packed::new(layoutc_runtime::Codec::Zlib, content));

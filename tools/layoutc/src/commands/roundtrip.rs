@@ -49,7 +49,7 @@ macro_rules! compiled {
     };
 }
 
-const COMPILED: &[(&str, Rewrite)] = &compiled!(flver2, dcx, bnd::bnd3, bnd::bnd4, matbin, draw_param);
+const COMPILED: &[(&str, Rewrite)] = &compiled!(flver2, dcx, bnd::bnd3, bnd::bnd4, matbin, mtd, tpf, draw_param);
 
 enum Outcome {
     Identical,

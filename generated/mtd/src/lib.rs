@@ -1,0 +1,3 @@
+#![doc = include_str!("../README.md")]
+
+layoutc_macros::include_format!(bundled = "mtd", serde);
