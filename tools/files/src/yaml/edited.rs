@@ -1,0 +1,218 @@
+//! Edited YAML, checked before it is deserialized, with the line of each value.
+
+use std::collections::HashMap;
+
+use saphyr_parser::{Event, Parser, ScalarStyle, Span};
+use serde::de::DeserializeOwned;
+use serde_yaml::Value;
+
+use super::{
+    Mistake,
+    slips::{BACKSLASH_ADVICE, Original, Scalar},
+};
+
+/// How deep the lists and maps of edited YAML may nest. serde_yaml takes quadratic time over deep brackets.
+pub const DEPTH_LIMIT: usize = 32;
+
+/// How many bytes the aliases of edited YAML may stand for. A value counts as its text and 16 more.
+pub const ALIAS_LIMIT: usize = 16 << 20;
+
+/// The key that a dump prints last, with the value `true`. Without it, a dump that is cut short would be valid.
+pub const END_KEY: &str = "end_of_dump";
+
+/// YAML that is within the limits, and has none of the slips that would silently change a text.
+#[derive(Debug)]
+pub struct Edited<'t> {
+    text: &'t str,
+    /// Every value, each after the list or map that holds it.
+    values: Vec<Located>,
+    /// The first number that an `f32` cannot hold.
+    overflow: Option<Mistake>,
+}
+
+/// Where a value is.
+#[derive(Debug)]
+struct Located {
+    /// The position of the list or map that holds it, in [`Edited::values`].
+    parent: Option<usize>,
+    /// Its key there, or its index.
+    step: String,
+    line: usize,
+}
+
+impl<'t> Edited<'t> {
+    /// Checks `text`, which is an edited dump of `original`. A text that the original has is never taken for a slip.
+    ///
+    /// # Errors
+    /// The line of a syntax error, a limit, or a slip: a backslash in double quotes, a value that is missing or cut
+    /// off by `#`, curly quotes, a control character, or text that went through the wrong code page.
+    pub fn check(text: &'t str, original: &Value) -> Result<Self, Mistake> {
+        let text = text.trim_start_matches('\u{FEFF}');
+        let mut reader = Reader {
+            edited: Self { text, values: Vec::new(), overflow: None },
+            characters: text.chars().collect(),
+            original: Original::of(original),
+            open: Vec::new(),
+            anchors: HashMap::new(),
+            size: 0,
+            aliased: 0,
+        };
+        for event in Parser::new_from_str(text) {
+            let (event, span) = event.map_err(|error| {
+                let advice = if error.info().contains("quoted scalar, ") { BACKSLASH_ADVICE } else { "" };
+                let message = [error.info(), advice].join("; ").trim_end_matches("; ").to_owned();
+                Mistake { line: error.marker().line(), message }
+            })?;
+            reader.read(event, span)?;
+        }
+        Ok(reader.edited)
+    }
+
+    /// The document as a `T`.
+    ///
+    /// # Errors
+    /// The line of a value that a `T` cannot have.
+    pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
+        Ok(serde_yaml::from_str(self.text)?)
+    }
+
+    /// Checks that the dump still has its [`END_KEY`].
+    pub fn require_end(&self) -> Result<(), Mistake> {
+        let message = format!("the file is cut short: a dump ends with the line `{END_KEY}: true`");
+        self.child(0, END_KEY).map(drop).ok_or(Mistake { line: self.text.lines().count().max(1), message })
+    }
+
+    /// Checks a dump whose floats all have 32 bits. serde_yaml would make a larger number infinite.
+    pub fn require_f32(&self) -> Result<(), Mistake> {
+        self.overflow.clone().map_or(Ok(()), Err)
+    }
+
+    /// The line of a path such as `items[4].name`, or of as much of the path as the document has.
+    pub fn line(&self, path: &str) -> usize {
+        let mut steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
+        let (Ok(found) | Err(found)) = steps.try_fold(0, |parent, step| self.child(parent, step).ok_or(parent));
+        self.values.get(found).map_or(1, |value| value.line)
+    }
+
+    fn child(&self, parent: usize, step: &str) -> Option<usize> {
+        self.values.iter().position(|value| value.parent == Some(parent) && value.step == step)
+    }
+}
+
+/// One pass over the parser's events.
+struct Reader<'t, 'o> {
+    edited: Edited<'t>,
+    /// The text, as the parser's positions count it.
+    characters: Vec<char>,
+    original: Original<'o>,
+    open: Vec<Open>,
+    /// The size of what each anchor stands for.
+    anchors: HashMap<usize, usize>,
+    /// The size of all values so far, with aliases written out.
+    size: usize,
+    /// The part of that size which comes from aliases.
+    aliased: usize,
+}
+
+/// A list or a map that has not ended yet.
+struct Open {
+    /// Its position in [`Edited::values`].
+    value: usize,
+    anchor: usize,
+    size_before: usize,
+    next: Next,
+}
+
+/// What an open list or map takes next.
+enum Next {
+    Item(usize),
+    Key,
+    /// The value of a key that ends at this character.
+    Value(String, usize),
+}
+
+impl Reader<'_, '_> {
+    fn read(&mut self, event: Event<'_>, span: Span) -> Result<(), Mistake> {
+        let mistake = |message| Mistake { line: span.start.line(), message };
+        match event {
+            Event::SequenceStart(anchor, _) => self.start(anchor, Next::Item(0), span),
+            Event::MappingStart(anchor, _) => self.start(anchor, Next::Key, span),
+            Event::SequenceEnd | Event::MappingEnd => {
+                if let Some(Open { anchor, size_before, .. }) = self.open.pop() {
+                    self.end(anchor, size_before);
+                }
+            }
+            Event::Scalar(text, style, anchor, tag) => {
+                if (style == ScalarStyle::Plain || tag.is_some()) && overflows_f32(&text) {
+                    let message = format!("{text} is too large for a 32-bit float; if it is text, put it in quotes");
+                    self.edited.overflow.get_or_insert(mistake(message));
+                }
+                self.check_scalar(&text, style, span).map_err(mistake)?;
+                self.locate(&text, span);
+                self.size += text.len();
+                self.end(anchor, self.size - text.len());
+            }
+            Event::Alias(anchor) => {
+                self.locate("", span);
+                // An alias inside its own anchor stands for no end of bytes.
+                let copied = self.anchors.get(&anchor).copied().unwrap_or(ALIAS_LIMIT + 1);
+                self.size += copied;
+                self.aliased += copied;
+            }
+            _ => {}
+        }
+        if self.open.len() > DEPTH_LIMIT {
+            return Err(mistake(format!("this is nested more than {DEPTH_LIMIT} deep")));
+        }
+        if self.aliased > ALIAS_LIMIT {
+            return Err(mistake(format!("the aliases stand for more than {} MiB", ALIAS_LIMIT >> 20)));
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, anchor: usize, next: Next, span: Span) {
+        self.locate("", span);
+        self.open.push(Open {
+            value: self.edited.values.len().saturating_sub(1),
+            anchor,
+            size_before: self.size,
+            next,
+        });
+    }
+
+    fn end(&mut self, anchor: usize, size_before: usize) {
+        self.size += 16;
+        self.anchors.insert(anchor, self.size - size_before);
+    }
+
+    /// Notes where a value starts. If a key is due, then `text` is that key.
+    fn locate(&mut self, text: &str, span: Span) {
+        let mut located = Located { parent: None, step: String::new(), line: span.start.line() };
+        if let Some(open) = self.open.last_mut() {
+            located.parent = Some(open.value);
+            (located.step, open.next) = match &mut open.next {
+                Next::Key => return open.next = Next::Value(text.into(), span.end.index()),
+                Next::Item(index) => (index.to_string(), Next::Item(*index + 1)),
+                Next::Value(key, _) => (std::mem::take(key), Next::Key),
+            };
+        }
+        self.edited.values.push(located);
+    }
+
+    fn check_scalar(&self, text: &str, style: ScalarStyle, span: Span) -> Result<(), String> {
+        let (key, end) = match self.open.last().map(|open| &open.next) {
+            None | Some(Next::Key) => return Ok(()),
+            // A missing value has no place of its own, so what follows it is what follows its key.
+            Some(Next::Value(key, key_end)) if text.is_empty() => (key.as_str(), *key_end),
+            Some(Next::Value(key, _)) => (key.as_str(), span.end.index()),
+            Some(Next::Item(_)) => ("", span.end.index()),
+        };
+        let source = self.characters.get(span.start.index()..span.end.index()).unwrap_or_default();
+        let after = self.characters.get(end..).unwrap_or_default();
+        self.original.check(&Scalar { key, text, style, source, after })
+    }
+}
+
+fn overflows_f32(scalar: &str) -> bool {
+    scalar.parse::<f64>().is_ok_and(|number| number.is_finite() && (number as f32).is_infinite())
+}
