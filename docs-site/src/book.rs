@@ -93,7 +93,11 @@ impl<'a> Book<'a> {
     }
 
     pub fn provenance(&self) -> String {
-        provenance(self.format, self.report)
+        let sentence = provenance(self.format, self.report);
+        match self.assessment.left_out.is_empty() {
+            true => sentence,
+            false => sentence + " Some evidence was left out, and the page of claims names it.",
+        }
     }
 }
 

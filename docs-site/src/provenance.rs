@@ -1,22 +1,35 @@
 //! Words for the files that a measurement comes from.
 
-use layoutc_census::{Origin, Report};
+use layoutc_census::{Origin, Report, Set, counted};
 use layoutc_spec::Format;
 
-/// What a report's measurements of a format rest on, in a sentence.
+/// What a report's measurements of a format rest on. It leads with the retail files of the games that levels are about.
 pub fn provenance(format: &Format, report: &Report) -> String {
-    let files = |origin| {
-        let sets = report.sets(format).iter().filter(|set| set.set.origin == origin);
-        sets.fold(0, |total: u64, set| total.saturating_add(set.files))
+    let is_evidence = |set: &Set| match format.games.is_empty() {
+        true => set.is_evidence_for(None),
+        false => format.subject.iter().any(|game| set.is_evidence_for(Some(game))),
     };
-    let measured = Origin::ALL.into_iter().filter(|origin| files(*origin) > 0);
-    let counts = measured.map(|origin| layoutc_census::counted(files(origin), &format!("{} file", origin.name())));
-    match counts.collect::<Vec<_>>().join(", ") {
-        counts if counts.is_empty() => "No file of this format was measured.".into(),
-        counts if files(Origin::Retail) == 0 => {
-            format!("Measured on {counts}, and no retail file: nothing measured here is evidence.")
+    let evidence = report.files(format, is_evidence);
+    let others = Origin::ALL.into_iter().filter_map(|origin| {
+        let files = report.files(format, |set| set.origin == origin && !is_evidence(set));
+        let of_games = if origin == Origin::Retail { " of other games" } else { "" };
+        (files > 0).then(|| counted(files, &format!("{} file", origin.name())) + of_games)
+    });
+    let others = others.collect::<Vec<_>>().join(", ");
+    let titles: Vec<&str> = format.subject.iter().map(|game| &*format.games[game]).collect();
+    let of_games = if titles.is_empty() { String::new() } else { format!(" of {}", titles.join(" or ")) };
+    match (evidence, others.is_empty()) {
+        (0, true) => "No file of this format was measured.".into(),
+        (0, false) if report.files(format, |set| set.origin == Origin::Retail) == 0 => {
+            format!("Measured on {others}, and no retail file: nothing measured here is evidence.")
         }
-        counts => format!("Measured on {counts}. Only the retail files are evidence."),
+        (_, true) => {
+            format!("Measured on {}{of_games}. Only retail files are evidence.", counted(evidence, "retail file"))
+        }
+        (_, false) => format!(
+            "Measured on {}{of_games}. Only retail files are evidence, and only for their own game. Also counted: {others}.",
+            counted(evidence, "retail file")
+        ),
     }
 }
 

@@ -18,8 +18,8 @@ games:
 subject: [sekiro, elden-ring]
 
 sources:
-  wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: "The header's layout and its levels." }
-  sfn: { name: SoulsFormatsNEXT, doc: "The flags, the member records and the hash table." }
+  wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: "The layouts, their levels, the order of the file and the figures for whole installs." }
+  sfn: { name: SoulsFormatsNEXT, doc: "The flags, and the optional fields of a member." }
 published_by: wiki
 
 pages: [binder.md, hash-table.md]
@@ -28,24 +28,25 @@ records:
   header:
     doc: Counts the members and says which columns their records have.
     size: 64
+    population: { sekiro: 7859, elden-ring: 53722 }
     fields:
-      - { offset: 0x00, size: 4, type: char,  field: magic,             confidence: observed, value: BND4, required: true }
+      - { offset: 0x00, size: 4, type: char,  field: magic,             confidence: proven, value: BND4, required: true }
       - { offset: 0x04, size: 1, type: bool,  field: unknown 04,        confidence: unknown }
       - { offset: 0x05, size: 1, type: bool,  field: unknown 05,        confidence: unknown }
-      - { offset: 0x06, size: 3, type: bytes, field: reserved,          confidence: sourced, source: sfn, value: 0 }
+      - { offset: 0x06, size: 3, type: bytes, field: reserved,          confidence: proven, value: 0 }
       - { offset: 0x09, size: 1, type: bool,  field: big endian,        confidence: sourced, source: sfn,
           doc: The byte order of every number and of UTF-16 names. }
       - { offset: 0x0A, size: 1, type: bool,  field: little bit order,  confidence: sourced, source: sfn, default: true,
           doc: "When set, flag bytes are stored with their bits reversed. BND3 has this byte the other way round." }
-      - { offset: 0x0B, size: 1, type: u8,    field: reserved,          confidence: sourced, source: sfn, value: 0 }
+      - { offset: 0x0B, size: 1, type: u8,    field: reserved,          confidence: proven, value: 0 }
       - { offset: 0x0C, size: 4, type: u32,   field: member count,      confidence: proven }
-      - { offset: 0x10, size: 8, type: u64,   field: header size,       confidence: sourced, source: sfn, value: 64 }
+      - { offset: 0x10, size: 8, type: u64,   field: header size,       confidence: proven, value: 64 }
       - { offset: 0x18, size: 8, type: char,  field: version,           confidence: sourced, source: sfn, default: "07D7R6\0\0",
           doc: "A free label, padded with zeros. The layout does not depend on it." }
       - { offset: 0x20, size: 8, type: u64,   field: member size,       confidence: proven,
           computed: "20 + (if has_decoded_sizes then 8 else 0) + (if has_long_offsets then 4 else 0) + (if has_ids then 4 else 0) + (if has_names then 4 else 0) + (if has_trailing_ids then 8 else 0)",
           doc: "The size of one member record, which follows from the flags." }
-      - { offset: 0x28, size: 8, type: u64,   field: headers end,       confidence: observed,
+      - { offset: 0x28, size: 8, type: u64,   field: headers end,       confidence: proven,
           doc: "Where the hash table ends, or the names if there is none. The padding before the first member's data is not counted." }
       - { offset: 0x30, size: 1, type: bool,  field: UTF-16 names,      confidence: sourced, source: sfn, default: true,
           doc: Names are Shift-JIS when it is clear. }
@@ -54,7 +55,7 @@ records:
       - { offset: 0x32, size: 1, type: u8,    field: extended,          confidence: sourced, source: sfn,
           holds: (extended == 4) == present(hash_table),
           doc: 4 in a binder that has a hash table. }
-      - { offset: 0x33, size: 5, type: bytes, field: reserved,          confidence: sourced, source: sfn, value: 0 }
+      - { offset: 0x33, size: 5, type: bytes, field: reserved,          confidence: proven, value: 0 }
       - { offset: 0x38, size: 8, type: u64,   field: hash table offset, confidence: sourced, source: sfn,
           doc: 0 when there is none. }
     let:
@@ -77,14 +78,14 @@ records:
     fields:
       - { offset: 0x00, size: 1, type: u8,    field: stored flags, confidence: sourced, source: sfn, default: 0x40,
           doc: "The member's [flags](field:member.flags), with their bits reversed unless the bit order is big." }
-      - { offset: 0x01, size: 3, type: bytes, field: reserved,     confidence: sourced, source: sfn, value: 0 }
+      - { offset: 0x01, size: 3, type: bytes, field: reserved,     confidence: proven, value: 0 }
       - { offset: 0x04, size: 4, type: i32,   field: unknown 04,   confidence: unknown, value: -1 }
-      - { offset: 0x08, size: 8, type: u64,   field: stored size,  confidence: sourced, source: sfn,
+      - { offset: 0x08, size: 8, type: u64,   field: stored size,  confidence: proven,
           doc: The bytes that the data takes in the binder. }
       - { offset: 0x10, size: 8, type: u64,   field: decoded size, confidence: sourced, source: sfn, when: file.has_decoded_sizes,
           doc: The same as the stored size unless the member is compressed. }
-      - { offset: next, size: 8, type: u64,   field: data offset,  confidence: sourced, source: sfn, width: if file.has_long_offsets then 64 else 32 }
-      - { offset: next, size: 4, type: i32,   field: ID,           confidence: sourced, source: sfn, when: file.has_ids,
+      - { offset: next, size: 8, type: u64,   field: data offset,  confidence: proven, width: if file.has_long_offsets then 64 else 32 }
+      - { offset: next, size: 4, type: i32,   field: ID,           confidence: proven, when: file.has_ids,
           doc: The member's number. }
       - { offset: next, size: 4, type: u32,   field: name offset,  confidence: sourced, source: sfn, when: file.has_names }
       - { offset: next, size: 4, type: i32,   field: trailing ID,  confidence: sourced, source: sfn, when: file.has_trailing_ids,
@@ -115,8 +116,8 @@ records:
     doc: Finds a member by the hash of its name. Only the names go into it, so it outlives any change to a member's data.
     size: 16
     fields:
-      - { offset: 0x00, size: 8, type: u64,   field: hashes offset, confidence: sourced, source: sfn }
-      - { offset: 0x08, size: 4, type: u32,   field: bucket count,  confidence: sourced, source: sfn }
+      - { offset: 0x00, size: 8, type: u64,   field: hashes offset, confidence: proven }
+      - { offset: 0x08, size: 4, type: u32,   field: bucket count,  confidence: proven }
       - { offset: 0x0C, size: 4, type: bytes, field: record sizes,  confidence: sourced, source: sfn, value: [0x10, 8, 8, 0],
           doc: "These bytes match the sizes of this record, of a bucket and of a hash." }
     links:
@@ -127,20 +128,19 @@ records:
     doc: A run of the hash table's hashes.
     size: 8
     fields:
-      - { offset: 0x0, size: 4, type: u32, field: length, confidence: sourced, source: sfn, doc: How many hashes it has. }
-      - { offset: 0x4, size: 4, type: u32, field: first,  confidence: sourced, source: sfn, doc: The position of its first hash. }
+      - { offset: 0x0, size: 4, type: u32, field: length, confidence: proven, doc: How many hashes it has. }
+      - { offset: 0x4, size: 4, type: u32, field: first,  confidence: proven, doc: The position of its first hash. }
 
   name_hash:
     doc: Ties the hash of a name to its member.
     size: 8
     fields:
-      - { offset: 0x0, size: 4, type: u32, field: hash,         confidence: sourced, source: sfn }
-      - { offset: 0x4, size: 4, type: u32, field: member index, confidence: sourced, source: sfn, index: members }
+      - { offset: 0x0, size: 4, type: u32, field: hash,         confidence: proven }
+      - { offset: 0x4, size: 4, type: u32, field: member index, confidence: proven, index: members }
 
 layout:
-  doc: Binders usually follow this order and alignment. Another placement is not a fault.
-  confidence: sourced
-  source: sfn
+  doc: Every binder of Sekiro and Elden Ring has this order and alignment. Tools write others, and that is not a fault.
+  confidence: proven
   checked_when: "false"
   sections:
     names:      { doc: "The members' names, with nothing between them." }
@@ -151,8 +151,13 @@ claims:
   usual_placement:
     says: A binder has the usual order and alignment.
     holds: placed()
-    rate: true
-    confidence: observed
+    confidence: proven
+    published: { sekiro: 7859/7859, elden-ring: 53722/53722 }
+  usual_member_flags:
+    says: A member's stored flags are 0x40, so the binder itself compresses none.
+    each: member
+    holds: stored_flags == 0x40
+    confidence: proven
   compressed_members:
     says: A member is compressed by the binder itself.
     each: member
@@ -163,4 +168,4 @@ claims:
     says: The lengths of the buckets add up to the number of members.
     each: hash_table
     holds: sum(buckets, it.length) == len(hashes)
-    confidence: observed
+    confidence: proven

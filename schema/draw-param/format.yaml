@@ -23,16 +23,16 @@ records:
     partial: true
     size: 82
     fields:
-      - { offset: 0x00, size: 4, type: f32, field: lv01 border,            confidence: inferred, doc: The distance at which level 0 gives way to level 1. }
-      - { offset: 0x04, size: 4, type: f32, field: lv01 play,              confidence: inferred, doc: "The width of the fade, or of the hysteresis, at that border." }
-      - { offset: 0x08, size: 4, type: f32, field: lv12 border,            confidence: inferred, doc: Between levels 1 and 2. }
-      - { offset: 0x0C, size: 4, type: f32, field: lv12 play,              confidence: inferred }
-      - { offset: 0x10, size: 4, type: f32, field: lv23 border,            confidence: inferred, doc: Between levels 2 and 3. }
-      - { offset: 0x14, size: 4, type: f32, field: lv23 play,              confidence: inferred }
-      - { offset: 0x18, size: 4, type: f32, field: lv34 border,            confidence: inferred, doc: Between levels 3 and 4. }
-      - { offset: 0x1C, size: 4, type: f32, field: lv34 play,              confidence: inferred }
-      - { offset: 0x20, size: 4, type: f32, field: lv45 border,            confidence: inferred, doc: Between levels 4 and 5. }
-      - { offset: 0x24, size: 4, type: f32, field: lv45 play,              confidence: inferred }
+      - { offset: 0x00, size: 4, type: f32, field: lv01 border,            confidence: observed, doc: The distance at which level 0 gives way to level 1. }
+      - { offset: 0x04, size: 4, type: f32, field: lv01 play,              confidence: observed, doc: "The width of the fade, or of the hysteresis, at that border." }
+      - { offset: 0x08, size: 4, type: f32, field: lv12 border,            confidence: observed, doc: Between levels 1 and 2. }
+      - { offset: 0x0C, size: 4, type: f32, field: lv12 play,              confidence: observed }
+      - { offset: 0x10, size: 4, type: f32, field: lv23 border,            confidence: observed, doc: Between levels 2 and 3. }
+      - { offset: 0x14, size: 4, type: f32, field: lv23 play,              confidence: observed }
+      - { offset: 0x18, size: 4, type: f32, field: lv34 border,            confidence: observed, doc: Between levels 3 and 4. }
+      - { offset: 0x1C, size: 4, type: f32, field: lv34 play,              confidence: observed }
+      - { offset: 0x20, size: 4, type: f32, field: lv45 border,            confidence: observed, doc: Between levels 4 and 5. }
+      - { offset: 0x24, size: 4, type: f32, field: lv45 play,              confidence: observed }
       - { offset: 0x30, size: 4, type: u32, field: flags,                  confidence: observed, enum: row_flags }
       - { offset: 0x50, size: 1, type: u8,  field: LOD type,               confidence: observed,
           doc: "`lodType`: the row of LoadBalancerDrawDistScaleParam that scales the borders." }

@@ -21,7 +21,7 @@ records:
       - { offset: 0x20, size: 4,  type: u32,    field: mesh count,          confidence: proven }
       - { offset: 0x24, size: 4,  type: u32,    field: vertex buffer count, confidence: proven }
       - { offset: 0x28, size: 12, type: float3, field: minimum bounds,      confidence: observed,
-          doc: "One corner of the box around every posed vertex. See [header bounds](space.md#header-bounds)." }
+          doc: "One corner of the box around every posed vertex, or in a SpeedTree model around its instance. See [header bounds](space.md#header-bounds)." }
       - { offset: 0x34, size: 12, type: float3, field: maximum bounds,      confidence: observed, doc: The opposite corner. }
       - { offset: 0x40, size: 4,  type: u32,    field: visible face count,  confidence: observed,
           doc: "The triangles that are not degenerate, outside the motion-blur sets. The wiki calls it the nondegenerate

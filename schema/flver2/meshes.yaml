@@ -10,8 +10,8 @@ records:
       - { offset: 0x04, size: 4, type: u32,   field: material index,                  confidence: proven, index: materials,
           doc: The material that the whole mesh is drawn with. }
       - { offset: 0x08, size: 8, type: bytes, field: reserved,                        confidence: proven, value: 0 }
-      - { offset: 0x10, size: 4, type: i32,   field: node index,                      confidence: proven, index: nodes, none: -1,
-          doc: "The node that poses static vertices which name none themselves. In some real files it is past the table, and the
+      - { offset: 0x10, size: 4, type: i32,   field: node index,                      confidence: proven, index: nodes, none: -1, checked_when: "false",
+          doc: "The node that poses static vertices which name none themselves. It [need not exist](claim:mesh_names_a_node), and the
             mesh is then left as stored." }
       - { offset: 0x14, size: 4, type: u32,   field: bone palette count,              confidence: proven }
       - { offset: 0x18, size: 4, type: u32,   field: bounds offset,                   confidence: proven,
@@ -31,7 +31,7 @@ records:
         cases:
           aligned:  { of: aligned_box, when: file.version < 0x2001A }
           oriented: { of: oriented_box }
-      bone_palette:   { at: bone_palette_offset, count: bone_palette_count, of: i32, index: nodes, none: -1, section: bone_palettes, empty: section_start,
+      bone_palette:   { at: bone_palette_offset, count: bone_palette_count, of: i32, index: nodes, none: -1, section: bone_palettes, empty: section_start, confidence: observed,
         doc: "The node for each bone index that a vertex can hold. When it is empty, bone indices are node indices." }
       face_sets:      { at: face_set_references_offset, count: face_set_reference_count, of: u32, owns: face_sets, section: face_set_lists,
         doc: "The mesh's face sets, stored as indices into the table. Two meshes may share one." }

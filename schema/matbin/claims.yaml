@@ -3,6 +3,7 @@ claims:
     says: The strings and values come in the documented order, with nothing between them.
     holds: placed()
     confidence: proven
+    published: { elden-ring: 20619/20619 }
   has_tail:
     says: A file has bytes after its source path.
     doc: The published figure is for a whole install, so a single binder can differ from it.
@@ -29,13 +30,15 @@ claims:
     when: value_type == value_type::float3
     holds: present(value.float3)
     rate: true
-    confidence: observed
+    confidence: proven
+    published: { elden-ring: 2753/23352 }
   long_float3_ends_in_ones:
     says: The last two floats of a long float3 are 1.0.
     each: parameter
     when: present(value.long_float3)
     holds: value.long_float3[3] == 1.0 && value.long_float3[4] == 1.0
     confidence: proven
+    published: { elden-ring: 20599/20599 }
   value_cut_short:
     says: A value has fewer bytes than its type needs before the next item starts.
     each: parameter

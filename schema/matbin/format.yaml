@@ -102,6 +102,7 @@ records:
   sampler:
     doc: One texture slot of the shader.
     size: 48
+    population: { elden-ring: 152138 }
     fields:
       - { offset: 0x00, size: 8,  type: u64,    field: kind name offset, confidence: proven }
       - { offset: 0x08, size: 8,  type: u64,    field: path offset,      confidence: proven }

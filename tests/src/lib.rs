@@ -18,11 +18,19 @@ pub fn workspace() -> PathBuf {
 }
 
 /// Every file below a folder of the corpus, with its bytes, in the order of their paths.
+///
+/// # Panics
+/// If none is a model or a container, since a test of such a folder would pass without testing anything.
 pub fn corpus_files(folder: &str) -> impl Iterator<Item = (PathBuf, Vec<u8>)> + use<> {
     let entries = walkdir::WalkDir::new(corpus().join(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
-    entries
-        .filter(|entry| entry.file_type().is_file())
-        .map(|entry| (entry.path().into(), std::fs::read(entry.path()).unwrap()))
+    let paths: Vec<PathBuf> =
+        entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect();
+    let read = |path: &PathBuf| std::fs::read(path).unwrap();
+    let is_known = |bytes: Vec<u8>| {
+        [flver2::is_match, dcx::is_match, bnd::bnd3::is_match, bnd::bnd4::is_match].iter().any(|is| is(&bytes))
+    };
+    assert!(paths.iter().map(read).any(is_known), "{} has no model", corpus().join(folder).display());
+    paths.into_iter().map(move |path| (path.clone(), read(&path)))
 }
 
 /// Bytes from hexadecimal pairs and `'quoted'` ASCII, with spaces anywhere between them.

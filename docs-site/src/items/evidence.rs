@@ -113,6 +113,7 @@ fn figures(book: &Book, check: &Check) -> Value {
 fn judgement_row(book: &Book, judgement: &Judgement) -> Value {
     // The other reasons only repeat the figures.
     let explains = matches!(judgement.verdict, Verdict::Refuted | Verdict::Differs | Verdict::NotRun)
+        || judgement.verdict == Verdict::Unexercised && judgement.measured.of > 0
         || judgement.interval.is_some();
     object! {
         game: judgement.game.as_ref(),

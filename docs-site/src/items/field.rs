@@ -74,7 +74,10 @@ fn facts(book: &Book, id: FieldId) -> Vec<Html> {
         Rule::Holds(formula) => Some(html!("A good value meets {}.", expression(book, formula))),
         Rule::Constant | Rule::Computed | Rule::Boolean => None,
     }));
-    facts.extend(field.checked_when.iter().map(|when| html!("That is checked only when {}.", expression(book, when))));
+    facts.extend(field.checked_when.iter().map(|when| match layoutc_census::is_never(&field.checked_when) {
+        true => html!("That is not checked."),
+        false => html!("That is checked only when {}.", expression(book, when)),
+    }));
     facts.extend(question::facts(book, id.record, &field.name));
     facts
 }

@@ -48,7 +48,11 @@ pub fn card(book: &Book) -> Html {
     );
     facts.extend(layout.optional_tail.map(|tail| html!("More zeros may follow, up to a multiple of {}.", tail)));
     facts.extend(
-        layout.checked_when.iter().map(|when| html!("This order is known to hold when {}.", expression(book, when))),
+        layout
+            .checked_when
+            .iter()
+            .filter(|_| !layoutc_census::is_never(&layout.checked_when))
+            .map(|when| html!("This order is known to hold when {}.", expression(book, when))),
     );
     let byte_ranges = byte_ranges(book);
     let tables = format.root.inline_links(format).count();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use layoutc_census::{Check, Subject, Verdict};
+use layoutc_census::{Check, Subject, Verdict, counted, printable};
 use layoutc_spec::Format;
 use layoutc_spec::prose::Block;
 
@@ -24,10 +24,14 @@ pub fn page(book: &Book) -> Page {
             game: judgement.game.as_ref().map(|game| book.game(game)), verdict: evidence::verdict(judgement.verdict),
         }
     });
+    let left_out = assessment
+        .left_out
+        .iter()
+        .map(|left_out| object! { what: printable(&left_out.what), why: printable(&left_out.why) });
     let rises = assessment.rises.iter().map(|rise| {
         let games: Vec<_> = rise.games.iter().map(|game| book.game(game)).collect();
         let href = format!("{}#L{}", url::listing(&rise.file), rise.line);
-        object! { name: &rise.item, href, games: games.join(", "), to: rating::badge(rise.to) }
+        object! { name: &rise.item, href, games: games.join(", "), to: rating::badge(rise.to), files: counted(rise.distinct_files, "distinct file") }
     });
     let records = format.record_ids().filter_map(|id| {
         let claims = format.claims.iter().enumerate().filter(|(_, claim)| claim.each == id);
@@ -35,7 +39,8 @@ pub fn page(book: &Book) -> Page {
         (!cards.is_empty()).then(|| object! { name: &format[id].name, cards })
     });
     let content = object! {
-        provenance: book.provenance(), disputed: list(disputed), rises: list(rises), records: list(records),
+        provenance: book.provenance(), disputed: list(disputed), left_out: list(left_out),
+        rises: list(rises), records: list(records),
         counts: list(counts.into_iter().map(|(verdict, count)| object! { verdict: evidence::verdict(verdict), count })),
     };
     Page::new(url::CLAIMS, "Claims and evidence", "claims.html", content)

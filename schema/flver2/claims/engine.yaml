@@ -83,7 +83,7 @@ claims:
     confidence: observed
     games: [sekiro]
   speedtree_attributes:
-    says: Among the Half4 UV members of a SpeedTree vertex, index 2 has its rest position in XYZ, and index 3 its texture coordinates in XY.
+    says: Among the Half4 UV members of a SpeedTree vertex outside a billboard, index 2 has its rest position in XYZ, and index 3 its texture coordinates in XY.
     uncheckable: Running the game's SpeedTree vertex programs.
     confidence: proven
     games: [elden-ring]

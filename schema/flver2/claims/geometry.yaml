@@ -54,6 +54,13 @@ claims:
     confidence: observed
     games: [sekiro]
 
+  mesh_names_a_node:
+    says: A mesh's node index is -1 or names one of the nodes.
+    doc: The wiki found static meshes with no usable node in the installs. What the games do with them is not known.
+    each: mesh
+    holds: node_index >= -1 && node_index < len(file.nodes)
+    rate: true
+    confidence: observed
   mesh_has_no_palette:
     says: A mesh has no bone palette.
     each: mesh
@@ -126,11 +133,12 @@ claims:
       semantic::tangent, semantic::bitangent, semantic::colour]
     confidence: observed
   attribute_limits:
-    says: A layout has at most 2 colours, 3 tangents and 8 UV attributes.
+    says: A layout stores at most 2 colours, 3 tangents and 8 UV attributes.
+    doc: The wiki counted what vertices hold, so the UV members that come with a SpeedTree's instances are left out.
     each: buffer_layout
     holds: >-
-      count(members, it.semantic == semantic::uv) <= 8 && count(members, it.semantic == semantic::tangent) <= 3
-      && count(members, it.semantic == semantic::colour) <= 2
+      count(members, it.semantic == semantic::uv && !it.is_per_instance) <= 8
+      && count(members, it.semantic == semantic::tangent) <= 3 && count(members, it.semantic == semantic::colour) <= 2
     confidence: observed
 
   sets_state_their_width:
@@ -192,15 +200,15 @@ claims:
   winding:
     says: In a full-detail face set that culls back faces, most triangles face away from `cross(b − a, c − a)`.
     doc: >-
-      The front is taken from the stored normals. Shadow proxies, whose material is `M[Shadow]`, wind the other way. In
-      the survey the rule held on 1,472 of 1,488 meshes, strips among them.
+      The front is taken from the stored normals. Shadow proxies, whose material is `M[Shadow]`, wind the other way. The
+      wiki found the rule on all 26,286 other such face sets of Sekiro. That is no figure for this claim, which counts the
+      proxies too. In the survey the rule held on 1,472 of 1,488 meshes, strips among them.
     each: face_set
     when: is_full_detail && cull_backfaces
     probe: winding
     rate: true
     confidence: observed
     source: [wiki, survey]
-    published: { sekiro: 26286/26286 }
   far_levels:
     says: A face set is of level 3 or higher.
     each: face_set

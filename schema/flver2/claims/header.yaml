@@ -81,9 +81,9 @@ claims:
     published: *every_model
 
   header_bounds:
-    says: In a model with no scaled node, the header's bounds are the box of all its posed vertices.
-    doc: The wiki does not say when it calls a node scaled. Here it is one whose scale is more than 0.001 from 1.
-    when: all(nodes, n => all(n.scale, abs(it - 1.0) <= 0.001))
+    says: In a model with no scaled node, the header's bounds are the box of all its posed vertices, SpeedTree models aside.
+    doc: A node is scaled when a component of its scale is more than 0.001 from 1. A SpeedTree model's bounds are those of its instance.
+    when: "!is_speedtree && all(nodes, n => all(n.scale, abs(it - 1.0) <= 0.001))"
     probe: header_bounds
     rate: true
     confidence: observed
@@ -91,7 +91,7 @@ claims:
   header_bounds_when_scaled:
     says: In a model with a scaled node, the header's bounds are that box too, with each node's scale passed on to its children.
     doc: The wiki reports 22 Sekiro and 3 Elden Ring models, scaled or not, whose bounds no way of posing explains.
-    when: any(nodes, n => any(n.scale, abs(it - 1.0) > 0.001))
+    when: "!is_speedtree && any(nodes, n => any(n.scale, abs(it - 1.0) > 0.001))"
     probe: header_bounds
     rate: true
     confidence: observed

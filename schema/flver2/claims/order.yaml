@@ -112,7 +112,7 @@ claims:
     each: mesh
     when: file.is_speedtree
     holds: len(face_sets) == 1
-    confidence: proven
+    confidence: observed
     games: [elden-ring]
 
   versions_of_dark_souls:

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::Path, sync::Mutex};
 
 use bnd::{bnd3, bnd4};
-use layoutc_census::{Content, Corpus, Overrides, Report, Set, SetReport, Traversal, Verdict, assess};
+use layoutc_census::{Content, Corpus, Judgement, Overrides, Report, Set, SetReport, Traversal, Verdict, assess};
 use layoutc_tests::corpus;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -51,6 +51,7 @@ fn no_retail_file_refutes_a_claim() {
     let report = report(&corpus(), &Overrides::default());
     let has_evidence = report.formats.values().flatten().any(|set| set.set.is_evidence_for(set.set.game.as_deref()));
     assert!(has_evidence, "no file is evidence: give the folder a corpus.yaml with its game and `origin: retail`");
+    assert!(!report.sets(format("flver2")).is_empty(), "the corpus has no model");
     assert_eq!(report.unreadable.retail, 0, "{:#?}", report.unreadable.listed);
     for format in FORMATS.iter() {
         let assessment = assess(format, &report);
@@ -91,6 +92,7 @@ fn models_give_the_expected_counts() {
 fn the_expected_claims_are_unexercised() {
     let assessment = assess(format("flver2"), &report(&corpus().join("retail"), &Overrides::default()));
     assert_eq!(assessment.get("strip_rule", Some("elden-ring")).unwrap().verdict, Verdict::Unexercised);
+    assert_eq!(assessment.get("no_strips", Some("elden-ring")).unwrap().verdict, Verdict::Agrees);
     for judgement in assessment.judgements.iter().filter(|it| it.game.as_deref() == Some("sekiro")) {
         assert!(matches!(judgement.verdict, Verdict::Unexercised | Verdict::Uncheckable), "{judgement:?}");
     }
@@ -115,6 +117,31 @@ fn material_definitions_give_the_expected_counts() {
     assert_eq!([set.files, set.records["parameter"], set.records["sampler"]], [15_103, 470_872, 113_923]);
     let claims = ["in_order", "has_tail", "long_float3", "short_float3", "value_cut_short"];
     assert_eq!(claims.map(|claim| set.checks[claim].holds), [15_103, 1_869, 15_083, 2_037, 1]);
+}
+
+#[test]
+#[ignore = "needs LAYOUTC_CORPUS"]
+fn the_released_report_has_the_expected_counts_of_every_unchanged_check() {
+    let released = std::fs::read_to_string(corpus().join("../released/census.json")).unwrap();
+    let released = Report::merged([Report::from_json(&released).unwrap()]);
+    let today = report(&corpus().join("retail"), &Overrides::default());
+    let format = format("flver2");
+    let (old, new) = (assess(format, &released), assess(format, &today));
+    let changed = Vec::from_iter(old.left_out.iter().map(|left_out| &*left_out.what));
+    assert_eq!(changed, ["attribute_limits", "header_bounds", "header_bounds_when_scaled", "mesh_names_a_node"]);
+
+    let counts = |it: &Judgement| (it.measured.holds, it.measured.of, it.measured.files);
+    for (old, new) in old.judgements.iter().zip(&new.judgements).filter(|(it, _)| !changed.contains(&&*it.check)) {
+        assert_eq!(counts(old), counts(new), "{}", old.check);
+        assert!(old.verdict == new.verdict || new.measured.is_vacuous(), "{old:?} {new:?}");
+        assert!(old.measured.distinct <= new.measured.distinct && old.measured.squares >= new.measured.squares);
+    }
+    assert!(old.judgements.iter().any(|it| it.verdict == Verdict::Agrees));
+
+    // Today's census of the same files fills in what changed, and nothing counts twice.
+    let both = assess(format, &Report::merged([released, today]));
+    assert_eq!(both.left_out, []);
+    assert!(both.judgements.iter().map(counts).eq(new.judgements.iter().map(counts)));
 }
 
 fn sha256(bytes: &[u8]) -> String {

@@ -1,5 +1,6 @@
 //! For each Proven claim, a made-up file that bears it out and a copy with one thing wrong.
 
+use bnd::bnd4;
 use flver::samples::{self, plain, skinned, speedtree};
 use flver2::{FaceSetFlags, GxItem, GxItemPayload, MemberType, Model, NodeFlags, Tiling};
 use layoutc_census::inspect;
@@ -90,7 +91,7 @@ pub fn specimens() -> Vec<Vec<u8>> {
     let models = [with(skinned(), |model| model.meshes[0].bone_palette = vec![0, 1, 2]), speedtree()];
     let materials = [samples::mtd().to_bytes().unwrap(), samples::tpf(&[("a", b"DDS ")])];
     let others = samples::files().into_iter().map(|(_, bytes)| bytes).chain(materials);
-    models.iter().map(|model| model.to_bytes().unwrap()).chain(others).chain([samples::bnd4(&[("a", b"a")])]).collect()
+    models.iter().map(|model| model.to_bytes().unwrap()).chain(others).chain([hashed_binder()]).collect()
 }
 
 /// The names of some claims, and a pair of files that they tell apart.
@@ -146,7 +147,6 @@ fn speedtrees() -> Cases {
     let swapped = |file: &mut Patch| {
         file.swap("meshes[0].face_sets[0].indices_offset", "meshes[0].vertex_buffers[0].buffer_offset");
     };
-    let second_set = |model: &mut Model| model.meshes[0].face_sets.extend_from_within(..);
     vec![
         ("speedtree_models", edited(plain(), |model| *model = speedtree())),
         ("speedtree_version", edited(speedtree(), |model| model.version = 0x20016)),
@@ -157,7 +157,6 @@ fn speedtrees() -> Cases {
         ("speedtree_data_aligned", patched(speedtree(), |file| file.delay_data(16))),
         ("speedtree_vertices_first", patched(speedtree(), swapped)),
         ("speedtree_file_padded", patched(speedtree(), |file| file.bytes.extend([0; 16]))),
-        ("speedtree_one_face_set", edited(speedtree(), second_set)),
         ("speedtree_terminators", edited(speedtree(), |model| model.unknown_68 = 4)),
     ]
 }
@@ -275,7 +274,32 @@ pub fn matbin() -> Cases {
                 (parameter.value_type, parameter.value) = (ValueType(7), ParameterValue::Other(vec![0; 4]));
             }),
         ),
-        ("long_float3", edited(|model| model.parameters[2].value = ParameterValue::Float3([0.5; 3]))),
+        ("long_float3 short_float3", edited(|model| model.parameters[2].value = ParameterValue::Float3([0.5; 3]))),
         ("long_float3_ends_in_ones", edited(|model| model.parameters[2].value = ParameterValue::LongFloat3([0.5; 5]))),
+    ]
+}
+
+/// A binder with one member and a hash table.
+fn hashed_binder() -> Vec<u8> {
+    let mut binder = bnd4::Model::parse(&samples::bnd4(&[("a", b"a")])).unwrap();
+    let buckets = vec![bnd4::Bucket { length: 1, ..Default::default() }, Default::default()];
+    let hash = bnd4::NameHash { hash: u32::from(b'/') * 37 + u32::from(b'a'), ..Default::default() };
+    binder.extended = 4;
+    binder.hash_table = Some(bnd4::HashTable { buckets, hashes: vec![hash], ..Default::default() });
+    binder.to_bytes().unwrap()
+}
+
+pub fn bnd4() -> Cases {
+    let patched = |change: fn(&mut Patch)| {
+        Pair::overwritten(hashed_binder(), |bytes| change(&mut Patch { format: "bnd4", bytes }))
+    };
+    let delay_data = |file: &mut Patch| {
+        file.add("members[0].data_offset", 1);
+        file.bytes.push(0);
+    };
+    vec![
+        ("usual_placement", patched(delay_data)),
+        ("usual_member_flags", patched(|file| file.add("members[0].stored_flags", -0x20))),
+        ("buckets_hold_every_hash", patched(|file| file.add("hash_table.buckets[1].length", 1))),
     ]
 }

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod counterexamples;
+mod coverage;
 mod published;
 mod refutable;
 

@@ -43,7 +43,9 @@ fn judgement(format: &Format, check: &Check, game: &str, report: &Report) -> Jud
 fn assert_tells_apart(format: &Format, check: &Check, game: &str, complete: bool, pair: &Pair) {
     for (file, verdict) in [(&pair.good, Verdict::Agrees), (&pair.bad, Verdict::Refuted)] {
         let found = judgement(format, check, game, &report(format, game, complete, file));
-        assert_eq!(found.verdict, verdict, "{} in {game}: {}", check.name, found.reason);
+        // A good file may have no case that could fail, as when its only node has no sibling.
+        let held = verdict == Verdict::Agrees && found.measured.of > 0 && found.measured.is_vacuous();
+        assert!(found.verdict == verdict || held, "{} in {game}: {}", check.name, found.reason);
     }
 }
 
@@ -57,9 +59,12 @@ fn publish(format: &mut Format, check: &Check, game: &str, file: &[u8]) {
 #[test]
 fn every_proven_claim_is_refuted_by_a_file_that_breaks_it() {
     let mut pairs = BTreeMap::new();
-    for (format, cases) in
-        [("flver2", counterexamples::flver2()), ("matbin", counterexamples::matbin()), ("tpf", counterexamples::tpf())]
-    {
+    for (format, cases) in [
+        ("flver2", counterexamples::flver2()),
+        ("matbin", counterexamples::matbin()),
+        ("bnd4", counterexamples::bnd4()),
+        ("tpf", counterexamples::tpf()),
+    ] {
         for (names, pair) in cases {
             pairs.extend(names.split(' ').map(|name| ((format.to_owned(), name.to_owned()), pair.clone())));
         }
@@ -118,4 +123,20 @@ fn the_samples_refute_nothing_that_is_proven_and_leave_strips_unexercised() {
     assert!(refuted.is_empty(), "{refuted:?}");
     assert_eq!(assessment.get("no_strips", Some("elden-ring")).unwrap().verdict, Verdict::Agrees);
     assert_eq!(assessment.get("strip_rule", Some("elden-ring")).unwrap().verdict, Verdict::Unexercised);
+}
+
+#[test]
+fn what_real_installs_have_refutes_nothing() {
+    let mut unposed = flver::samples::plain();
+    unposed.meshes[0].node_index = unposed.nodes.len() as i32;
+    let mut tree = flver::samples::speedtree();
+    tree.maximum_bounds = [50.0; 3];
+    let files = [("unposed", unposed.to_bytes().unwrap()), ("tree", tree.to_bytes().unwrap())];
+    flver2::View::parse_strict(&files[0].1).unwrap();
+
+    let format = format("flver2");
+    let assessment = assess(format, &census(slice::from_ref(format)).of_bytes(&Set::retail("elden-ring"), &files));
+    assert_eq!(Vec::from_iter(assessment.refuted().map(|it| &it.check)), [""; 0]);
+    let measured = |check| &assessment.get(check, Some("elden-ring")).unwrap().measured;
+    assert_eq!([measured("mesh_names_a_node").failures(), measured("header_bounds").files], [1, 1]);
 }

@@ -3,8 +3,12 @@
 use flver2::{ErrorKind, Model, View};
 use layoutc_tests::corpus_files;
 
-fn models(folder: &str) -> impl Iterator<Item = (std::path::PathBuf, Vec<u8>)> {
-    corpus_files(folder).filter(|(path, bytes)| flver2::is_match(bytes) && !path.iter().any(|part| part == "broken"))
+pub fn models(folder: &str) -> impl Iterator<Item = (std::path::PathBuf, Vec<u8>)> {
+    let files = corpus_files(folder);
+    let mut models =
+        files.filter(|(path, bytes)| flver2::is_match(bytes) && !path.iter().any(|part| part == "broken")).peekable();
+    assert!(models.peek().is_some(), "the corpus has no loose model");
+    models
 }
 
 fn is_normal(bytes: &[u8]) -> bool {
@@ -26,7 +30,8 @@ fn every_model_writes_back_the_same() {
 #[ignore = "needs LAYOUTC_CORPUS"]
 fn both_readers_agree_on_the_smaller_models() {
     let readers = crate::readers::readers!(flver2, "schema/flver2");
-    corpus_files("").filter(|(_, bytes)| bytes.len() < 200_000).for_each(|(_, bytes)| readers.agree(&bytes));
+    let small = corpus_files("").filter(|(_, bytes)| bytes.len() < 200_000).inspect(|(_, bytes)| readers.agree(bytes));
+    assert_ne!(small.filter(|(_, bytes)| flver2::is_match(bytes)).count(), 0, "the corpus has no small model");
 }
 
 #[test]

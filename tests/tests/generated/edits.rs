@@ -59,7 +59,7 @@ fn edits_read_back_and_break_no_rule() {
 #[ignore = "needs LAYOUTC_CORPUS"]
 fn edits_of_corpus_models_read_back_and_break_no_rule() {
     for (path, bytes) in
-        layoutc_tests::corpus_files("").filter(|(_, bytes)| bytes.len() < 1 << 20 && View::parse(bytes).is_ok())
+        crate::corpus::models("").filter(|(_, bytes)| bytes.len() < 1 << 20 && View::parse(bytes).is_ok())
     {
         check_edits(&bytes, &path);
     }

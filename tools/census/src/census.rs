@@ -1,6 +1,7 @@
 //! Taking a census.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::sync::{Mutex, PoisonError};
 
 use layoutc_spec::Format;
@@ -8,20 +9,20 @@ use rayon::prelude::*;
 
 use crate::count::{Agenda, Count};
 use crate::{
-    Content, Corpus, Counterexample, Entry, Fault, Limits, Met, Origin, Probes, Report, Set, Traversal, Unread,
+    Content, Corpus, Counterexample, Digest, Entry, Fault, Limits, Met, Origin, Probes, Report, Set, Traversal, Unread,
 };
 
 /// Reads files by some formats, and counts. It runs on rayon's threads, and their number changes nothing.
 pub struct Census<'f> {
     formats: &'f [Format],
-    traversal: Traversal<'f>,
+    limits: Limits,
     probes: Vec<Probes>,
 }
 
 impl<'f> Census<'f> {
     /// A census of these formats.
     pub fn new(formats: &'f [Format]) -> Self {
-        Self { formats, traversal: Traversal::new(formats).surveying(), probes: Vec::new() }
+        Self { formats, limits: Limits::default(), probes: Vec::new() }
     }
 
     /// Registers probes.
@@ -32,43 +33,67 @@ impl<'f> Census<'f> {
 
     /// Sets how far it looks into files.
     pub fn with_limits(mut self, limits: Limits) -> Self {
-        self.traversal.limits = limits;
+        self.limits = limits;
         self
     }
 
     /// Counts files in memory, each with its name, as one set.
     pub fn of_bytes(&self, set: &Set, files: &[(impl AsRef<str> + Sync, impl AsRef<[u8]> + Sync)]) -> Report {
-        self.take(|visit| {
-            files.par_iter().for_each(|(name, bytes)| self.traversal.bytes(set, name.as_ref(), bytes.as_ref(), visit));
+        self.take(|traversal, visit| {
+            files.par_iter().for_each(|(name, bytes)| traversal.bytes(set, name.as_ref(), bytes.as_ref(), visit));
         })
     }
 
     /// Counts the files of a corpus. `progress` is told of each one when it is done.
     pub fn of_corpus(&self, corpus: &Corpus, progress: impl Fn(&Entry) + Sync) -> Report {
-        self.take(|visit| self.traversal.corpus(corpus, visit, progress))
+        self.take(|traversal, visit| traversal.corpus(corpus, visit, progress))
     }
 
-    fn take(&self, traverse: impl FnOnce(&(dyn Fn(Met) + Sync))) -> Report {
-        let agendas: Vec<_> = self.formats.par_iter().map(|format| Agenda::new(format, &self.probes)).collect();
+    fn take(&self, traverse: impl FnOnce(&Traversal, &(dyn Fn(Met) + Sync))) -> Report {
+        let (agendas, extended): (Vec<Agenda>, Vec<Format>) =
+            self.formats.par_iter().map(|format| Agenda::new(format, &self.probes)).unzip();
+        let mut traversal = Traversal::new(&extended).surveying();
+        traversal.limits = self.limits;
+        let counter = Counter { formats: &extended, agendas: &agendas, seen: Mutex::default() };
         let shares: Vec<Mutex<Share>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        traverse(&|met| {
-            let share = &shares[rayon::current_thread_index().unwrap_or(0) % shares.len()];
-            self.count(met, &agendas, share);
+        traverse(&traversal, &|met| {
+            counter.count(met, &shares[rayon::current_thread_index().unwrap_or(0) % shares.len()]);
         });
-        let reports = shares.into_par_iter().map(|share| {
-            let Share { mut report, counts } = share.into_inner().unwrap_or_else(PoisonError::into_inner);
+
+        let finish = |share: Mutex<Share>| {
+            let Share { mut report, counts, unreadable } = share.into_inner().unwrap_or_else(PoisonError::into_inner);
             for (format, count) in counts.into_values().flatten() {
                 report.formats.entry(self.formats[format].name.clone()).or_default().push(count.finish());
             }
-            report
-        });
-        reports.collect::<Vec<_>>().into_iter().fold(Report::default(), |mut total, report| {
-            total.add(report, |_| true);
-            total
-        })
+            (report, unreadable)
+        };
+        let (reports, unreadable): (Vec<Report>, Vec<BTreeMap<Set, u64>>) = shares.into_par_iter().map(finish).unzip();
+        let mut total = Report::default();
+        reports.into_iter().for_each(|report| total.add(report));
+        for set in total.formats.values_mut().flatten().filter(|set| set.set.complete) {
+            set.unreadable = unreadable.iter().filter_map(|counts| counts.get(&set.set)).sum();
+        }
+        total
+    }
+}
+
+/// What the threads of one census have in common.
+struct Counter<'c> {
+    /// The formats that files are read by, one for each agenda.
+    formats: &'c [Format],
+    agendas: &'c [Agenda<'c>],
+    /// A hash of the set and the content of each file that was counted.
+    seen: Mutex<foldhash::HashSet<u64>>,
+}
+
+impl<'c> Counter<'c> {
+    fn is_first_copy(&self, set: &Set, content: Digest) -> bool {
+        let key = foldhash::quality::FixedState::default().hash_one((set, content));
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(key)
     }
 
-    fn count<'c>(&self, met: Met, agendas: &'c [Agenda<'c>], share: &Mutex<Share<'c>>) {
+    fn count(&self, met: Met, share: &Mutex<Share<'c>>) {
+        let agendas = self.agendas;
         let is_member = met.depth() > 0;
         let Met { set, content, trail, reader, stored } = met;
         let share = || share.lock().unwrap_or_else(PoisonError::into_inner);
@@ -76,7 +101,10 @@ impl<'f> Census<'f> {
         let fault = |error| Fault { origin: set.origin, location: trail.location(), error };
         let error = match (content, reader.zip(stored)) {
             (Content::Valid(format, _), Some((reader, stored))) => match agendas[index(format)].test(reader, stored) {
-                Ok(tested) => return share().count(set, index(format), agendas).add(&tested, || trail.location()),
+                Ok(tested) => {
+                    let is_first_copy = self.is_first_copy(set, tested.digest);
+                    return share().count(set, index(format), agendas).add(&tested, is_first_copy, || trail.location());
+                }
                 Err(error) => format!("{}: {error}", format.name),
             },
             (Content::Refused(format, _, error), _) => {
@@ -98,7 +126,9 @@ impl<'f> Census<'f> {
                 return;
             }
         };
-        let unreadable = &mut share().report.unreadable;
+        let mut share = share();
+        *share.unreadable.entry(set.clone()).or_default() += 1;
+        let unreadable = &mut share.report.unreadable;
         unreadable.count += 1;
         unreadable.retail += u64::from(set.origin == Origin::Retail);
         unreadable.listed.insert(fault(error));
@@ -110,6 +140,8 @@ impl<'f> Census<'f> {
 struct Share<'c> {
     report: Report,
     counts: BTreeMap<Set, BTreeMap<usize, Count<'c>>>,
+    /// How many files of each set could not be read.
+    unreadable: BTreeMap<Set, u64>,
 }
 
 impl<'c> Share<'c> {

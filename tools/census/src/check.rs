@@ -1,8 +1,8 @@
 //! Everything that a census tests: a schema's claims, and the constraints on its fields, links and layout.
 
 use layoutc_spec::{
-    Claim, FieldId, Figure, Format, Level, Link, LinkId, Origin as Written, Position, Rating, RecordId, Role, Rule,
-    TableIndex, Test,
+    Claim, ExprKind, FieldId, Figure, Format, Formula, Level, Link, LinkId, Literal, Origin as Written, Position,
+    Rating, RecordId, Role, Rule, TableIndex, Test,
 };
 use rayon::prelude::*;
 
@@ -39,7 +39,8 @@ pub fn field_name(format: &Format, field: FieldId) -> String {
     format!("{}.{}", format[field.record].name, format[field].name)
 }
 
-/// A format's checks: its claims, and then its constraints. The magic is none, since it decides what is counted.
+/// A format's checks: its claims, and then its constraints. The magic is none, since it decides what is counted,
+/// and neither is a constraint whose `checked_when` is `false`.
 pub fn checks(format: &Format) -> Vec<Check> {
     let mut checks = Vec::new();
     let mut push = |name, subject, says| checks.push((name, subject, says));
@@ -48,6 +49,9 @@ pub fn checks(format: &Format) -> Vec<Check> {
     }
     for record in format.record_ids() {
         for (id, field) in record.fields(format).filter(|(id, _)| Some(*id) != format.magic_field()) {
+            if is_never(&field.checked_when) {
+                continue;
+            }
             for (index, rule) in field.rules.iter().enumerate() {
                 let (kind, says) = describe(format, id, rule);
                 let when = field.checked_when.iter().map(|when| format!(", when `{}`", when.text)).collect::<String>();
@@ -62,10 +66,18 @@ pub fn checks(format: &Format) -> Vec<Check> {
             }
         }
     }
-    push("layout:placement".into(), Subject::Layout, "The file is in the order and alignment of the layout.".into());
+    if !is_never(&format.layout.checked_when) {
+        let says = "The file is in the order and alignment of the layout.";
+        push("layout:placement".into(), Subject::Layout, says.into());
+    }
     let fingerprints = Fingerprints::new(format);
     let check = |(name, subject, says)| Check { name, subject, says, fingerprint: fingerprints.of_check(subject) };
     checks.into_par_iter().map(check).collect()
+}
+
+/// Whether a `checked_when` turns its checks off.
+pub fn is_never(when: &Option<Formula>) -> bool {
+    when.as_ref().is_some_and(|when| when.expr.kind == ExprKind::Literal(Literal::Bool(false)))
 }
 
 /// What the integers of a link name, if they are indices.

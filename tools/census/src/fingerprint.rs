@@ -62,6 +62,54 @@ impl<'f> Fingerprints<'f> {
         spelling.subject(subject);
         spelling.digest()
     }
+
+    /// All that generated code reads and writes by, without levels, prose, claims or rules that are only findings.
+    /// Each `let`, constant, enum value and table has a digest of its own, since adding one changes no other code.
+    pub(crate) fn of_layout(&self) -> HashSet<Digest> {
+        let format = self.format;
+        let mut all = Spelling::new(self);
+        all.layout();
+        let mut parts = Vec::new();
+        for record in format.record_ids() {
+            all.record(record);
+            for (id, field) in record.fields(format) {
+                all.field(id);
+                all.word((field.offset, &field.default, field.names.map(|names| &format[names].name)));
+                match &field.role {
+                    Role::Computed(formula) => all.expr(&formula.expr),
+                    role => all.word(role),
+                }
+                field.rules.iter().filter(|_| field.required).for_each(|rule| all.rule(id, rule));
+            }
+            for (id, link) in record.links(format) {
+                (0..link.element.cases().len()).for_each(|case| all.case(id, case));
+                if let Some(packing) = &link.packing {
+                    all.choice(&packing.codec);
+                    all.word((packing.decoded_size, &packing.rewrite));
+                }
+            }
+            format[record].refusals.iter().for_each(|refusal| all.expr(&refusal.when.expr));
+            for named in &format[record].lets {
+                let mut own = Spelling::new(self);
+                own.name(record, &named.name);
+                own.expr(&named.value.expr);
+                parts.push(own.text);
+            }
+        }
+        for (set, row) in format.encodings.iter().flat_map(|set| set.rows.iter().map(move |row| (set, row))) {
+            all.word(Vec::from_iter(set.values(format, row).iter().flatten().map(|key| &key.name)));
+            all.word((&set.name, row.stored_type(), row.rule(format), row.integers));
+        }
+        parts.extend(format.constants.iter().map(|it| format!("{} {:?}", it.name, it.value)));
+        for names in &format.enums {
+            parts.extend(
+                names.values.iter().map(|it| format!("{:?}", (&names.name, &it.name, it.value, &it.attributes))),
+            );
+        }
+        let cells = |table: &'f layoutc_spec::Table| Vec::from_iter(table.rows.iter().map(|row| &row.cells));
+        parts.extend(format.tables.iter().map(|it| format!("{:?}", (&it.name, &it.columns, cells(it)))));
+        parts.iter().chain([&all.text]).map(|text| Digest::of(text.as_bytes())).collect()
+    }
 }
 
 /// The fields on which the outcome of any of these checks depends.

@@ -1,7 +1,11 @@
 //! Claims that need more than an expression name a probe: Rust that the caller of a census registers.
 
+use std::sync::OnceLock;
+
 pub use layoutc_runtime::Probed;
 use layoutc_spec::{Format, Schema};
+
+use crate::Fingerprints;
 
 /// The cases of each probe in one file, by the probe's name. The claim's `when` is applied to them afterwards.
 pub type Cases = Vec<(&'static str, Vec<Probed>)>;
@@ -12,6 +16,8 @@ type Run = dyn Fn(&[u8]) -> Result<Cases, String> + Send + Sync;
 pub struct Probes {
     format: String,
     compiled_from: Schema,
+    /// `compiled_from`, loaded when it first has to be compared with another schema.
+    loaded: OnceLock<Option<Format>>,
     names: Vec<&'static str>,
     pub(crate) run: Box<Run>,
 }
@@ -26,17 +32,23 @@ impl Probes {
         run: impl Fn(&[u8]) -> layoutc_runtime::Result<C> + Send + Sync + 'static,
     ) -> Self {
         let run = move |bytes: &[u8]| run(bytes).map(Cases::from_iter).map_err(|error| error.to_string());
-        Self { format: format.into(), compiled_from, names: names.into(), run: Box::new(run) }
+        Self { format: format.into(), compiled_from, loaded: OnceLock::new(), names: names.into(), run: Box::new(run) }
     }
 
     /// The probes among `all` that run `name` for a format, or why none does.
     pub(crate) fn find<'p>(all: &'p [Self], format: &Format, name: &str) -> Result<&'p Self, String> {
         match all.iter().find(|probes| probes.format == format.name && probes.names.contains(&name)) {
             None => Err("this program does not have its probe".into()),
-            Some(probes) if !probes.compiled_from.is_source_of(format) => {
-                Err("its probe was compiled from another schema".into())
-            }
+            Some(probes) if !probes.fit(format) => Err("its probe was compiled for another layout".into()),
             Some(probes) => Ok(probes),
         }
+    }
+
+    /// Whether a format still has all that the probes' code was generated from.
+    fn fit(&self, format: &Format) -> bool {
+        let parts = |format: &Format| Fingerprints::new(format).of_layout();
+        let compiled = || self.loaded.get_or_init(|| self.compiled_from.load().ok()).as_ref();
+        self.compiled_from.is_source_of(format)
+            || compiled().is_some_and(|compiled| parts(compiled).is_subset(&parts(format)))
     }
 }

@@ -37,7 +37,9 @@ pub fn run(file: &[u8]) -> Result<[(&'static str, Vec<Probed>); 6]> {
         found.mesh(&model, mesh, &mesh_view, position);
     }
     let of_header = |fault: Option<Option<String>>| Vec::from_iter(fault.map(|fault| Probed { position: 0, fault }));
-    let bounds = found.bounds.filter(|bounds| !bounds.is_empty()).map(|bounds| header_bounds(&model, bounds));
+    // A SpeedTree model has the bounds of its instance, which its vertices do not give.
+    let bounds = found.bounds.filter(|bounds| !bounds.is_empty() && !model.is_speedtree());
+    let bounds = bounds.map(|bounds| header_bounds(&model, bounds));
     let stored = model.visible_face_count;
     let visible = FaceCounts::of(&model).ok().map(|FaceCounts { visible, .. }| {
         (visible != u64::from(stored)).then(|| format!("{stored} stored, {visible} counted"))

@@ -1,5 +1,6 @@
 //! What every command that takes a census, or looks inside files, shares.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -29,7 +30,11 @@ impl LimitArgs {
 
 /// Every format, or the one that is named and those that may hold it. One with no magic is looked for alone.
 pub fn formats(schemas: &Schemas, name: Option<&str>) -> Result<Vec<Format>> {
-    let mut formats = schemas.load()?;
+    only(schemas.load()?, name)
+}
+
+/// What [`formats`] keeps of some that are loaded already.
+pub fn only(mut formats: Vec<Format>, name: Option<&str>) -> Result<Vec<Format>> {
     let Some(name) = name else { return Ok(formats) };
     let has_magic = formats[crate::schemas::position(&formats, name)?].magic().is_some();
     let holds_files =
@@ -44,6 +49,22 @@ pub fn corpus(paths: &[PathBuf], overrides: &Overrides) -> Result<Corpus> {
         true => error.into(),
         false => Usage(error.to_string()).into(),
     })
+}
+
+/// The games that some formats declare.
+pub fn games<'f>(formats: impl IntoIterator<Item = &'f Format>) -> BTreeSet<&'f str> {
+    formats.into_iter().flat_map(|format| format.games.keys()).map(String::as_str).collect()
+}
+
+/// Fails if a `corpus.yaml` names an unknown game. One corpus serves many schemas, so the games of the built-in ones
+/// are known too. Where no format declares a game, every retail file is evidence and any name will do.
+pub fn check_games(corpus: &Corpus, formats: &[Format]) -> Result<()> {
+    let declared = games(formats);
+    if declared.is_empty() || corpus.check_games(&declared).is_ok() {
+        return Ok(());
+    }
+    let built_in: Vec<Format> = crate::schemas::built_in().iter().filter_map(|schema| schema.load().ok()).collect();
+    Ok(corpus.check_games(&games(formats.iter().chain(&built_in)))?)
 }
 
 /// A stored report, in UTF-8 or in the UTF-16 that some shells redirect output to.

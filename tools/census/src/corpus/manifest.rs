@@ -1,12 +1,15 @@
 //! `corpus.yaml`, which says what the files beside and below it are.
 
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use saphyr_parser::{Event, Parser};
+use layoutc_spec::did_you_mean;
+use saphyr_parser::{Event, Parser, Span};
 use serde::Deserialize;
 
-use crate::{CorpusError, Origin, Set};
+use crate::{CorpusError, Origin, Set, printable};
 
 pub const NAME: &str = "corpus.yaml";
 const VERSION: u64 = 1;
@@ -38,8 +41,17 @@ struct Declared {
     complete: bool,
 }
 
+/// A game, and where a manifest names it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NamedGame {
+    pub manifest: PathBuf,
+    pub line: usize,
+    pub game: String,
+}
+
 pub struct Manifest {
     pub folder: PathBuf,
+    pub games: Vec<NamedGame>,
     sets: Vec<(PathBuf, Set)>,
 }
 
@@ -50,14 +62,40 @@ impl Manifest {
         if !path.is_file() {
             return Ok(None);
         }
-        let declared = read_text(&path).and_then(|text| parse(&text));
-        let mut sets = declared.map_err(|problem| CorpusError { path, problem })?;
-        sets.iter_mut().for_each(|(path, _)| *path = folder.join(&path));
+        let parsed = read_text(&path).and_then(|text| Self::parse(folder, &text));
+        let mut this = parsed.map_err(|problem| CorpusError { path, problem })?;
 
-        let outside = sets.iter().filter(|(path, _)| !roots.iter().any(|root| path.starts_with(root)));
+        let outside = this.sets.iter().filter(|(path, _)| !roots.iter().any(|root| path.starts_with(root)));
         let partial: Vec<Set> = outside.map(|(_, set)| set.clone()).collect();
-        sets.iter_mut().filter(|(_, set)| partial.contains(set)).for_each(|(_, set)| set.complete = false);
-        Ok(Some(Self { folder: folder.into(), sets }))
+        this.sets.iter_mut().filter(|(_, set)| partial.contains(set)).for_each(|(_, set)| set.complete = false);
+        Ok(Some(this))
+    }
+
+    fn parse(folder: &Path, text: &str) -> Result<Self, String> {
+        let text = text.trim_start_matches('\u{FEFF}');
+        let events = events(text)?;
+        if let Ok(Version { layoutc: Some(version) }) = serde_yaml::from_str(text)
+            && version != VERSION
+        {
+            return Err(format!("it is of version {version}, and this layoutc reads version {VERSION}"));
+        }
+        let written: Written = serde_yaml::from_str(text).map_err(|error| error.to_string())?;
+        let lines = lines(&events);
+        let line = |key: &str, value: &str| lines.get(&(key, value)).copied().unwrap_or(1);
+        let mut listings = Listings::new();
+        let mut this = Self { folder: folder.into(), games: Vec::new(), sets: Vec::new() };
+        for Declared { path: text, game, origin, complete } in written.sets {
+            let fault = |problem: &str| format!("line {}: the path {text:?} {problem}", line("path", &text));
+            let path = find(folder, &text, &mut listings).map_err(|problem| fault(&problem))?;
+            if this.sets.iter().any(|(other, _)| *other == path) {
+                return Err(fault("is listed twice"));
+            }
+            if let Some(game) = game.clone() {
+                this.games.push(NamedGame { manifest: folder.join(NAME), line: line("game", &game), game });
+            }
+            this.sets.push((path, Set { origin, game, complete }));
+        }
+        Ok(this)
     }
 
     /// The set with the longest path that holds a file.
@@ -74,33 +112,46 @@ fn read_text(path: &Path) -> Result<String, String> {
     fs::read_to_string(path).map_err(|error| error.to_string())
 }
 
-/// serde_yaml takes quadratic time over deep brackets, which this parser refuses, and copies what each alias names.
-fn check_size(text: &str) -> Result<(), String> {
+/// The events of a text that is safe to give to serde_yaml, which takes quadratic time over deep brackets and copies
+/// what each alias names.
+fn events(text: &str) -> Result<Vec<(Event<'_>, Span)>, String> {
     let events = Parser::new_from_str(text).collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
     let aliases = events.iter().filter(|(event, _)| matches!(event, Event::Alias(_))).count();
-    if aliases > MAX_ALIASES { Err(format!("it has more than {MAX_ALIASES} aliases")) } else { Ok(()) }
+    if aliases > MAX_ALIASES { Err(format!("it has more than {MAX_ALIASES} aliases")) } else { Ok(events) }
 }
 
-fn parse(text: &str) -> Result<Vec<(PathBuf, Set)>, String> {
-    let text = text.trim_start_matches('\u{FEFF}');
-    check_size(text)?;
-    if let Ok(Version { layoutc: Some(version) }) = serde_yaml::from_str(text)
-        && version != VERSION
-    {
-        return Err(format!("it is of version {version}, and this layoutc reads version {VERSION}"));
-    }
-    let written: Written = serde_yaml::from_str(text).map_err(|error| error.to_string())?;
-    let mut sets = Vec::new();
-    for Declared { path: text, game, origin, complete } in written.sets {
-        let path = PathBuf::from(text.replace('\\', "/"));
-        let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
-        if !path.components().all(|part| matches!(part, Component::Normal(_))) {
-            return Err(format!("the path {text:?} does not lie below it; give that folder a {NAME} of its own"));
+/// The first line on which each key has each value.
+fn lines<'e>(events: &'e [(Event<'_>, Span)]) -> HashMap<(&'e str, &'e str), usize> {
+    let pairs = events.windows(2).rev().filter_map(|pair| match pair {
+        [(Event::Scalar(key, ..), _), (Event::Scalar(value, ..), span)] => {
+            Some(((&**key, &**value), span.start.line()))
         }
-        if sets.iter().any(|(other, _)| *other == path) {
-            return Err(format!("the path {text:?} is listed twice"));
+        _ => None,
+    });
+    pairs.collect()
+}
+
+/// The names in each folder that has been listed.
+type Listings = HashMap<PathBuf, BTreeSet<OsString>>;
+
+/// The file or folder that a set's `path` names. Each step is looked up in a listing, since a file system that ignores
+/// case would accept a path that matches none of the files.
+fn find(folder: &Path, written: &str, listings: &mut Listings) -> Result<PathBuf, String> {
+    let mut found = folder.to_owned();
+    for part in Path::new(&written.replace('\\', "/")).components().filter(|part| *part != Component::CurDir) {
+        let Component::Normal(name) = part else {
+            return Err(format!("does not lie below it; give that folder a {NAME} of its own"));
+        };
+        let list = || fs::read_dir(&found).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
+        let names = listings.entry(found.clone()).or_insert_with(list);
+        if !names.contains(name) {
+            let others: Vec<&str> =
+                names.iter().filter_map(|name| name.to_str()).filter(|name| *name != NAME).collect();
+            let help =
+                if others.is_empty() { "remove it".into() } else { did_you_mean(&name.to_string_lossy(), others) };
+            return Err(format!("matches nothing, as there is no {name:?}; {}", printable(&help)));
         }
-        sets.push((path, Set { origin, game, complete }));
+        found.push(name);
     }
-    Ok(sets)
+    Ok(found)
 }

@@ -2,17 +2,18 @@
 
 mod manifest;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
+use layoutc_spec::did_you_mean;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{Origin, Set, thousands};
-use manifest::Manifest;
+use manifest::{Manifest, NamedGame};
 
 /// What flags say about files, over what `corpus.yaml` says.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +26,7 @@ pub struct Overrides {
     pub complete: bool,
 }
 
-/// A path that does not exist, or a `corpus.yaml` that cannot be read.
+/// A path that does not exist, or a `corpus.yaml` that cannot be read or says what cannot be so.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {problem}", path.display())]
 pub struct CorpusError {
@@ -73,10 +74,13 @@ pub struct Entry {
 pub struct Corpus {
     /// The files, each once, in the order of their paths.
     pub entries: Vec<Entry>,
+    /// The games that the `corpus.yaml` files name, unless a flag overrides them.
+    games: Vec<NamedGame>,
 }
 
 impl Corpus {
-    /// Lists the files, each with the set that the nearest `corpus.yaml` gives it. Symbolic links are followed.
+    /// Lists the files, each with the set that the nearest `corpus.yaml` gives it. Symbolic links are followed, and
+    /// a file that several paths lead to is listed once in its set.
     pub fn open(paths: &[impl AsRef<Path>], overrides: &Overrides) -> Result<Self, CorpusError> {
         let resolve =
             |path: &Path| absolute(path).map_err(|error| CorpusError { path: path.into(), problem: error.to_string() });
@@ -86,16 +90,35 @@ impl Corpus {
 
         let mut manifests = Manifests { roots: &roots, nearest: HashMap::new() };
         let mut entries = Vec::new();
+        let mut listed = HashSet::new();
         for root in &roots {
             for (path, problem) in list(root) {
                 let manifest = manifests.nearest(path.parent())?;
                 let base = manifest.as_ref().map_or(root.parent().unwrap_or(root), |manifest| &manifest.folder);
                 let declared = manifest.as_ref().and_then(|manifest| manifest.set_of(&path));
                 let set = overrides.over(declared.cloned().unwrap_or_default());
+                if identity(&path).is_ok_and(|file| !listed.insert((file, set.clone()))) {
+                    continue;
+                }
                 entries.push(Entry { name: name(path.strip_prefix(base).unwrap_or(&path)), path, set, problem });
             }
         }
-        Ok(Self { entries })
+        let read = manifests.nearest.values().flatten().filter(|_| overrides.game.is_none());
+        let games: BTreeSet<&NamedGame> = read.flat_map(|manifest| &manifest.games).collect();
+        Ok(Self { entries, games: games.into_iter().cloned().collect() })
+    }
+
+    /// Fails if a `corpus.yaml` names a game that is not `known`, since its files would be evidence for nothing.
+    pub fn check_games(&self, known: &BTreeSet<&str>) -> Result<(), CorpusError> {
+        let Some(NamedGame { manifest, line, game }) = self.games.iter().find(|named| !known.contains(&*named.game))
+        else {
+            return Ok(());
+        };
+        let help = did_you_mean(game, known.iter().copied());
+        Err(CorpusError {
+            path: manifest.clone(),
+            problem: format!("line {line}: no schema has the game {game:?}; {help}"),
+        })
     }
 }
 
@@ -141,6 +164,19 @@ fn absolute(path: &Path) -> io::Result<PathBuf> {
         }
     }
     Ok(resolved)
+}
+
+/// What all paths to one file have in common, hard links too.
+#[cfg(unix)]
+fn identity(path: &Path) -> io::Result<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).map(|file| (file.dev(), file.ino()))
+}
+
+/// What all paths to one file have in common, apart from hard links.
+#[cfg(not(unix))]
+fn identity(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize()
 }
 
 fn list(root: &Path) -> impl Iterator<Item = (PathBuf, Option<Unread>)> {

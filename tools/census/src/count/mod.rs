@@ -4,16 +4,16 @@
 mod clues;
 mod histogram;
 mod outcome;
+mod vacuity;
 mod values;
 
 use layoutc_runtime::Result;
-use layoutc_spec::{FieldId, Format, Test};
+use layoutc_spec::{Claim, Expr, FieldId, Format, Formula, RecordId, Test};
 use rayon::prelude::*;
 
 use crate::read::{Reader, Stored};
 use crate::{
-    Cases, Check, Counterexample, Digest, Fingerprints, Location, Probes, Set, SetReport, Subject, Tally, Unit,
-    field_name,
+    Cases, Check, Counterexample, Digest, Fingerprints, Location, Probes, Set, SetReport, Subject, Tally, field_name,
 };
 use outcome::{Group, Outcome};
 use values::Values;
@@ -23,6 +23,8 @@ pub struct Agenda<'c> {
     format: &'c Format,
     checks: Vec<Check>,
     groups: Vec<Vec<Group>>,
+    /// For each check that can have vacuous cases, a claim that holds for a record with a case that is not one.
+    could_fail: Vec<Option<usize>>,
     /// The checks whose probes cannot run, and why.
     not_run: Vec<(String, String)>,
     probes: Vec<&'c Probes>,
@@ -34,12 +36,13 @@ pub struct Agenda<'c> {
 pub struct Tested<'t, 'a> {
     reader: &'t Reader<'a>,
     stored: &'t Stored<'a>,
-    digest: Digest,
+    pub digest: Digest,
     outcomes: Vec<Outcome>,
 }
 
 impl<'c> Agenda<'c> {
-    pub fn new(format: &'c Format, registered: &'c [Probes]) -> Self {
+    /// The agenda, and the format that files must be read by: `format` with the claims that tell vacuous cases.
+    pub fn new(format: &'c Format, registered: &'c [Probes]) -> (Self, Format) {
         let (mut not_run, mut probes) = (Vec::new(), Vec::<&Probes>::new());
         let mut checks = crate::checks(format);
         checks.retain(|check| match check.claim(format).map(|claim| &claim.test) {
@@ -64,7 +67,16 @@ impl<'c> Agenda<'c> {
         let tests = checks.iter().map(|check| format!("{} {} ", check.name, check.fingerprint));
         let readings = fields.iter().map(|(id, digest)| format!("{digest} {} ", values::is_unknown(&format[*id])));
         let schema = Digest::of((tests.chain(readings).collect::<String>() + &format!("{not_run:?}")).as_bytes());
-        Self { format, groups: Group::all(format, &checks), checks, not_run, probes, fields, schema }
+
+        let mut extended = format.clone();
+        let add_condition = |check: &Check| {
+            let condition = vacuity::could_fail(format, check.subject)?;
+            extended.claims.push(claim(format, check.record(format), condition));
+            Some(extended.claims.len() - 1)
+        };
+        let could_fail = checks.iter().map(add_condition).collect();
+        let groups = Group::all(format, &checks);
+        (Self { format, groups, could_fail, checks, not_run, probes, fields, schema }, extended)
     }
 
     /// Tests a surveyed file. Nothing is counted yet, so a file that fails here leaves no trace.
@@ -78,8 +90,32 @@ impl<'c> Agenda<'c> {
             let failed = |error| layoutc_runtime::Error::new(layoutc_runtime::ErrorKind::Invalid, error);
             probed.extend((probes.run)(bytes).map_err(|error| failed(format!("a probe failed: {error}")))?);
         }
-        let outcomes = Outcome::of_all(&self.checks, &self.groups, reader, stored, &probed)?;
+        let mut outcomes = Outcome::of_all(&self.checks, &self.groups, reader, stored, &probed)?;
+        reader.limit_steps();
+        for ((check, outcome), could_fail) in self.checks.iter().zip(&mut outcomes).zip(&self.could_fail) {
+            if let Some(claim) = could_fail.filter(|_| outcome.of > 0 && outcome.holds == outcome.of) {
+                outcome.is_vacuous = !outcome::holds_for_any(claim, check.subject, reader, stored);
+            }
+        }
         Ok(Tested { reader, stored, digest, outcomes })
+    }
+}
+
+/// A claim that only carries a condition to the reader, which compiles it with the schema's own.
+fn claim(format: &Format, each: RecordId, condition: Expr) -> Claim {
+    Claim {
+        name: String::new(),
+        says: String::new(),
+        doc: String::new(),
+        each,
+        over: None,
+        when: None,
+        test: Test::Holds(Formula { expr: condition, text: String::new() }),
+        rate: false,
+        rating: format.layout.rating.clone(),
+        published: Default::default(),
+        part_of: None,
+        origin: Default::default(),
     }
 }
 
@@ -110,7 +146,9 @@ impl<'c> Count<'c> {
         }
     }
 
-    pub fn add(&mut self, Tested { reader, stored, digest, outcomes }: &Tested, location: impl Fn() -> Location) {
+    /// Counts a file. `is_first_copy` says that no thread has counted the same content in this set.
+    pub fn add(&mut self, tested: &Tested, is_first_copy: bool, location: impl Fn() -> Location) {
+        let Tested { reader, stored, digest, outcomes } = tested;
         let format = self.agenda.format;
         self.report.files += 1;
         self.report.bytes += reader.root.place.len() as u64;
@@ -118,13 +156,15 @@ impl<'c> Count<'c> {
 
         let known_location = std::cell::LazyCell::new(location);
         for ((check, tally), outcome) in self.agenda.checks.iter().zip(&mut self.tallies).zip(outcomes) {
-            let &Outcome { holds, of, errors, .. } = outcome;
+            let &Outcome { holds, of, errors, is_vacuous, .. } = outcome;
             if of == 0 {
                 continue;
             }
             tally.add_file(holds, of, errors);
+            tally.vacuous_files += u64::from(is_vacuous);
+            tally.distinct += u64::from(is_first_copy && !is_vacuous);
             if check.is_rate(format) {
-                tally.sample.insert(Unit { file: *digest, holds, of });
+                tally.squares = tally.squares.saturating_add(of.saturating_mul(of));
             } else if holds < of && tally.counterexamples.cutoff().is_none_or(|last| *known_location <= last.location) {
                 tally.counterexamples.extend(outcome.counterexamples(check.subject, reader, stored, &known_location));
             }

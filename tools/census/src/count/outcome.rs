@@ -11,6 +11,8 @@ pub struct Outcome {
     pub holds: u64,
     pub of: u64,
     pub errors: u64,
+    /// None of its cases could have failed.
+    pub is_vacuous: bool,
     failures: Vec<Failure>,
 }
 
@@ -187,6 +189,16 @@ impl Outcome {
             Counterexample { location: location.clone(), offset: offset.unwrap_or(record.place.offset()), path, value }
         })
     }
+}
+
+/// Whether a claim holds for any record that a check looks at. It stops at the first, and an error counts as no.
+pub fn holds_for_any<'a>(claim: usize, subject: Subject, reader: &Reader<'a>, stored: &Stored<'a>) -> bool {
+    let is_checked = |record: &Record<'a>| match subject {
+        Subject::Rule(field, _) => reader.is_checked(field, record),
+        _ => true,
+    };
+    let records = stored.records(subject.record(reader.format));
+    records.iter().any(|record| is_checked(record) && reader.applies(&reader.plan.claims[claim].holds, record))
 }
 
 fn table_index(reader: &Reader, link: LinkId) -> TableIndex {

@@ -2,12 +2,15 @@
 
 mod distribution;
 mod field;
+mod merge;
 mod number;
 mod set;
 mod smallest;
 mod tally;
+mod version_1;
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use layoutc_spec::{FieldId, Format};
 use serde::{Deserialize, Serialize};
@@ -73,7 +76,7 @@ pub enum ReportError {
     #[error("not a census report: {0}")]
     Malformed(#[from] serde_json::Error),
     /// It is of another version.
-    #[error("the report is of version {0}, and this layoutc reads version {known}", known = Report::VERSION)]
+    #[error("the report is of version {0}, and this layoutc reads versions 1 to {known}", known = Report::VERSION)]
     Version(u64),
 }
 
@@ -86,15 +89,16 @@ struct Versioned<T> {
 
 impl Report {
     /// The version of the JSON, which it holds under `layoutc_census`.
-    pub const VERSION: u64 = 1;
+    pub const VERSION: u64 = 2;
 
-    /// Reads a report.
+    /// Reads a report of this version or an earlier one.
     pub fn from_json(text: &str) -> Result<Self, ReportError> {
         #[derive(Deserialize)]
         struct Anything {}
 
         let text = text.trim_start_matches('\u{FEFF}');
         match serde_json::from_str::<Versioned<Anything>>(text)?.layoutc_census {
+            1 => Ok(version_1::read(text)?),
             Self::VERSION => Ok(serde_json::from_str(text)?),
             other => Err(ReportError::Version(other)),
         }
@@ -115,43 +119,43 @@ impl Report {
         serde_json::to_string_pretty(&versioned).expect("a report's keys are strings") + "\n"
     }
 
-    /// Adds another report. Sets add up, except that each complete one stays a census of its own, and so
-    /// does one that was taken with another schema.
-    pub fn merge(&mut self, other: Self) {
-        self.add(other, |set| !set.complete);
-    }
-
-    /// Adds another report, and sums its sets with ours where `summed` says so.
-    pub(crate) fn add(&mut self, other: Self, summed: impl Fn(&Set) -> bool) {
-        for (format, theirs) in other.formats {
-            let ours = self.formats.entry(format).or_default();
-            for set in theirs {
-                match ours.iter_mut().find(|our| our.set == set.set && our.schema == set.schema && summed(&set.set)) {
-                    Some(our) => our.add(set),
-                    None => ours.push(set),
-                }
-            }
-            ours.sort();
-            ours.dedup();
-        }
-        add(&mut self.skipped.files, other.skipped.files);
-        add(&mut self.skipped.members, other.skipped.members);
-        self.skipped.odd.extend(other.skipped.odd);
-        add(&mut self.unreadable.count, other.unreadable.count);
-        add(&mut self.unreadable.retail, other.unreadable.retail);
-        self.unreadable.listed.extend(other.unreadable.listed);
-    }
-
     /// The sets of one format.
     pub fn sets(&self, format: &Format) -> &[SetReport] {
         self.formats.get(&format.name).map_or(&[], Vec::as_slice)
     }
 
-    /// A check's tally over the sets that `wanted` picks, without those in which its test was another.
+    /// The sets of one format that `wanted` picks, without those that would count a file a second time.
+    pub fn counted_sets(&self, format: &Format, wanted: impl Fn(&Set) -> bool) -> Vec<&SetReport> {
+        merge::without_overlap(format, self.largest_first(format, wanted))
+    }
+
+    fn largest_first(&self, format: &Format, wanted: impl Fn(&Set) -> bool) -> Vec<&SetReport> {
+        let mut sets: Vec<&SetReport> = self.sets(format).iter().filter(|set| wanted(&set.set)).collect();
+        sets.sort_by_key(|set| Reverse(set.files));
+        sets
+    }
+
+    /// How many files of a format are in the sets that `wanted` picks.
+    pub fn files(&self, format: &Format, wanted: impl Fn(&Set) -> bool) -> u64 {
+        self.counted_sets(format, wanted).iter().fold(0, |total, set| total.saturating_add(set.files))
+    }
+
+    /// A check's tally over the sets that `wanted` picks, without those in which its test was another. Of sets that
+    /// share a file only one counts: one with a counterexample, or else the largest.
     pub fn tally(&self, format: &Format, check: &Check, wanted: impl Fn(&Set) -> bool) -> Tally {
+        let mut sets = self.largest_first(format, wanted);
+        sets.retain(|set| set.tally(check).is_some());
+        sets.sort_by_key(|set| set.tally(check).map(|tally| (tally.counterexamples.is_empty(), tally.distinct == 0)));
+        let sets = merge::without_overlap(format, sets);
         let mut total = Tally::new(check.fingerprint);
-        let sets = self.sets(format).iter().filter(|set| wanted(&set.set));
-        sets.filter_map(|set| set.tally(check)).for_each(|tally| total.add(tally.clone()));
+        sets.iter().filter_map(|set| set.tally(check)).for_each(|tally| total.add(tally.clone()));
+        if format.games.is_empty() && sets.len() > 1 {
+            // The sets of several games are evidence together here, and they may have files in common.
+            let files: BTreeSet<&Digest> = sets.iter().flat_map(|set| &set.distinct).collect();
+            let repeated = sets.iter().map(|set| set.distinct.len()).sum::<usize>() - files.len();
+            let most_in_one_set = sets.iter().filter_map(|set| Some(set.tally(check)?.distinct)).max().unwrap_or(0);
+            total.distinct = total.distinct.saturating_sub(repeated as u64).max(most_in_one_set);
+        }
         total
     }
 
@@ -164,8 +168,9 @@ impl Report {
     ) -> Option<FieldStats> {
         let format = fingerprints.format;
         let (name, fingerprint) = (crate::field_name(format, field), fingerprints.of_field(field));
-        let sets = self.sets(format).iter().filter(|set| wanted(&set.set));
-        let current = sets.filter_map(|set| set.fields.get(&name)).filter(|stats| stats.fingerprint == fingerprint);
+        let mut sets = self.largest_first(format, wanted);
+        sets.retain(|set| set.fields.get(&name).is_some_and(|stats| stats.fingerprint == fingerprint));
+        let current = merge::without_overlap(format, sets).into_iter().map(|set| &set.fields[&name]);
         current.cloned().reduce(|mut total, stats| {
             total.add(stats);
             total
@@ -176,6 +181,10 @@ impl Report {
 /// Reports come from other people, so their counts may be anything.
 fn add(total: &mut u64, more: u64) {
     *total = total.saturating_add(more);
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// Adds one map to another, joining the values of a key that both have.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{add, add_map, serde_as_text};
+use super::{add, add_map, is_zero, serde_as_text};
 use crate::{Check, FieldStats, Tally};
 
 /// Where a set of files comes from.
@@ -79,7 +79,7 @@ impl Digest {
         Self(twox_hash::XxHash3_64::oneshot(bytes))
     }
 
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    fn parse(text: &str) -> Option<Self> {
         u64::from_str_radix(text, 16).ok().map(Self)
     }
 }
@@ -104,7 +104,10 @@ pub struct SetReport {
     pub files: u64,
     /// Their sizes.
     pub bytes: u64,
-    /// How many of each record they store.
+    /// In a complete set, how many files could not be read. They are of any format, since one may have held others.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unreadable: u64,
+    /// How many of each record the files store.
     pub records: BTreeMap<String, u64>,
     /// The tally of each [`Check`] that was run, by name.
     pub checks: BTreeMap<String, Tally>,
@@ -120,6 +123,12 @@ impl SetReport {
     /// A check's tally, unless it was not run or its test has changed since.
     pub fn tally(&self, check: &Check) -> Option<&Tally> {
         self.checks.get(&check.name).filter(|tally| tally.fingerprint == check.fingerprint)
+    }
+
+    /// Whether it has files, and each of them is in one of the `others` too.
+    pub(crate) fn is_within(&self, others: &[&Self]) -> bool {
+        let is_shared = |file: &Digest| others.iter().any(|other| other.distinct.contains(file));
+        !self.distinct.is_empty() && self.distinct.iter().all(is_shared)
     }
 
     pub(super) fn add(&mut self, other: Self) {

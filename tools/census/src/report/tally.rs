@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{add, serde_as_text};
+use super::{add, is_zero};
 use crate::{Digest, Smallest};
 
 /// How often one check held.
@@ -24,13 +24,15 @@ pub struct Tally {
     /// For a universal check, the first counterexamples by file: at most [`Tally::EXAMPLES_PER_FILE`] from each.
     #[serde(default, skip_serializing_if = "Smallest::is_empty")]
     pub counterexamples: Smallest<Counterexample, 20>,
-    /// For a rate, the counts of each distinct file. Past the bound, those with the smallest hashes are a fair sample.
-    #[serde(default, skip_serializing_if = "Smallest::is_empty")]
-    pub sample: Smallest<Unit, 2000>,
-}
-
-fn is_zero(count: &u64) -> bool {
-    *count == 0
+    /// The distinct files with a case. For a universal check, only those known to have a case that could have failed.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub distinct: u64,
+    /// For a universal check, the files in which no case could have failed, as when a list is empty.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub vacuous_files: u64,
+    /// For a rate, the sum of the squares of each file's number of cases, which tells how unevenly files weigh.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub squares: u64,
 }
 
 impl Tally {
@@ -46,20 +48,31 @@ impl Tally {
         self.of.saturating_sub(self.holds)
     }
 
+    /// Whether it has no case that could have failed.
+    pub fn is_vacuous(&self) -> bool {
+        self.vacuous_files >= self.files && self.failures() == 0
+    }
+
     /// Counts the cases of one file.
     pub(crate) fn add_file(&mut self, holds: u64, of: u64, errors: u64) {
-        self.add_counts([holds, of, 1, (holds < of).into(), errors]);
+        add(&mut self.holds, holds);
+        add(&mut self.of, of);
+        add(&mut self.files, 1);
+        add(&mut self.failing_files, (holds < of).into());
+        add(&mut self.errors, errors);
     }
 
-    fn add_counts(&mut self, counts: [u64; 5]) {
-        let totals = [&mut self.holds, &mut self.of, &mut self.files, &mut self.failing_files, &mut self.errors];
-        totals.into_iter().zip(counts).for_each(|(total, count)| add(total, count));
-    }
-
-    pub(crate) fn add(&mut self, other: Self) {
-        self.add_counts([other.holds, other.of, other.files, other.failing_files, other.errors]);
+    /// Adds the tally of other files, none of which is a copy of one that is counted as distinct here.
+    pub fn add(&mut self, other: Self) {
+        add(&mut self.holds, other.holds);
+        add(&mut self.of, other.of);
+        add(&mut self.files, other.files);
+        add(&mut self.failing_files, other.failing_files);
+        add(&mut self.errors, other.errors);
+        add(&mut self.distinct, other.distinct);
+        add(&mut self.vacuous_files, other.vacuous_files);
+        add(&mut self.squares, other.squares);
         self.counterexamples.extend(other.counterexamples);
-        self.sample.extend(other.sample);
     }
 }
 
@@ -99,20 +112,3 @@ impl fmt::Display for Counterexample {
         write!(f, "{}: {} at {:#X}: {}", self.location, self.path, self.offset, self.value)
     }
 }
-
-/// One distinct file's part in a rate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Unit {
-    /// The file.
-    pub file: Digest,
-    /// Its cases in which the test held.
-    pub holds: u64,
-    /// All its cases.
-    pub of: u64,
-}
-
-serde_as_text!(Unit, |unit| format!("{} {}/{}", unit.file, unit.holds, unit.of), |text| {
-    let (file, counts) = text.split_once(' ')?;
-    let (holds, of) = counts.split_once('/')?;
-    Some(Unit { file: Digest::parse(file)?, holds: holds.parse().ok()?, of: of.parse().ok()? })
-});

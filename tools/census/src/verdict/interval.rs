@@ -1,11 +1,22 @@
 //! The 99% interval of a rate whose cases come in files.
 
+use layoutc_spec::Format;
 use serde::Serialize;
 
-use crate::Unit;
+use crate::{Check, Tally};
 
-/// The fewest distinct files from which a rate is judged.
-pub const FEWEST_FILES: usize = 30;
+/// The fewest distinct files from which a rate about files is judged, or a level is advised to rise.
+pub const FEWEST_FILES: u64 = 30;
+
+/// The same for a rate about records. A few files of a game often have most of its records, and a smaller sample misses
+/// them too often, with nothing in it to show that it did.
+pub const FEWEST_FILES_FOR_RECORDS: u64 = 100;
+
+/// The smallest effective sample size from which a rate is judged. Below it, a few files hold most of the cases.
+const FEWEST_EFFECTIVE_FILES: f64 = 10.0;
+
+/// How likely the true rate may be to lie beyond one end of the interval.
+const TAIL: f64 = 0.005;
 
 /// Where a rate lies, with 99% confidence.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -16,28 +27,35 @@ pub struct Interval {
     pub high: f64,
 }
 
+impl Check {
+    /// The fewest distinct files from which it is judged, if it is a rate.
+    pub fn fewest_files(&self, format: &Format) -> u64 {
+        let is_about_files = self.claim(format).is_some_and(|claim| claim.each == format.root && claim.over.is_none());
+        if is_about_files { FEWEST_FILES } else { FEWEST_FILES_FOR_RECORDS }
+    }
+}
+
 impl Interval {
-    /// The ratio estimate with the file as the unit. Its variance gives the number of independent cases that the
-    /// sample is worth, and the interval is Wilson's for that number, so it keeps a width at 0% and at 100%.
-    pub fn of<'a>(sample: impl ExactSizeIterator<Item = &'a Unit> + Clone) -> Option<Self> {
-        if sample.len() < FEWEST_FILES {
+    /// The interval around a tally's `holds / of`, unless fewer than `fewest_files` distinct files have a case.
+    ///
+    /// It is the Chernoff bound for a mean of values from 0 to 1, with the file as the unit. That bound holds even
+    /// when all the cases of a file go together. A variance taken from the sample would be narrower, but a sample
+    /// that misses the few large files of a game does not show how wrong it is.
+    pub fn of(tally: &Tally, fewest_files: u64) -> Option<Self> {
+        let size = effective_size(tally);
+        if tally.distinct < fewest_files || !(FEWEST_EFFECTIVE_FILES..f64::INFINITY).contains(&size) {
             return None;
         }
-        let files = sample.len() as f64;
-        let sum = |term: &dyn Fn(f64, f64) -> f64| -> f64 {
-            sample.clone().map(|unit| term(unit.holds as f64, unit.of as f64)).sum()
+        let rate = (tally.holds as f64 / tally.of as f64).min(1.0);
+        let end_towards = |mut outside: f64| {
+            let mut inside = rate;
+            for _ in 0..64 {
+                let middle = inside.midpoint(outside);
+                *if size * divergence(rate, middle) <= -TAIL.ln() { &mut inside } else { &mut outside } = middle;
+            }
+            inside
         };
-        let cases = sum(&|_, of| of);
-        let rate = sum(&|holds, _| holds) / cases;
-        let variance = sum(&|holds, of| (holds - rate * of).powi(2)) * files / (files - 1.0) / cases.powi(2);
-        let spread = rate * (1.0 - rate);
-        let worth = if spread > 0.0 { (spread / variance).min(cases) } else { files };
-
-        let t = student(files - 1.0);
-        let pull = t * t / worth;
-        let centre = (rate + pull / 2.0) / (1.0 + pull);
-        let reach = t * (spread / worth + pull / (4.0 * worth)).sqrt() / (1.0 + pull);
-        Some(Self { low: (centre - reach).max(0.0).min(rate), high: (centre + reach).min(1.0).max(rate) })
+        Some(Self { low: end_towards(0.0), high: end_towards(1.0) })
     }
 
     /// Whether a rate lies inside.
@@ -46,45 +64,60 @@ impl Interval {
     }
 }
 
-/// The 99.5th percentile of Student's t, by its expansion around the normal one.
-fn student(freedom: f64) -> f64 {
-    const Z: f64 = 2.575_829_303_549;
-    Z + (Z.powi(3) + Z) / (4.0 * freedom) + (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / (96.0 * freedom.powi(2))
+/// How many files of equal weight the sample is worth: Kish's effective sample size, scaled by the share of files
+/// that are distinct, so that copying a folder narrows nothing.
+fn effective_size(tally: &Tally) -> f64 {
+    (tally.of as f64).powi(2) / tally.squares as f64 * tally.distinct as f64 / tally.files as f64
+}
+
+/// The Kullback–Leibler divergence of one rate from another.
+fn divergence(measured: f64, actual: f64) -> f64 {
+    let term = |share: f64, other: f64| if share == 0.0 { 0.0 } else { share * (share / other).ln() };
+    term(measured, actual) + term(1.0 - measured, 1.0 - actual)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Digest;
 
     fn interval(files: u64, counts: impl Fn(u64) -> (u64, u64)) -> Option<Interval> {
-        let unit = |file| Unit { file: Digest(file), holds: counts(file).0, of: counts(file).1 };
-        Interval::of((0..files).map(unit).collect::<Vec<_>>().iter())
+        let mut tally = Tally { distinct: files, ..Tally::default() };
+        for (holds, of) in (0..files).map(counts) {
+            tally.add_file(holds, of, 0);
+            tally.squares += of * of;
+        }
+        Interval::of(&tally, FEWEST_FILES)
     }
 
     #[test]
-    fn student_matches_the_tables() {
-        assert!((student(29.0) - 2.756).abs() < 1e-3);
-        assert!((student(120.0) - 2.617).abs() < 1e-3);
-    }
-
-    #[test]
-    fn needs_thirty_files() {
+    fn needs_thirty_files_and_no_giant_among_them() {
         assert_eq!(interval(29, |_| (500, 1000)), None);
         assert!(interval(30, |_| (500, 1000)).is_some());
+        assert_eq!(interval(100, |file| if file == 0 { (1000, 1000) } else { (0, 1) }), None);
     }
 
     #[test]
-    fn cases_that_go_together_count_as_one() {
+    fn the_cases_of_a_file_count_as_one() {
         let single = interval(40, |file| (file % 2, 1)).unwrap();
         let clustered = interval(40, |file| (file % 2 * 1000, 1000)).unwrap();
         assert!((single.low - clustered.low).abs() < 1e-9 && clustered.contains(0.35) && !clustered.contains(0.25));
-        assert!(!interval(40, |file| (499 + file % 3, 1000)).unwrap().contains(0.45));
     }
 
     #[test]
-    fn a_rare_case_may_be_missed() {
+    fn with_no_case_that_holds_it_is_the_exact_binomial_bound() {
         let none = interval(50, |_| (0, 10)).unwrap();
-        assert!(none.contains(0.0) && none.contains(0.05) && !none.contains(0.2));
+        assert!(none.low == 0.0 && (none.high - (1.0 - TAIL.powf(1.0 / 50.0))).abs() < 1e-9);
+    }
+
+    #[test]
+    fn both_ends_rise_with_each_case_that_holds() {
+        let with = |holds: u64| interval(30, |file| (holds.saturating_sub(file * 100).min(100), 100)).unwrap();
+        for holds in 0..3000 {
+            assert!(
+                with(holds).high < with(holds + 1).high + 1e-12 && with(holds).low <= with(holds + 1).low,
+                "{holds}"
+            );
+        }
+        assert!(with(0).high < with(1).high && with(3000).high == 1.0);
     }
 }

@@ -2,12 +2,15 @@
 
 mod advice;
 mod interval;
+mod left_out;
+mod unrecorded;
 
 use layoutc_spec::{FieldId, Figure, Format, Level};
 use serde::{Serialize, Serializer};
 
 pub use advice::*;
 pub use interval::*;
+pub use left_out::LeftOut;
 
 use crate::{Check, Report, SetReport, Tally, checks, counted, thousands};
 
@@ -22,13 +25,13 @@ pub enum Verdict {
     Differs,
     /// It held.
     Agrees,
-    /// It is a rate, and too few distinct files have a case to judge it.
+    /// It is a rate, and too few distinct files have a case, or a few of them have most cases.
     TooFewFiles,
     /// It is a rate with no published figure to set beside it.
     Measured,
-    /// Its probe could not run, or its test has changed since the report was taken.
+    /// On some or all retail files its probe could not run, or its test has changed since they were counted.
     NotRun,
-    /// No retail case reached it.
+    /// No retail case reached it, or none that could have failed.
     Unexercised,
     /// It does not rest on files.
     Uncheckable,
@@ -71,8 +74,11 @@ pub struct Judgement {
     /// For a rate with enough files, its 99% interval.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<Interval>,
-    /// The evidence includes a complete set, of the published size if there is one.
+    /// The evidence includes a complete set with no unreadable file, of the published size if there is one.
     pub complete: bool,
+    /// Why some retail files of the game are not in `measured`.
+    #[serde(skip)]
+    pub left_out: Option<LeftOut>,
 }
 
 fn level_name<S: Serializer>(level: &Level, serializer: S) -> Result<S::Ok, S::Error> {
@@ -87,6 +93,8 @@ pub struct Assessment {
     pub checks: Vec<Check>,
     /// A judgement for each check and each game that it has a level for, in the order of the checks.
     pub judgements: Vec<Judgement>,
+    /// The retail evidence that the judgements could not use.
+    pub left_out: Vec<LeftOut>,
     /// The levels that could rise.
     pub rises: Vec<Rise>,
     /// The Proven fields that no check could fail, by [`field_name`](crate::field_name). What a probe reads is not
@@ -124,8 +132,15 @@ pub fn assess(format: &Format, report: &Report) -> Assessment {
         let levels = check.levels(format).into_iter();
         judgements.extend(levels.map(|(game, level)| judge(format, report, check, game, level)));
     }
-    judgements.extend(report.sets(format).iter().flat_map(|set| populations(format, set)));
-    let mut assessment = Assessment { checks, judgements, rises: Vec::new(), unfalsifiable: Vec::new() };
+    for judgement in report.sets(format).iter().flat_map(|set| populations(format, set)) {
+        // The same install may have been counted with two schemas.
+        if !judgements.contains(&judgement) {
+            judgements.push(judgement);
+        }
+    }
+    let mut assessment =
+        Assessment { checks, judgements, left_out: Vec::new(), rises: Vec::new(), unfalsifiable: Vec::new() };
+    assessment.left_out = left_out::all(format, report, &assessment);
     assessment.rises = rises(format, &assessment);
     assessment.unfalsifiable = unfalsifiable(format, &assessment.checks);
     assessment
@@ -137,14 +152,14 @@ fn published_files(format: &Format, set: &SetReport) -> Option<u64> {
 }
 
 fn judge(format: &Format, report: &Report, check: &Check, game: Option<&str>, level: Level) -> Judgement {
-    let evidence = || report.sets(format).iter().filter(|set| set.set.is_evidence_for(game));
-    let whole = || evidence().filter(|set| set.set.complete).filter_map(|set| Some((set, set.tally(check)?)));
+    let evidence: Vec<&SetReport> = report.sets(format).iter().filter(|set| set.set.is_evidence_for(game)).collect();
+    let whole = || evidence.iter().filter(|set| set.set.complete).filter_map(|set| Some((*set, set.tally(check)?)));
     let same_build = |set: &SetReport| published_files(format, set).map(|files| files == set.files);
     let measured = report.tally(format, check, |set| set.is_evidence_for(game));
     let published = check.published(format, game);
-    let interval = Interval::of(measured.sample.iter());
+    let interval = Interval::of(&measured, check.fewest_files(format));
     let is_rate = check.is_rate(format);
-    let complete = whole().any(|(set, _)| same_build(set) != Some(false));
+    let complete = whole().any(|(set, _)| set.unreadable == 0 && same_build(set) != Some(false));
 
     let share = |holds, of| format!("{} of {}", thousands(holds), thousands(of));
     let held = format!("{} in {}", share(measured.holds, measured.of), counted(measured.files, "file"));
@@ -158,10 +173,9 @@ fn judge(format: &Format, report: &Report, check: &Check, game: Option<&str>, le
         let (failures, files) = (share(measured.failures(), measured.of), counted(measured.failing_files, "file"));
         format!("fails in {failures}, in {files}")
     });
-    let not_run = evidence().find(|set| set.tally(check).is_none()).map(|set| match set.not_run.get(&check.name) {
-        Some(reason) => reason.clone(),
-        None => "the report was taken before its test was written as it is now".into(),
-    });
+    let left_out = left_out::of_check(check, &evidence).filter(|_| check.uncheckable(format).is_none());
+    let is_vacuous =
+        || measured.is_vacuous() || measured.distinct == 0 && unrecorded::lack_its_subject(format, check, &evidence);
 
     let (verdict, reason) = match (check.uncheckable(format), failed, other_counts, published) {
         (Some(rests_on), ..) => (Verdict::Uncheckable, rests_on.to_owned()),
@@ -169,16 +183,15 @@ fn judge(format: &Format, report: &Report, check: &Check, game: Option<&str>, le
         (_, _, Some((set, counts)), _) if same_build(set) == Some(true) => (Verdict::Refuted, counts),
         (_, Some(failed), ..) => (Verdict::Differs, failed),
         (_, _, Some((_, counts)), _) => (Verdict::Differs, format!("another build: {counts}")),
-        _ if measured.of == 0 => match not_run {
-            Some(reason) => (Verdict::NotRun, reason),
-            None => (Verdict::Unexercised, "no retail case reached it".into()),
-        },
+        _ if left_out.is_some() => (Verdict::NotRun, left_out.iter().map(|left_out| &*left_out.why).collect()),
+        _ if measured.of == 0 => (Verdict::Unexercised, "no retail case reached it".into()),
+        _ if is_vacuous() => (Verdict::Unexercised, "no retail case could have failed".into()),
         _ if !is_rate || whole().any(|(_, tally)| matches(tally) == Some(true)) => (Verdict::Agrees, held),
         (.., None) => (Verdict::Measured, held),
         (.., Some(figure)) => judge_rate(&held, figure, interval),
     };
     let (check, game) = (check.name.clone(), game.map(str::to_owned));
-    Judgement { check, game, level, verdict, reason, measured, published, interval, complete }
+    Judgement { check, game, level, verdict, reason, measured, published, interval, complete, left_out }
 }
 
 fn judge_rate(held: &str, published: Figure, interval: Option<Interval>) -> (Verdict, String) {
@@ -213,7 +226,8 @@ fn populations<'a>(format: &'a Format, set: &'a SetReport) -> impl Iterator<Item
             measured: Tally { holds: found, of: found, files: set.files, ..Tally::default() },
             published: Some(Figure { holds: published, of: published }),
             interval: None,
-            complete: same_build,
+            complete: same_build && set.unreadable == 0,
+            left_out: None,
         })
     })
 }

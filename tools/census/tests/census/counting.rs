@@ -99,8 +99,23 @@ claims:
 const PROBED: &str =
     "claims:\n  even: { says: Widths are even., each: shape, when: width > 1, probe: even, confidence: observed }\n";
 
-fn probed(compiled_from: &str, files: &[Vec<u8>]) -> (layoutc_census::Report, layoutc_census::Judgement) {
-    let formats = [load(&format!("{DRAWING}{PROBED}"))];
+type Judged = (layoutc_census::Report, layoutc_census::Judgement);
+
+fn probed(yaml: &str, files: &[Vec<u8>]) -> Judged {
+    probed_with(yaml, yaml, files)
+}
+
+/// The verdict on an odd width, where the schema was edited after its probe was compiled.
+fn probed_after(old: &str, new: &str) -> layoutc_census::Judgement {
+    let constants = "constants:\n  tolerance: { value: 0.5, confidence: observed }\n";
+    let enums = "enums: { moods: { type: u8, values: [{ value: 1, name: sad, confidence: observed }] } }\n";
+    let yaml = format!("{DRAWING}{enums}{constants}{PROBED}");
+    assert!(yaml.contains(old), "{old}");
+    probed_with(&yaml, &yaml.replace(old, new), &[widths(&[3])]).1
+}
+
+fn probed_with(compiled_from: &str, in_use: &str, files: &[Vec<u8>]) -> Judged {
+    let formats = [load(in_use)];
     let schema = Schema::from_files("", [("format.yaml", compiled_from)]);
     let probes = Probes::new("drawing", schema, &["even"], |bytes| {
         assert!(bytes[5] != 13, "unlucky");
@@ -125,12 +140,38 @@ fn a_probe_gives_the_cases_of_its_claim() {
 }
 
 #[test]
-fn a_probe_of_another_schema_or_a_missing_one_is_not_run() {
-    let (_, judgement) = probed(DRAWING, &[widths(&[3])]);
-    assert_eq!(
-        (judgement.verdict, &*judgement.reason),
-        (Verdict::NotRun, "its probe was compiled from another schema")
-    );
+fn a_probe_runs_after_an_edit_that_leaves_the_layout_alone() {
+    let edits = [
+        ("name: drawing", "name: drawing # A comment.\ntitle: Drawings"),
+        ("confidence: unknown", "confidence: inferred, doc: A guess."),
+        (", holds: width >= 0", ""),
+        ("claims:", "claims:\n  more: { says: C., holds: mood < 9, confidence: observed }"),
+        ("constants:", "constants:\n  added: { value: 1, confidence: observed }"),
+        ("    links:", "    let: { is_sad: { value: mood == 0 } }\n    links:"),
+    ];
+    for (old, new) in edits {
+        assert_eq!(probed_after(old, new).verdict, Verdict::Refuted, "{new}");
+    }
+}
+
+#[test]
+fn a_probe_of_another_layout_or_a_missing_one_is_not_run() {
+    let edits = [
+        ("type: i16", "type: u16"),
+        ("count: shape_count", "count: shape_count / 2"),
+        ("allowed: [1, 2]", "allowed: [1]"),
+        ("version: version", "version: version\nbyte_order: [{ when: mood == 9, use: big }, { use: little }]"),
+        ("value: 0.5", "value: 0.25"),
+        ("value: 1, name: sad", "value: 2, name: sad"),
+    ];
+    for (old, new) in edits {
+        let judgement = probed_after(old, new);
+        assert_eq!(
+            (judgement.verdict, &*judgement.reason),
+            (Verdict::NotRun, "its probe was compiled for another layout"),
+            "{new}"
+        );
+    }
     let format = load(&format!("{DRAWING}{PROBED}"));
     let report = take(&format, &Set::retail("new"), &[widths(&[3])]);
     assert_eq!(assess(&format, &report).get("even", Some("new")).unwrap().verdict, Verdict::NotRun);

@@ -69,15 +69,48 @@ fn a_bad_manifest_is_an_error() {
         ("sets: [{ path: a, orign: retail }]", "unknown field `orign`"),
         ("sets: [{ path: a, origin: shop }]", "line 1 column"),
         ("sets: [{ path: ../a }]", "does not lie below"),
-        ("sets: [{ path: a }, { path: a/ }]", "listed twice"),
+        ("sets: [{ path: x }, { path: x/ }]", "listed twice"),
+        (
+            "sets:\n- path: x\n- path: mods",
+            "line 3: the path \"mods\" matches nothing, as there is no \"mods\"; did you mean `Mods`?",
+        ),
+        (
+            "sets:\n\n- { path: 'Mods\\bda' }",
+            "line 3: the path \"Mods\\\\bda\" matches nothing, as there is no \"bda\"; did you mean `bad`?",
+        ),
         (&format!("sets: {}", "[".repeat(200_000)), "recursion limit"),
         (&format!("sets: [&a {{ path: a }}{}]", ", *a".repeat(300)), "256 aliases"),
         (&"#".repeat(300_000), "256 KiB"),
     ] {
-        let dir = folder(&[("corpus.yaml", yaml.as_bytes()), ("x", b"")]);
+        let dir = folder(&[("corpus.yaml", yaml.as_bytes()), ("x", b""), ("Mods/bad", b"")]);
         let error = Corpus::open(&[dir.path()], &Overrides::default()).unwrap_err().to_string();
         assert!(error.contains("corpus.yaml") && error.contains(problem), "{error}");
     }
+}
+
+#[test]
+fn an_unknown_game_is_an_error_unless_a_flag_overrides_it() {
+    let dir = folder(&[
+        ("corpus.yaml", b"sets:\n- { path: a, game: old }\n- { path: b, game: New }"),
+        ("a/x", b""),
+        ("b/x", b""),
+    ]);
+    let error = open(dir.path()).check_games(&["old", "new"].into()).unwrap_err().to_string();
+    assert!(error.ends_with("corpus.yaml: line 3: no schema has the game \"New\"; did you mean `new`?"), "{error}");
+    let flags = Overrides { game: Some("new".into()), ..Overrides::default() };
+    Corpus::open(&[dir.path()], &flags).unwrap().check_games(&["new"].into()).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_with_several_paths_is_listed_once_and_a_copy_is_another_file() {
+    let dir = folder(&[("a/x", b"same"), ("a/y", b"same")]);
+    let top = dir.path().join("top");
+    std::os::unix::fs::symlink(top.join("a"), top.join("b")).unwrap();
+    std::os::unix::fs::symlink(top.join("a/x"), top.join("soft")).unwrap();
+    fs::hard_link(top.join("a/x"), top.join("hard")).unwrap();
+    assert_eq!(listed(&dir, &["."], &Overrides::default()), ["top/a/x unverified", "top/a/y unverified"]);
+    assert_eq!(listed(&dir, &["b", "a", "soft"], &Overrides::default()), ["a/x unverified", "a/y unverified"]);
 }
 
 #[test]

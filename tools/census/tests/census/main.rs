@@ -6,6 +6,7 @@ mod files;
 mod inspection;
 mod merging;
 mod steps;
+mod vacuity;
 mod verdicts;
 
 use layoutc_census::{Census, Report, Set, SetReport};
@@ -81,6 +82,11 @@ fn drawing(version: u8, mood: u8, shapes: &[(i16, u32)]) -> Vec<u8> {
 
 fn widths(widths: &[i16]) -> Vec<u8> {
     drawing(1, 0, &widths.iter().map(|width| (*width, 0)).collect::<Vec<_>>())
+}
+
+/// Distinct drawings with the same shapes.
+fn moods(moods: std::ops::Range<u8>, widths: &[i16]) -> Vec<Vec<u8>> {
+    moods.map(|mood| drawing(1, mood, &Vec::from_iter(widths.iter().map(|width| (*width, 0))))).collect()
 }
 
 /// A box in which `copies` members point at one compressed file.

@@ -1,16 +1,17 @@
-use layoutc_census::{Census, Report, ReportError, Set, assess};
+use layoutc_census::{Census, Report, ReportError, Set, Verdict, assess};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{BOX, DRAWING, boxed, drawing, load, named, take, widths, with_claims};
+use crate::{BOX, DRAWING, boxed, drawing, load, moods, named, take, widths, with_claims};
 
 fn files() -> impl Strategy<Value = Vec<Vec<u8>>> {
     let shapes = prop::collection::vec((-200i16..200, prop_oneof![0u32..3, any::<u32>()]), 0..30);
-    let file = (1u8..4, shapes, 0u32..3).prop_map(|(version, shapes, copies)| match drawing(version, 0, &shapes) {
+    // Each has a mood of its own, since reports with a file in common are not added up.
+    let file = |(mood, (version, shapes, copies)): (u8, (u8, Vec<_>, u32))| match drawing(version, mood, &shapes) {
         bytes if copies == 0 => bytes,
         bytes => boxed(&bytes, copies),
-    });
-    prop::collection::vec(file, 3..24)
+    };
+    prop::collection::vec((1u8..4, shapes, 0u32..3), 3..24).prop_map(move |all| (0..).zip(all).map(file).collect())
 }
 
 proptest! {
@@ -66,6 +67,58 @@ fn reports_of_two_schemas_merge_and_each_test_keeps_its_own_counts() {
 
 #[test]
 fn other_versions_and_other_json_are_refused() {
-    assert!(matches!(Report::from_json(r#"{ "layoutc_census": 2, "formats": 7 }"#), Err(ReportError::Version(2))));
+    assert!(matches!(Report::from_json(r#"{ "layoutc_census": 3, "formats": 7 }"#), Err(ReportError::Version(3))));
     assert!(matches!(Report::from_json("{}"), Err(ReportError::Malformed(_))));
+}
+
+#[test]
+fn a_file_counts_once_however_reports_overlap() {
+    let (format, files) = (load(DRAWING), moods(0..10, &[1]));
+    let (some, complete) = (Set::retail("new"), Set { complete: true, ..Set::retail("new") });
+    let part = |set, range: std::ops::Range<usize>| take(&format, set, &files[range]);
+    let merged = |parts: &[Report]| {
+        let report = Report::merged(parts.to_vec());
+        assert_eq!(Report::merged(parts.iter().rev().cloned()), report);
+        let assessment = assess(&format, &report);
+        let cases = assessment.get("shape.width:holds", Some("new")).unwrap().measured.of;
+        assert_eq!(report.files(&format, |_| true), cases);
+        (cases, assessment.left_out.len())
+    };
+    let with_unreadable = take(&format, &some, &[widths(&[1]), b"DRAW".into(), b"other".into()]);
+    assert_eq!(Report::merged([with_unreadable.clone(), with_unreadable.clone()]), with_unreadable);
+    assert_eq!(merged(&[part(&some, 0..4), part(&some, 4..10), part(&some, 0..4)]), (10, 0));
+    assert_eq!(merged(&[part(&some, 2..4), part(&some, 0..6), part(&some, 6..10)]), (10, 0));
+    assert_eq!(merged(&[part(&complete, 0..10), part(&some, 0..4), part(&complete, 0..10)]), (10, 0));
+    assert_eq!(merged(&[part(&some, 0..7), part(&some, 6..10)]), (7, 1));
+
+    // The smaller of two sets that overlap still refutes.
+    let failing = take(&format, &some, &[files[0].clone(), widths(&[-1])]);
+    let report = Report::merged([part(&some, 0..10), failing]);
+    assert_eq!(assess(&format, &report).get("shape.width:holds", Some("new")).unwrap().verdict, Verdict::Refuted);
+}
+
+/// The released command wrote `version-1.json` from these files, as a complete retail set, with one more that is cut short.
+#[test]
+fn a_report_of_version_1_keeps_its_counts_and_claims_no_more_than_today() {
+    let format = with_claims(&[
+        "wide: { says: C., each: shape, holds: width > 9, rate: true, confidence: observed, published: { new: 40/100 } }",
+        "short: { says: C., holds: 'all(shapes, it.width < 99)', confidence: inferred }",
+    ]);
+    let files = [moods(0..70, &[1]), moods(0..30, &[10, 10]), vec![widths(&[10, 10]); 5], moods(0..3, &[])].concat();
+    let old = Report::from_json(include_str!("version-1.json")).unwrap();
+    let new = take(&format, &Set { complete: true, ..Set::retail("new") }, &files);
+    assert_eq!(Report::from_json(&old.to_json(&[])).unwrap(), old);
+    assert_eq!(old.sets(&format)[0].unreadable, 1);
+
+    let (old, new) = (assess(&format, &old), assess(&format, &new));
+    assert_eq!((old.judgements.len(), old.left_out.len()), (new.judgements.len(), 0));
+    for (old, new) in old.judgements.iter().zip(&new.judgements) {
+        assert_eq!(
+            (old.verdict, old.measured.holds, old.measured.of),
+            (new.verdict, new.measured.holds, new.measured.of)
+        );
+        assert!(old.measured.distinct <= new.measured.distinct && old.measured.squares >= new.measured.squares);
+        assert_eq!(old.interval.is_some(), old.check == "wide" && old.game.as_deref() == Some("new"));
+    }
+    assert!(old.rises.is_empty() && !new.rises.is_empty());
 }

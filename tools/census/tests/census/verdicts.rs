@@ -1,7 +1,7 @@
-use layoutc_census::{Origin, Set, Verdict, assess};
+use layoutc_census::{Origin, Report, Set, Verdict, assess};
 use layoutc_spec::Format;
 
-use crate::{DRAWING, drawing, load, take, widths, with_claims};
+use crate::{DRAWING, drawing, load, moods, take, widths, with_claims};
 
 const WIDTH: &str = "shape.width:holds";
 
@@ -58,12 +58,12 @@ fn wide(published: &str) -> Format {
 fn a_rate_is_judged_by_distinct_files() {
     let (set, files) = (
         Set::retail("new"),
-        Vec::from_iter((0..40).map(|mood| drawing(1, mood, &[(i16::from(mood % 2) * 10, 0); 50]))),
+        Vec::from_iter((0..100).map(|mood| drawing(1, mood, &[(i16::from(mood % 2) * 10, 0); 50]))),
     );
     assert_eq!(verdict(&wide("new: 400/1000"), "c", &set, &files), Verdict::Agrees);
     assert_eq!(verdict(&wide("new: 100/1000"), "c", &set, &files), Verdict::Differs);
-    assert_eq!(verdict(&wide("new: 100/1000"), "c", &set, &files[..29]), Verdict::TooFewFiles);
-    assert_eq!(verdict(&wide("new: 100/1000"), "c", &set, &[&files[..2]; 50].concat()), Verdict::TooFewFiles);
+    assert_eq!(verdict(&wide("new: 100/1000"), "c", &set, &files[..99]), Verdict::TooFewFiles);
+    assert_eq!(verdict(&wide("new: 100/1000"), "c", &set, &[&files[..2]; 100].concat()), Verdict::TooFewFiles);
     assert_eq!(verdict(&wide(""), "c", &set, &files), Verdict::Measured);
 }
 
@@ -82,22 +82,66 @@ fn a_complete_set_must_give_the_published_counts() {
 }
 
 #[test]
-fn levels_could_rise_and_to_proven_only_on_a_complete_set() {
-    let (format, files) = (load(DRAWING), vec![widths(&[1]); 3]);
+fn the_interval_is_around_the_figure_that_counts_every_copy() {
+    let files = [vec![widths(&[10]); 60], moods(1..41, &[0])].concat();
+    let judged = |published, files: &[Vec<u8>]| {
+        let keys = "says: C., holds: 'shapes[0].width > 9', rate: true, confidence: observed";
+        let yaml = DRAWING.replace("new: 3 }", "new: 100 }");
+        let format = load(&format!("{yaml}claims:\n  c: {{ {keys}, published: {{ {published} }} }}"));
+        assess(&format, &take(&format, &Set::retail("new"), files)).get("c", Some("new")).unwrap().clone()
+    };
+    let right = judged("new: 60/100", &files);
+    assert_eq!((right.verdict, right.measured.holds, right.measured.of), (Verdict::Agrees, 60, 100));
+    assert_eq!(judged("new: 2/100", &files).verdict, Verdict::Differs);
+
+    let (once, twice) = (right.interval.unwrap(), judged("new: 60/100", &[&files[..]; 2].concat()).interval.unwrap());
+    assert!((once.low - twice.low).abs() < 1e-9 && (once.high - twice.high).abs() < 1e-9);
+}
+
+#[test]
+fn levels_could_rise_on_enough_distinct_files_and_to_proven_only_on_a_complete_set() {
+    let (format, files) = (load(&DRAWING.replace("new: 3 }", "new: 31 }")), moods(0..31, &[1]));
     let edits = |set: &Set, files: &[Vec<u8>]| {
         let rises = assess(&format, &take(&format, set, files)).rises;
         let of_shapes = rises.iter().filter(|rise| rise.item.starts_with("shape"));
-        of_shapes.map(|rise| format!("{}:{} {}", rise.item, rise.line, rise.edit)).collect::<Vec<_>>()
+        of_shapes.map(|it| format!("{}:{} on {}, {}", it.item, it.line, it.distinct_files, it.edit)).collect::<Vec<_>>()
     };
-    let observed = ["shape.reserved:23 confidence: { old: sourced, new: observed }"];
-    assert_eq!(edits(&Set::retail("new"), &files), observed);
-    assert_eq!(edits(&complete(), &files[..2]), observed);
+    let observed = |files| [format!("shape.reserved:23 on {files}, confidence: {{ old: sourced, new: observed }}")];
+    assert_eq!(edits(&Set::retail("new"), &files), observed(31));
+    assert_eq!(edits(&complete(), &files[..30]), observed(30));
+    assert_eq!(edits(&complete(), &[&files[..], &[files[0][..9].to_vec()]].concat()), observed(31));
     let proven = [
-        "shape.width:22 confidence: { old: observed, new: proven }",
-        "shape.reserved:23 confidence: { old: sourced, new: proven }",
+        "shape.width:22 on 31, confidence: { old: observed, new: proven }",
+        "shape.reserved:23 on 31, confidence: { old: sourced, new: proven }",
     ];
     assert_eq!(edits(&complete(), &files), proven);
     assert!(edits(&Set::default(), &files).is_empty());
+    assert!(edits(&complete(), &[&files[..29], &files[..2]].concat()).is_empty());
+}
+
+#[test]
+fn evidence_that_was_left_out_is_named_and_never_agrees() {
+    let schema = |claim: &str| with_claims(&[&format!("{claim}, says: C., each: shape, confidence: observed }}")]);
+    let (old, new) = (schema("c: { holds: width < 10"), schema("c: { holds: width <= 9"));
+    let (set, wide, narrow) = (Set::retail("new"), [widths(&[50])], moods(0..40, &[1]));
+    let report = Report::merged([take(&old, &set, &wide), take(&new, &set, &narrow)]);
+    let left_out = |format, report| {
+        Vec::from_iter(assess(format, report).left_out.into_iter().map(|it| (it.what, it.has_counterexamples)))
+    };
+    let assessment = assess(&new, &report);
+    assert_eq!(assessment.get("c", Some("new")).unwrap().verdict, Verdict::NotRun);
+    assert!(assessment.rises.iter().all(|rise| rise.item != "c"));
+    assert_eq!(left_out(&new, &report), [("c".into(), true)]);
+    let renamed = schema("d: { holds: width < 10");
+    assert_eq!(left_out(&renamed, &report), [("c".into(), true), ("d".into(), false)]);
+
+    // Nothing is left out once the same files have been counted again.
+    let again = Report::merged([report.clone(), take(&new, &set, &wide)]);
+    assert_eq!(assess(&new, &again).get("c", Some("new")).unwrap().verdict, Verdict::Refuted);
+    assert_eq!(left_out(&new, &again), []);
+
+    let misspelt = take(&new, &Set::retail("New"), &wide);
+    assert_eq!(left_out(&new, &misspelt), [("1 retail New file".into(), true)]);
 }
 
 #[test]

@@ -18,7 +18,9 @@ fn the_samples_break_no_rule_and_exercise_every_probe() {
         let file = model.to_bytes().unwrap();
         View::parse_strict(&file).unwrap();
         assert_eq!(failures(&file), []);
-        assert!(probes::run(&file).unwrap().iter().all(|(_, outcomes)| !outcomes.is_empty()));
+        for (name, outcomes) in probes::run(&file).unwrap() {
+            assert_eq!(outcomes.is_empty(), name == "header_bounds" && model.is_speedtree(), "{name}");
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use layoutc_census::{Verdict, assess, counted};
+use layoutc_census::{assess, counted};
 
 use crate::schemas::Schemas;
 use crate::site::{self, EvidenceArgs};
@@ -29,6 +29,7 @@ impl Build {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
         let formats = schemas.load()?;
         let evidence = self.evidence.open()?;
+        evidence.check_games(&formats)?;
         let site = || {
             let report = evidence.report(&formats);
             (layoutc_site::generate(&formats, &report, &evidence.samples(&formats)), report)
@@ -46,9 +47,9 @@ impl Build {
         for format in &formats {
             terminal::print(&format!("{}: {}", format.name, layoutc_site::provenance(format, &report)))?;
             let assessment = assess(format, &report);
-            let mut not_run = assessment.judgements.iter().filter(|judgement| judgement.verdict == Verdict::NotRun);
-            if let Some(first) = not_run.next() {
-                terminal::print(&format!("  not run: {} and {} more; {}", first.check, not_run.count(), first.reason))?;
+            if let [first, others @ ..] = &assessment.left_out[..] {
+                let left_out = format!("  not run: {} and {} more; {}", first.what, others.len(), first.why);
+                terminal::print(&layoutc_census::printable(&left_out))?;
             }
             for judgement in assessment.refuted() {
                 let game = judgement.game.as_ref().map(|game| format!(" for {game}")).unwrap_or_default();

@@ -57,7 +57,7 @@ impl Serve {
         let mut address = Some(format!("Serving http://127.0.0.1:{}/", server.port));
         loop {
             let start = Instant::now();
-            match schemas.load() {
+            match schemas.load().and_then(|formats| evidence.check_games(&formats).map(|()| formats)) {
                 Ok(formats) => {
                     let yaml: Vec<SchemaFile> = formats.iter().flat_map(|format| format.files.clone()).collect();
                     if yaml != std::mem::replace(&mut counted, yaml.clone()) {

@@ -68,6 +68,11 @@ impl Evidence {
         samples
     }
 
+    /// Fails if the corpus names a game that no schema has.
+    pub fn check_games(&self, formats: &[Format]) -> Result<()> {
+        if let Source::Corpus(corpus) = &self.source { measure::check_games(corpus, formats) } else { Ok(()) }
+    }
+
     pub fn is_corpus(&self) -> bool {
         matches!(self.source, Source::Corpus(_))
     }

@@ -64,6 +64,59 @@ fn reports_merge_into_the_report_of_the_whole() {
 }
 
 #[test]
+fn a_report_merged_with_itself_is_the_same_report() {
+    let project = Project::toy();
+    project.write("a.json", project.stdout("census corpus --json", 0));
+    assert_eq!(project.stdout("census --merge a.json a.json --json", 0), project.read("a.json"));
+}
+
+#[test]
+fn a_refutation_under_an_earlier_test_is_named_in_the_last_line_and_on_the_site() {
+    let project = Project::toy();
+    project.add_file("made/wide", 700, "");
+    project.write("theirs.json", project.stdout("census corpus/made --origin retail --game one --json", 1));
+    project.write("schema/toy/format.yaml", TOY.replace("width < 100", "width <= 99"));
+    project.write("mine.json", project.stdout("census corpus/retail --json", 0));
+    let summary = project.stdout("census --merge theirs.json mine.json", 0);
+    let last = summary.lines().last().unwrap();
+    assert!(last.starts_with("Incomplete. Left out: of toy, header.width:holds (with counterexamples)."), "{summary}");
+
+    project.write("both.json", project.stdout("census --merge theirs.json mine.json --json", 0));
+    project.run("build --report both.json", 0);
+    let claims = project.read("out/formats/toy/claims.html");
+    assert!(claims.contains("What was left out") && claims.contains("the earlier test failed in 1 of 2 cases"));
+}
+
+#[test]
+fn a_slip_in_corpus_yaml_is_an_error_in_every_command() {
+    let project = Project::toy();
+    for (set, help) in [("path: retail, game: One", "did you mean `one`?"), ("path: Retail", "did you mean `retail`?")]
+    {
+        project.write("corpus/corpus.yaml", format!("sets:\n- {{ {set} }}"));
+        for command in ["census corpus", "census corpus --format toy", "build --corpus corpus"] {
+            let error = project.run(command, 1);
+            assert!(error.contains("corpus.yaml: line 2: ") && error.contains(help), "{error}");
+        }
+    }
+    // A corpus may serve the built-in schemas too.
+    project.write("corpus/corpus.yaml", "sets: [{ path: made, game: sekiro }]");
+    project.run("census corpus", 0);
+}
+
+#[test]
+fn pages_count_the_retail_files_of_the_games_that_levels_are_about() {
+    let project = Project::toy();
+    project.add_file("other/c", 6, "");
+    project.add_file("other/d", 8, "");
+    let sets = project.read("corpus/corpus.yaml") + "- { path: other, game: two, origin: retail }";
+    project.write("corpus/corpus.yaml", sets);
+    project.run("build --corpus corpus", 0);
+    let page = project.read("out/formats/toy/claims.html");
+    assert!(page.contains("Measured on 1 retail file of Game One."), "{page}");
+    assert!(page.contains("Also counted: 2 retail files of other games, 1 synthetic file."));
+}
+
+#[test]
 fn verbose_gives_the_leads() {
     let verbose = Project::toy().stdout("census corpus -v", 0);
     assert!(verbose.lines().any(|line| line.contains("header.mystery") && line.ends_with("always 7")), "{verbose}");
@@ -81,7 +134,7 @@ fn control_characters_in_names_do_not_reach_the_terminal() {
 
 #[cfg(feature = "derived")]
 #[test]
-fn probes_run_inside_containers_and_only_with_their_own_schema() {
+fn probes_run_inside_containers_and_only_with_their_own_layout() {
     let project = Project::empty();
     flver::samples::files().into_iter().for_each(|(name, bytes)| project.write(&format!("files/{name}"), bytes));
     let set = &project.json("census files --json", 0)["formats"]["flver2"][0];
@@ -90,7 +143,12 @@ fn probes_run_inside_containers_and_only_with_their_own_schema() {
     let built_in = layoutc_spec::Schema::read(std::path::Path::new(layoutc_schemas::DIR).join("flver2")).unwrap();
     built_in.files().iter().for_each(|file| project.write(&format!("schema/flver2/{}", file.name), &file.text));
     assert_eq!(project.json("census files --json", 0)["formats"]["flver2"][0]["checks"]["rebuild"]["holds"], 3);
-    project
-        .write("schema/flver2/format.yaml", project.read("schema/flver2/format.yaml").replace("title: ", "title: My "));
-    assert!(project.stdout("census files", 0).contains("Not run: its probe was compiled from another schema"));
+    project.write("schema/flver2/format.yaml", project.read("schema/flver2/format.yaml") + "# A comment.\n");
+    assert_eq!(project.json("census files --json", 0)["formats"]["flver2"][0]["checks"]["rebuild"]["holds"], 3);
+
+    let constants = project.read("schema/flver2/constants.yaml");
+    project.write("schema/flver2/constants.yaml", constants.replace("value: 0.001", "value: 0.002"));
+    let summary = project.stdout("census files --origin retail --game elden-ring", 0);
+    assert!(summary.contains("Not run: its probe was compiled for another layout"), "{summary}");
+    assert!(summary.lines().last().unwrap().contains("rebuild"), "{summary}");
 }

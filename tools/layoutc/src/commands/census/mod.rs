@@ -62,14 +62,16 @@ impl Census {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build_global()?;
         let overrides = Overrides { game: self.game.clone(), origin: self.origin, complete: self.complete };
         let list = || (!self.merge).then(|| measure::corpus(&self.paths, &overrides));
-        let (formats, corpus) = rayon::join(|| measure::formats(schemas, self.format.as_deref()), list);
-        let formats = formats?;
+        let (formats, corpus) = rayon::join(|| schemas.load(), list);
+        let (formats, corpus) = (formats?, corpus.transpose()?);
+        corpus.iter().try_for_each(|corpus| measure::check_games(corpus, &formats))?;
+        let formats = measure::only(formats, self.format.as_deref())?;
+        self.check_game(&formats)?;
         let report = match corpus {
-            Some(corpus) => {
-                self.check_game(&formats)?;
-                measure::take(&formats, &corpus?, self.limits.limits())
+            Some(corpus) => measure::take(&formats, &corpus, self.limits.limits()),
+            None => {
+                Report::merged(self.paths.iter().map(|path| measure::read_report(path)).collect::<Result<Vec<_>>>()?)
             }
-            None => self.merged()?,
         };
         let met = formats.iter().filter(|format| !report.sets(format).is_empty());
         let assessed: Vec<_> = met.map(|format| (format, assess(format, &report))).collect();
@@ -85,7 +87,7 @@ impl Census {
             )),
         };
         let written = if self.json {
-            result.iter().for_each(|result| terminal::note(result));
+            result.iter().chain(&summary::left_out(&report, &assessed)).for_each(|line| terminal::note(line));
             std::io::stdout().lock().write_all(report.to_json(&formats).as_bytes())
         } else {
             let summary = summary::render(&report, &assessed, result.as_deref(), self.verbose);
@@ -95,18 +97,8 @@ impl Census {
         Ok(ExitCode::from(u8::from(result.is_some())))
     }
 
-    fn merged(&self) -> Result<Report> {
-        let mut merged = Report::default();
-        for path in &self.paths {
-            merged.merge(measure::read_report(path)?);
-        }
-        Ok(merged)
-    }
-
     fn check_game(&self, formats: &[Format]) -> Result<()> {
-        let mut games: Vec<_> = formats.iter().flat_map(|format| format.games.keys()).map(String::as_str).collect();
-        games.sort_unstable();
-        games.dedup();
+        let games = measure::games(formats);
         if let Some(game) = self.game.as_deref().filter(|game| !games.is_empty() && !games.contains(game)) {
             bail!(Usage(format!("no schema has the game `{game}`; {}", did_you_mean(game, games))));
         }

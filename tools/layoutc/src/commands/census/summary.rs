@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use clap::builder::styling::{AnsiColor, Style};
-use layoutc_census::{Assessment, Fault, Judgement, Origin, Report, Tally, Verdict, counted, field_name, thousands};
+use layoutc_census::{
+    Assessment, Fault, Judgement, LeftOut, Origin, Report, Set, Tally, Verdict, counted, field_name, printable,
+    thousands,
+};
 use layoutc_spec::Format;
 
 use super::table::Lines;
@@ -26,7 +29,7 @@ pub fn render(report: &Report, assessed: &[(&Format, Assessment)], failure: Opti
         part.advice(&mut out);
         part.not_evidence(&mut out);
     }
-    for name in report.formats.keys().filter(|name| !assessed.iter().any(|(format, _)| format.name == **name)) {
+    for name in undescribed(report, assessed) {
         out.heading(0, YELLOW, format_args!("{name}: in the report, but no schema in use describes it"));
     }
     let most = if verbose { usize::MAX } else { 20 };
@@ -38,10 +41,9 @@ pub fn render(report: &Report, assessed: &[(&Format, Assessment)], failure: Opti
         parts().for_each(|part| part.judged(&mut out, verdict, title, style));
     }
 
-    let sets = || report.formats.values().flatten();
     let files = |retail_only: bool| {
-        let wanted = sets().filter(|set| !retail_only || set.set.origin == Origin::Retail);
-        wanted.fold(0, |total: u64, set| total.saturating_add(set.files))
+        let wanted = |set: &Set| !retail_only || set.origin == Origin::Retail;
+        assessed.iter().fold(0, |total: u64, (format, _)| total.saturating_add(report.files(format, wanted)))
     };
     let (read, retail, unreadable) = (files(false), thousands(files(true)), thousands(report.unreadable.count));
     let (files, members) = (counted(report.skipped.files, "file"), counted(report.skipped.members, "member"));
@@ -53,19 +55,39 @@ pub fn render(report: &Report, assessed: &[(&Format, Assessment)], failure: Opti
     );
     let judgements = assessed.iter().flat_map(|(_, assessment)| &assessment.judgements);
     let agreeing = judgements.clone().filter(|judgement| judgement.verdict == Verdict::Agrees).count() as u64;
-    match failure {
-        Some(failure) => out.styled(0, RED.bold(), format_args!("Failed: {failure}.")),
-        None if judgements.clone().all(|judgement| judgement.measured.of == 0) => {
-            let how = "Only retail files of a game that the schema rates are: see --origin and --game.";
-            out.styled(0, YELLOW.bold(), format_args!("Nothing is refuted, but no file was evidence. {how}"));
-        }
-        None => out.styled(
-            0,
-            GREEN.bold(),
-            format_args!("Nothing is refuted. Verdicts that agree: {}.", thousands(agreeing)),
-        ),
-    }
+    let is_unmeasured = |judgement: &Judgement| judgement.measured.of == 0 && judgement.verdict != Verdict::NotRun;
+    let outcome = if judgements.clone().all(is_unmeasured) {
+        "Note that no file was evidence: only retail files of a rated game are. See --origin and --game.".into()
+    } else {
+        format!("Verdicts that agree: {}.", thousands(agreeing))
+    };
+    let (style, last_line) = match (failure, left_out(report, assessed)) {
+        (Some(failure), left_out) => (RED, format!("Failed: {failure}. {}", left_out.unwrap_or_default())),
+        (None, Some(left_out)) => (YELLOW, format!("Incomplete. {left_out} {outcome}")),
+        (None, None) => (if agreeing > 0 { GREEN } else { YELLOW }, format!("Nothing is refuted. {outcome}")),
+    };
+    out.styled(0, style.bold(), last_line);
     out.0
+}
+
+/// The formats of a report that no schema in use describes.
+fn undescribed<'r>(report: &'r Report, assessed: &[(&Format, Assessment)]) -> Vec<&'r String> {
+    report.formats.keys().filter(|name| !assessed.iter().any(|(format, _)| format.name == **name)).collect()
+}
+
+/// A sentence that names what the verdicts leave out, if they leave out anything.
+pub fn left_out(report: &Report, assessed: &[(&Format, Assessment)]) -> Option<String> {
+    let of_format = |(format, assessment): &(&Format, Assessment)| {
+        let name = |left_out: &LeftOut| match left_out.has_counterexamples {
+            true => format!("{} (with counterexamples)", left_out.what),
+            false => left_out.what.clone(),
+        };
+        let names: Vec<String> = assessment.left_out.iter().map(name).collect();
+        (!names.is_empty()).then(|| format!("of {}, {}", format.name, names.join(", ")))
+    };
+    let formats = undescribed(report, assessed).into_iter().map(|name| format!("all of {name}"));
+    let parts: Vec<String> = assessed.iter().filter_map(of_format).chain(formats).collect();
+    (!parts.is_empty()).then(|| printable(&format!("Left out: {}.", parts.join("; "))))
 }
 
 fn faults<'a>(out: &mut Lines, title: &str, style: Style, listed: impl Iterator<Item = &'a Fault>, count: u64) {
@@ -107,6 +129,7 @@ impl Part<'_> {
         });
         out.table(1, &["Set", "files", "distinct", "bytes"], rows);
         out.heading(1, PLAIN, "Records, in all sets");
+        let sets = self.report.counted_sets(self.format, |_| true);
         let total = |name: &String| {
             sets.iter().filter_map(|set| set.records.get(name)).fold(0, |a: u64, b| a.saturating_add(*b))
         };
@@ -132,8 +155,8 @@ impl Part<'_> {
 
         let mut not_run: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         let skipped = self.report.sets(self.format).iter().flat_map(|set| &set.not_run);
-        let stale = judgements.iter().filter(|it| it.verdict == Verdict::NotRun).map(|it| (&it.check, &it.reason));
-        skipped.chain(stale).for_each(|(check, reason)| _ = not_run.entry(reason).or_default().insert(check));
+        let left_out = self.assessment.left_out.iter().map(|left_out| (&left_out.what, &left_out.why));
+        skipped.chain(left_out).for_each(|(check, reason)| _ = not_run.entry(reason).or_default().insert(check));
         for (reason, checks) in not_run {
             out.heading(1, YELLOW, format_args!("Not run: {reason}"));
             out.list(1, checks);
@@ -181,8 +204,11 @@ impl Part<'_> {
         let most = if self.verbose { usize::MAX } else { 10 };
         let rises = &self.assessment.rises;
         let rows = rises.iter().take(most);
-        let rows = rows.map(|rise| vec![rise.item.clone(), format!("{}:{}", rise.file, rise.line), rise.edit.clone()]);
-        out.table(1, &["Could rise", "at", "with this edit"], rows);
+        let rows = rows.map(|rise| {
+            let at = format!("{}:{}", rise.file, rise.line);
+            vec![rise.item.clone(), thousands(rise.distinct_files), at, rise.edit.clone()]
+        });
+        out.table(1, &["Could rise", "distinct files", "at", "with this edit"], rows);
         self.more(out, 1, rises.len().saturating_sub(most));
         if !self.assessment.unfalsifiable.is_empty() {
             out.heading(1, PLAIN, "Proven fields that no rule or expression could fail");
