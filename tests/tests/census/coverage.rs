@@ -87,7 +87,7 @@ fn populations() -> BTreeMap<String, Population> {
 
 #[test]
 #[ignore = "needs LAYOUTC_CORPUS"]
-fn the_interval_covers_every_rate_of_the_corpus() {
+fn the_interval_covers_every_rate_as_expected() {
     let populations = populations();
     assert!(populations.keys().any(|name| name.starts_with("flver2")), "the corpus has no model");
     for size in SAMPLE_SIZES {
