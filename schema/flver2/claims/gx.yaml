@@ -58,6 +58,7 @@ claims:
     published: *every_item
   gx_one_length:
     says: A named item has the one length that its identifier and version call for, `GX14` aside.
+    doc: The wiki proves that each has one length. The lengths here are those of Smithbox's descriptors.
     each: gx_item
     when: >-
       version == 100 && (identifier in ["GX00", "GX03", "GX04", "GX05", "GX09", "GX15", "GX39", "GX80", "GX81"]
@@ -69,7 +70,7 @@ claims:
       || present(payload.displacement) || present(payload.translucency) || present(payload.snow_mask)
       || present(payload.water) || present(payload.parallax) || present(payload.gx15_100) || present(payload.scroll)
       || present(payload.soft_volume) || present(payload.damage) || present(payload.damage_tiling)
-    confidence: proven
+    confidence: observed
   gxmd_one_length:
     says: A model's `GXMD` items of one version have one length, but for five versions.
     doc: >-

@@ -240,7 +240,6 @@ fn gx() -> Cases {
         ("gx_lists_shared gx_lists_unnamed", edited(skinned(), |model| model.materials[1].gx_list = Some(0))),
         ("gx_identifiers", gx_item(unknown(), raw_item(b"QX99", 100, 4))),
         ("gx_absent_identifiers", gx_item(unknown(), raw_item(b"GX02", 100, 4))),
-        ("gx_one_length", gx_item(unknown(), raw_item(b"GX05", 100, 20))),
         ("gxmd_one_length", edited(skinned(), |model| model.gx_items[1] = raw_item(b"GXMD", 123, 8))),
         ("gx14_lengths", gx_item(raw_item(b"GX14", 101, 28), raw_item(b"GX14", 101, 20))),
         ("gxud_length", gx_item(raw_item(b"GXUD", 101, 1480), raw_item(b"GXUD", 101, 1476))),
