@@ -8,6 +8,11 @@ constants:
   normal_node_version:
     { value: 0x20010, confidence: observed, games: [dark-souls, dark-souls-2],
       doc: "From this version a static vertex names its node in its normal's W. Before it, in its first bone index." }
+  last_palette_version:
+    { value: 0x20010, confidence: observed, games: [dark-souls, dark-souls-2],
+      doc: "The last version in which the games' own meshes have bone palettes. In later ones only tools leave them." }
+  gloss_weight:
+    { value: 0.95, confidence: observed, doc: "A surface's roughness is one less this times the square root of its gloss." }
   bgra_dummy_version:
     { value: 0x20010, confidence: sourced, source: sfn, games: [dark-souls-2], doc: The one version whose dummy colours are BGRA and not ARGB. }
   empty_bounds:

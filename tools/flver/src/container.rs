@@ -35,9 +35,17 @@ pub fn may_hold_model(start: &[u8]) -> bool {
     [flver2::is_match, dcx::is_match, bnd3::is_match, bnd4::is_match].iter().any(|is_match| is_match(start))
 }
 
-/// Every FLVER2 model that `file` is or holds.
+/// Whether a name is that of a model, or of an envelope around one.
+pub fn names_model(name: &str) -> bool {
+    let name = name.to_lowercase();
+    [".flver", ".flv"].iter().any(|extension| name.trim_end_matches(".dcx").ends_with(extension))
+}
+
+/// Every FLVER2 model that `file` is or holds. A member that has the name of a model is listed even if its magic is
+/// damaged, so that no other is taken for it.
 pub fn models(file: &[u8]) -> Result<Vec<Member<'_>>> {
-    members(file, flver2::is_match)
+    let is_damaged = |name: &str, bytes: &[u8]| names_model(name) && !bytes.is_empty() && !may_hold_model(bytes);
+    search(file, &|name, bytes| flver2::is_match(bytes) || is_damaged(name, bytes))
 }
 
 /// Every file that `file` is or holds and that is `wanted`, by its content. A member that cannot be opened is
@@ -46,7 +54,14 @@ pub fn models(file: &[u8]) -> Result<Vec<Member<'_>>> {
 /// # Errors
 /// If `file` itself is a container that cannot be opened, or is past a limit.
 pub fn members(file: &[u8], wanted: fn(&[u8]) -> bool) -> Result<Vec<Member<'_>>> {
-    if wanted(file) {
+    search(file, &|_, bytes| wanted(bytes))
+}
+
+/// Tells a wanted file by its name and its content.
+type Wanted<'w> = &'w dyn Fn(&str, &[u8]) -> bool;
+
+fn search<'f>(file: &'f [u8], wanted: Wanted<'_>) -> Result<Vec<Member<'f>>> {
+    if wanted("", file) {
         return Ok(vec![Member { name: String::new(), route: Vec::new(), bytes: Ok(file.into()) }]);
     }
     let mut search = Search { wanted, route: Vec::new(), budget: TOTAL_LIMIT, is_too_deep: false, found: Vec::new() };
@@ -54,15 +69,15 @@ pub fn members(file: &[u8], wanted: fn(&[u8]) -> bool) -> Result<Vec<Member<'_>>
     Ok(search.found)
 }
 
-struct Search {
-    wanted: fn(&[u8]) -> bool,
+struct Search<'w> {
+    wanted: Wanted<'w>,
     route: Vec<usize>,
     budget: u64,
     is_too_deep: bool,
     found: Vec<Member<'static>>,
 }
 
-impl Search {
+impl Search<'_> {
     fn open(&mut self, file: &[u8], outer_name: &str) -> Result<()> {
         // Members can share their bytes, so each also costs what the smallest real one would take to open.
         const LEAST_COST: u64 = 4096;
@@ -85,7 +100,7 @@ impl Search {
             };
             self.budget = self.budget.saturating_sub(LEAST_COST.max(decoded + name.len() as u64));
             self.route.push(position);
-            let outcome = content.and_then(|content| match (self.wanted)(&content) {
+            let outcome = content.and_then(|content| match (self.wanted)(&name, &content) {
                 true => Ok(Some(content.into_owned().into())),
                 false => self.open(&content, &name).map(|()| None),
             });

@@ -24,7 +24,8 @@
 //! | Feature | Gives |
 //! |---|---|
 //! | `zlib`, `zstd`, `kraken` | The codecs of containers. `zstd` builds C. |
-//! | `gltf`, `dump` | The modules of those names. |
+//! | `gltf` | The modules `gltf` and `textures`. |
+//! | `dump` | The module `dump`. |
 //! | `cli` | The `flver` command, and all of the above. It is the default. |
 
 pub mod check;
@@ -43,6 +44,8 @@ pub mod probes;
 #[cfg(feature = "zlib")]
 pub mod samples;
 pub mod space;
+#[cfg(feature = "gltf")]
+pub mod textures;
 pub mod vertices;
 
 pub use edit::{Editor, NewMesh};

@@ -6,7 +6,11 @@ use std::f32::consts::TAU;
 use bnd::{bnd3, bnd4};
 use flver2::*;
 
-use crate::{Editor, NewMesh, Result, faces, space::Bounds, vertices::Vertices};
+use crate::{
+    Editor, NewMesh, Result, faces,
+    space::{Bounds, Pose, header_bounds},
+    vertices::Vertices,
+};
 
 /// Every sample as a file, with a name for it.
 pub fn files() -> Vec<(&'static str, Vec<u8>)> {
@@ -146,6 +150,9 @@ pub fn speedtree() -> Model {
         ..Default::default()
     };
     model.buffer_layouts[0].members.push(per_instance);
+    let bounds = valid(Pose::of(&model).and_then(|pose| header_bounds(&model, &pose)));
+    model.minimum_bounds = bounds.minimum.into();
+    model.maximum_bounds = bounds.maximum.into();
     model
 }
 

@@ -1,23 +1,24 @@
 //! `flver info`.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 use flver::{
+    check,
     faces::{self, Faces},
     flver2::{FaceSet, Material, Mesh, Model, View},
-    materials::{Definitions, TextureSource, effective_textures},
+    materials::{Definition, Definitions, TextureSource, effective_textures},
     space::Bounds,
     vertices::Streams,
 };
+use layoutc_files::terminal;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    files::{self, Input},
-    terminal,
+    assets::Materials,
+    input::{self, Inputs, Picked, Source, Tally},
 };
 
-/// Summarise a model's meshes and materials
+/// Summarise the meshes and materials of models
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -26,19 +27,19 @@ Examples:
   flver info c1000.flver --materials material/allmaterial.matbinbnd.dcx")]
 pub struct Info {
     #[command(flatten)]
-    input: Input,
+    inputs: Inputs,
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// MATBIN definitions, to find each material's shader and textures; later binders override earlier ones
-    #[arg(long, value_name = "BINDER")]
-    materials: Vec<PathBuf>,
+    #[command(flatten)]
+    materials: Materials,
 }
 
 #[derive(Serialize)]
 struct Summary {
     /// The version of this JSON.
     flver_info: u32,
+    file: String,
     member: Option<String>,
     version: u32,
     big_endian: bool,
@@ -81,6 +82,9 @@ struct MaterialSummary {
     /// Known only from a definition.
     shader: Option<String>,
     textures: Vec<TextureSummary>,
+    /// Why there is no definition, though one was looked for.
+    #[serde(skip)]
+    warning: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -92,54 +96,61 @@ struct TextureSummary {
 
 impl Info {
     pub fn run(self) -> Result<()> {
-        let file = self.input.read()?;
-        let picked = self.input.pick(&file)?;
-        let view = View::parse(&picked.bytes).context(picked.label.clone())?;
-        let (model, mut definitions) = (view.to_model(), Definitions::default());
-        for binder in &self.materials {
-            definitions.add(&files::read(binder)?).with_context(|| binder.display().to_string())?;
-        }
-        let has_bounds = !Bounds::new(model.minimum_bounds, model.maximum_bounds).is_empty();
-        let summary = Summary {
-            flver_info: 1,
-            member: Some(picked.member.clone()).filter(|name| !name.is_empty()),
-            version: model.version,
-            big_endian: model.is_big_endian(),
-            speedtree: model.is_speedtree(),
-            bounds: has_bounds.then_some([model.minimum_bounds, model.maximum_bounds]),
-            nodes: model.nodes.len(),
-            dummies: model.dummies.len(),
-            findings: view.findings().len(),
-            meshes: model.meshes.iter().map(|mesh| MeshSummary::of(&model, mesh)).collect(),
-            materials: model.materials.iter().map(|material| self.material(material, &definitions)).collect(),
+        let definitions = self.materials.load()?;
+        let summarise = |source: &Source| -> Result<Vec<Result<Summary>>> {
+            let file = source.read()?;
+            let members = self.inputs.models(source, &file)?.into_par_iter();
+            Ok(members
+                .map(|member| Summary::of(source, Picked::new(&source.path, member)?, definitions.as_ref()))
+                .collect())
         };
-        terminal::print(if self.json { summary.json()? } else { terminal::lines(summary.lines(&picked.label)) })
-    }
-
-    fn material(&self, material: &Material, definitions: &Definitions) -> MaterialSummary {
-        let definition = definitions.of(material);
-        match &definition {
-            Ok(None) if !self.materials.is_empty() => {
-                terminal::warn(format_args!("no binder defines {}", material.definition))
+        let mut tally = Tally::default();
+        let mut for_json = Vec::new();
+        let mut separator = "";
+        input::for_each(&self.inputs.sources(), summarise, |_, outcomes| {
+            for outcome in outcomes.unwrap_or_else(|error| vec![Err(error)]) {
+                let Some(summary) = tally.count(outcome) else { continue };
+                summary.materials.iter().filter_map(|material| material.warning.as_ref()).for_each(terminal::warn);
+                if self.json {
+                    for_json.push(summary);
+                } else {
+                    terminal::print(
+                        std::mem::replace(&mut separator, "\n").to_owned() + &terminal::lines(summary.lines()),
+                    )?;
+                }
             }
-            Err(error) => {
-                terminal::warn(format_args!("the definition of {} cannot be read: {error}", material.definition))
-            }
-            Ok(_) => {}
+            Ok(())
+        })?;
+        match &for_json[..] {
+            [] => {}
+            [only] if self.inputs.is_one_file() => terminal::print(terminal::json(only)?)?,
+            all => terminal::print(terminal::json(&all)?)?,
         }
-        let definition = definition.ok().flatten();
-        let slots =
-            definition.iter().flat_map(|definition| &definition.samplers).map(|slot| (&*slot.kind, &*slot.path));
+        tally.finish()
+    }
+}
+
+impl MaterialSummary {
+    fn of(material: &Material, definitions: Option<&Definitions>) -> Self {
+        let definition = definitions.map(|definitions| definitions.find(material));
+        let warning = match &definition {
+            Some(Ok(None)) => Some(format!("no binder defines {}", material.definition)),
+            Some(Err(error)) => Some(format!("the definition of {} cannot be read: {error}", material.definition)),
+            Some(Ok(Some(_))) | None => None,
+        };
+        let definition = definition.and_then(Result::ok).flatten();
+        let slots = definition.iter().flat_map(Definition::slots);
         let textures = effective_textures(material, slots).into_iter().map(|texture| TextureSummary {
             kind: texture.kind.to_owned(),
             path: texture.path.to_owned(),
             source: texture.source.map(|source| if source == TextureSource::Model { "model" } else { "definition" }),
         });
-        MaterialSummary {
+        Self {
             name: material.name.to_string(),
             definition: material.definition.to_string(),
-            shader: definition.as_ref().map(|definition| definition.shader_path.to_string()),
+            shader: definition.as_ref().map(|definition| definition.shader.clone()),
             textures: textures.collect(),
+            warning,
         }
     }
 }
@@ -180,19 +191,31 @@ impl MeshSummary {
 }
 
 impl Summary {
-    /// JSON leaves some control characters raw, and has an escape for each.
-    fn json(&self) -> Result<String> {
-        let escaped = |character: char| match layoutc_runtime::is_control(character) && character != '\n' {
-            true => format!("\\u{:04x}", u32::from(character)),
-            false => character.into(),
-        };
-        Ok(serde_json::to_string_pretty(self)?.chars().chain(['\n']).map(escaped).collect())
+    fn of(source: &Source, picked: Picked<'_>, definitions: Option<&Definitions>) -> Result<Self> {
+        let view = View::parse(&picked.bytes).context(picked.label.clone())?;
+        let model = view.to_model();
+        let has_bounds = !Bounds::new(model.minimum_bounds, model.maximum_bounds).is_empty();
+        Ok(Self {
+            flver_info: 1,
+            file: source.path.display().to_string(),
+            member: Some(picked.member.clone()).filter(|name| !name.is_empty()),
+            version: model.version,
+            big_endian: model.is_big_endian(),
+            speedtree: model.is_speedtree(),
+            bounds: has_bounds.then_some([model.minimum_bounds, model.maximum_bounds]),
+            nodes: model.nodes.len(),
+            dummies: model.dummies.len(),
+            findings: view.findings().len() + check::oddities(&model).len(),
+            meshes: model.meshes.iter().map(|mesh| MeshSummary::of(&model, mesh)).collect(),
+            materials: model.materials.iter().map(|material| MaterialSummary::of(material, definitions)).collect(),
+        })
     }
 
-    fn lines(&self, label: &str) -> Vec<String> {
+    fn lines(&self) -> Vec<String> {
+        let label = input::label(self.file.as_ref(), self.member.as_deref().unwrap_or(""));
         let traits = [(self.big_endian, ", big-endian"), (self.speedtree, ", SpeedTree")];
         let traits = String::from_iter(traits.map(|(has, name)| if has { name } else { "" }));
-        let mut lines = vec![label.to_owned(), format!("version    {:#X}{traits}", self.version)];
+        let mut lines = vec![label, format!("version    {:#X}{traits}", self.version)];
         lines.extend(self.bounds.map(|[minimum, maximum]| format!("bounds     {minimum:.3?} to {maximum:.3?}")));
         lines.extend([format!("nodes      {}", self.nodes), format!("dummies    {}", self.dummies)]);
         lines

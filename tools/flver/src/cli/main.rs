@@ -1,15 +1,17 @@
 //! The `flver` command.
 
-mod convert;
-mod files;
+mod assets;
+mod edit;
+mod export;
 mod info;
-mod terminal;
+mod input;
 mod validate;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use clap_complete::{Generator, Shell};
+use layoutc_files::terminal;
 
 /// Inspects, exports and edits FromSoftware's FLVER2 models, loose or in DCX envelopes and binders.
 #[derive(Parser)]
@@ -21,7 +23,7 @@ Examples:
   flver info c1000.chrbnd.dcx
   flver validate mod/parts
   flver export c1000.chrbnd.dcx -o c1000.glb
-  flver dump sword.partsbnd.dcx > sword.yaml
+  flver dump sword.partsbnd.dcx -o sword.yaml
   flver apply sword.partsbnd.dcx sword.yaml -o sword.partsbnd.dcx
 
 Exit codes: 0 fine, 1 the input is at fault, 2 wrong usage."
@@ -29,9 +31,9 @@ Exit codes: 0 fine, 1 the input is at fault, 2 wrong usage."
 enum Command {
     Info(info::Info),
     Validate(validate::Validate),
-    Export(convert::Export),
-    Dump(convert::Dump),
-    Apply(convert::Apply),
+    Export(export::Export),
+    Dump(edit::Dump),
+    Apply(edit::Apply),
     /// Print the completion script for a shell
     #[command(after_help = "\
 Examples:

@@ -1,7 +1,11 @@
 //! The shape of a dump. It is a stored format, so it is spelled out here and does not drift with the schema.
 
-use flver2::{Dummy, GxItem, GxItemPayload, Material, Node, NodeFlags, Text, TextureBinding, Tiling};
+use flver2::{Dummy, GxItem, GxItemPayload, Material, Mesh, Model, Node, NodeFlags, Text, TextureBinding, Tiling};
 use serde::{Deserialize, Serialize};
+use serde_yaml::Value;
+
+use super::identity::Identity;
+use crate::{faces::is_double_sided, materials::gx_items};
 
 /// A value as a dump shows it.
 pub(super) trait Mirror<T> {
@@ -18,19 +22,20 @@ pub(super) fn restored<T: Clone + Default>(shown: &impl Mirror<T>, original: Opt
     value
 }
 
-/// Declares the entry of a record: its own keys, and then those that mirror the record's fields.
+/// Declares the entry of a record: keys of its own, then those that mirror the record's fields, then more of its own.
 macro_rules! entry {
-    ($entry:ident for $record:ty { $($(#[$own_meta:meta])* $own:ident: $own_ty:ty,)* } { $($(#[$meta:meta])* $field:ident: $ty:ty,)* }) => {
+    ($entry:ident for $record:ty { $($first:ident: $first_ty:ty,)* } { $($(#[$meta:meta])* $field:ident: $ty:ty,)* } { $($last:ident: $last_ty:ty,)* }) => {
         #[derive(Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
         pub(super) struct $entry {
-            $($(#[$own_meta])* pub $own: $own_ty,)*
+            $(#[serde(skip_serializing_if = "Option::is_none")] pub $first: $first_ty,)*
             $($(#[$meta])* pub $field: $ty,)*
+            $(pub $last: $last_ty,)*
         }
 
         impl Mirror<$record> for $entry {
             fn of(original: &$record) -> Self {
-                Self { $($own: Default::default(),)* $($field: Mirror::of(&original.$field),)* }
+                Self { $($first: None,)* $($field: Mirror::of(&original.$field),)* $($last: Default::default(),)* }
             }
 
             fn restore(&self, original: &mut $record) {
@@ -45,18 +50,75 @@ macro_rules! entry {
 pub(super) struct Document {
     pub flver_dump: u32,
     pub materials: Vec<MaterialEntry>,
+    pub meshes: Option<Vec<MeshEntry>>,
     pub nodes: Vec<NodeEntry>,
     pub dummies: Vec<DummyEntry>,
+    pub model: Option<Identity>,
+    pub end_of_dump: Option<bool>,
+}
+
+impl Document {
+    /// The dump of a model, but for its identity.
+    pub fn of(model: &Model) -> Self {
+        let material =
+            |(index, material)| MaterialEntry { index: Some(index), ..MaterialEntry::in_model(model, material) };
+        let mesh = |(index, mesh): (usize, &Mesh)| MeshEntry {
+            index,
+            material: mesh.material_index as usize,
+            cull_backfaces: !is_double_sided(mesh),
+        };
+        let node = |(index, node)| NodeEntry { index: Some(index), ..Mirror::of(node) };
+        Self {
+            flver_dump: super::VERSION,
+            materials: model.materials.iter().enumerate().map(material).collect(),
+            meshes: Some(model.meshes.iter().enumerate().map(mesh).collect()),
+            nodes: model.nodes.iter().enumerate().map(node).collect(),
+            dummies: Mirror::of(&model.dummies),
+            model: None,
+            end_of_dump: Some(true),
+        }
+    }
+
+    /// Adds the model's bounds to the nodes for which an `edited` dump states any.
+    pub fn show_bounds(&mut self, model: &Model, edited: &Self) {
+        for ((entry, node), stated) in self.nodes.iter_mut().zip(&model.nodes).zip(&edited.nodes) {
+            entry.minimum_bounds = stated.minimum_bounds.and(Some(node.minimum_bounds));
+            entry.maximum_bounds = stated.maximum_bounds.and(Some(node.maximum_bounds));
+        }
+    }
+
+    /// The dump as it is compared with another. A material is known by its name, since its index follows its position.
+    pub fn into_comparable(mut self) -> Value {
+        self.materials.iter_mut().for_each(|entry| entry.index = None);
+        super::to_value(&self)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct MeshEntry {
+    pub index: usize,
+    /// The `index` of a material's entry.
+    pub material: usize,
+    pub cull_backfaces: bool,
 }
 
 entry!(MaterialEntry for Material {
     index: Option<usize>,
-    gx_items: Vec<GxEntry>,
 } {
     name: String,
     definition: String,
     textures: Vec<TextureEntry>,
+} {
+    gx_items: Vec<GxEntry>,
 });
+
+impl MaterialEntry {
+    /// A material with its GX items, which the model holds.
+    pub fn in_model(model: &Model, material: &Material) -> Self {
+        Self { gx_items: gx_items(model, material).iter().map(GxEntry::of).collect(), ..Mirror::of(material) }
+    }
+}
 
 entry!(TextureEntry for TextureBinding {} {
     kind: String,
@@ -65,14 +127,14 @@ entry!(TextureEntry for TextureBinding {} {
     u_tiling: u8,
     v_tiling: u8,
     unknown_values: [f32; 3],
-});
+} {});
 
 entry!(GxEntry for GxItem {} {
     identifier: Identifier,
     version: u32,
     #[serde(with = "serde_yaml::with::singleton_map_recursive")]
     payload: GxItemPayload,
-});
+} {});
 
 entry!(NodeEntry for Node {
     index: Option<usize>,
@@ -83,8 +145,9 @@ entry!(NodeEntry for Node {
     rotation: [f32; 3],
     scale: [f32; 3],
     flags: u32,
-    minimum_bounds: [f32; 3],
-    maximum_bounds: [f32; 3],
+} {
+    minimum_bounds: Option<[f32; 3]>,
+    maximum_bounds: Option<[f32; 3]>,
 });
 
 entry!(DummyEntry for Dummy {} {
@@ -99,7 +162,7 @@ entry!(DummyEntry for Dummy {} {
     unknown_2e: bool,
     unknown_30: i32,
     unknown_34: i32,
-});
+} {});
 
 macro_rules! plain {
     ($($shown:ty: $original:ty => |$value:ident| $of:expr, $back:expr;)*) => {$(

@@ -1,161 +1,156 @@
-//! A model's materials, nodes and dummies as YAML that a person can edit and apply.
+//! A model's materials, meshes, nodes and dummies as YAML that a person can edit and apply.
 
 mod document;
+mod identity;
 mod limits;
-mod line;
-mod print;
+mod materials;
+mod nodes;
 
-use std::{collections::HashSet, fmt};
-
-use flver2::{Dummy, GxItem, Material, Model, Node};
+use flver2::Model;
+use layoutc_files::yaml::{self, Edited, Value};
+pub use layoutc_files::yaml::{ALIAS_LIMIT, DEPTH_LIMIT, Mistake};
 use layoutc_runtime::Context;
 use serde::Deserialize;
 
-use crate::{
-    Editor, Error, Result,
-    error::{existing, invalid},
-    materials::{gx_items, gx_range},
-};
-use document::{Document, GxEntry, MaterialEntry, Mirror, NodeEntry, restored};
-pub use limits::{ALIAS_LIMIT, DEPTH_LIMIT, SIZE_LIMIT};
+use crate::{Editor, Error, Result, error::invalid, faces};
+use document::{Document, MeshEntry};
+use identity::Identity;
+pub use limits::SIZE_LIMIT;
 
-/// The version of the YAML, under its `flver_dump` key.
-pub const VERSION: u32 = 1;
+/// The version of the YAML, under its `flver_dump` key. Version 1 has no `model`, `meshes` or `end_of_dump`.
+pub const VERSION: u32 = 2;
 
-/// A mistake in edited YAML.
+/// A model with the edits of a dump.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mistake {
-    /// Its line, from 1.
-    pub line: usize,
-    /// What is wrong.
-    pub message: String,
+pub struct Applied {
+    /// The model's file.
+    pub file: Vec<u8>,
+    /// What changed, a line each.
+    pub changes: Vec<String>,
 }
 
-impl fmt::Display for Mistake {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
-}
-
-impl std::error::Error for Mistake {}
-
-impl From<serde_yaml::Error> for Mistake {
-    fn from(error: serde_yaml::Error) -> Self {
-        Self { line: error.location().map_or(1, |location| location.line()), message: error.to_string() }
-    }
-}
-
-/// The YAML of a model.
+/// The YAML of a model, in ASCII.
 pub fn dump(model: &Model) -> Result<String> {
-    limits::check_materials(model, model.materials.iter())?;
-    let material = |(index, material): (usize, &Material)| MaterialEntry {
-        index: Some(index),
-        gx_items: gx_items(model, material).iter().map(GxEntry::of).collect(),
-        ..Mirror::of(material)
-    };
-    let node = |(index, node)| NodeEntry { index: Some(index), ..Mirror::of(node) };
-    let document = Document {
-        flver_dump: VERSION,
-        materials: model.materials.iter().enumerate().map(material).collect(),
-        nodes: model.nodes.iter().enumerate().map(node).collect(),
-        dummies: Mirror::of(&model.dummies),
-    };
-    Ok(print::yaml(&serde_yaml::to_value(document).map_err(invalid)?))
+    dump_named(model, "")
 }
 
-/// The file of a model with the edits in `yaml`. What was not edited keeps its bytes.
+/// The same, with the model's name. Such a dump still applies to a model of that name after other edits.
+pub fn dump_named(model: &Model, name: &str) -> Result<String> {
+    limits::check_materials(model, model.materials.iter())?;
+    let identity = Identity::of(model, name, &model.to_bytes()?);
+    Ok(yaml::print(&to_value(&Document { model: Some(identity), ..Document::of(model) })))
+}
+
+/// The file of a model with the edits in `yaml`. What was not edited keeps its bytes, and applying the same dump to
+/// the result changes nothing more.
 ///
-/// Materials can be added, reordered and, if no mesh uses them, removed. Nodes can be added at the end.
+/// Materials can be added, reordered and, if no mesh uses them, removed. Meshes can be removed. Nodes can be added at
+/// the end.
 ///
 /// # Errors
-/// The line of a mistake, be it in the YAML itself or a value that the model cannot hold.
-pub fn apply(mut model: Model, yaml: &str) -> Result<Vec<u8>, Mistake> {
+/// The line of a mistake: in the YAML itself, a value that the model cannot hold, or a dump of another model.
+pub fn apply(model: Model, yaml: &str) -> Result<Vec<u8>, Mistake> {
+    apply_named(model, "", yaml).map(|applied| applied.file)
+}
+
+/// The same, for a model whose name is known, and with what changed.
+pub fn apply_named(mut model: Model, name: &str, yaml: &str) -> Result<Applied, Mistake> {
+    let unlocated = |error: Error| Mistake { line: 1, message: error.to_string() };
+    limits::check_materials(&model, model.materials.iter()).map_err(unlocated)?;
+    let old_file = model.to_bytes().map_err(unlocated)?;
+    let current = Identity::of(&model, name, &old_file);
+    let mut before = Document::of(&model);
+    let mut original = to_value(&before);
+    original["model"] = to_value(&current);
+    let edited = Edited::check(yaml, &original)?;
+    let document = read(&edited)?;
+    let located = |error: Error| Mistake { line: edited.line(error.path()), message: error.to_string() };
+
+    let kept_meshes = match document.model.as_ref().zip(document.meshes.as_ref()) {
+        Some((identity, entries)) => identity.find_meshes(entries, &current).map_err(located)?,
+        None if identity::resembles(&document, &model) => (0..model.meshes.len()).collect(),
+        None => {
+            let error = invalid("the dump seems to be of another model, since its nodes are not this one's");
+            return Err(error).within("nodes").map_err(located);
+        }
+    };
+    before.show_bounds(&model, &document);
+    let file = edit(&mut model, &document, &kept_meshes);
+    if let Some(identity) = &document.model
+        && !identity.is_same_model(&current)
+        && file.as_ref() != Ok(&old_file)
+    {
+        return Err(identity.mismatch("this one has another name and other content")).within("model").map_err(located);
+    }
+    let file = file.map_err(located)?;
+    let mut after = Document::of(&model);
+    after.show_bounds(&model, &document);
+    after.meshes.iter_mut().flatten().zip(kept_meshes).for_each(|(entry, old_index)| entry.index = old_index);
+    let changes = yaml::changes(&before.into_comparable(), &after.into_comparable());
+    Ok(Applied { file, changes })
+}
+
+/// Reads a dump of any version, which must have the keys of that version.
+fn read(edited: &Edited<'_>) -> Result<Document, Mistake> {
     #[derive(Deserialize)]
     #[serde(expecting = "the YAML that `flver dump` prints")]
     struct Versioned {
         flver_dump: u32,
     }
-    let yaml = yaml.trim_start_matches('\u{FEFF}');
-    let located = |error: Error| Mistake { line: line::of(yaml, error.path()), message: error.to_string() };
-    limits::check_yaml(yaml)?;
-    let Versioned { flver_dump: version } = serde_yaml::from_str(yaml)?;
-    if version != VERSION {
-        let error = invalid(format_args!("this program reads version {VERSION}, not {version}"));
-        return Err(error).within("flver_dump").map_err(located);
+    let at_version = |message| Mistake { line: edited.line("flver_dump"), message };
+    let Versioned { flver_dump: version } = edited.deserialize()?;
+    match version {
+        1 => {}
+        VERSION => edited.require_end()?,
+        _ => return Err(at_version(format!("this program reads versions 1 to {VERSION}, not {version}"))),
     }
-    let document: Document = serde_yaml::from_str(yaml)?;
-    edit(&mut model, &document).map_err(located)?;
-    model.to_bytes().map_err(|error| located(under_material(&model, &error).unwrap_or(error)))
-}
-
-/// The writer knows a GX item by its place among all of them, and a dump by its material.
-fn under_material(model: &Model, error: &Error) -> Option<Error> {
-    let (item, rest) = error.path().strip_prefix("gx_items[")?.split_once("].")?;
-    let item: usize = item.parse().ok()?;
-    let ranges = model.materials.iter().map(|material| gx_range(model, material));
-    let (material, range) = ranges.enumerate().find(|(_, range)| range.contains(&item))?;
-    let error = Err::<(), _>(Error::new(error.kind(), error.message())).within(rest);
-    error.item(item - range.start).within("gx_items").item(material).within("materials").err()
-}
-
-fn edit(model: &mut Model, document: &Document) -> Result<()> {
-    let nodes = nodes(model, &document.nodes).within("nodes")?;
-    let dummies: Vec<Dummy> = restored(&document.dummies, Some(&model.dummies));
-    let old = model.dummies.iter().flat_map(|dummy| [dummy.parent_node_index, dummy.attach_node_index]).collect();
-    for (index, dummy) in dummies.iter().enumerate() {
-        check_dummy(dummy, &old, nodes.len()).item(index).within("dummies")?;
+    edited.require_f32()?;
+    let document: Document = edited.deserialize()?;
+    match (version, &document.model, &document.meshes) {
+        (1, None, None) | (VERSION, Some(_), Some(_)) => Ok(document),
+        _ => Err(at_version(format!("a dump has `model` and `meshes` if, and only if, its version is {VERSION}"))),
     }
-    if format!("{nodes:?}") != format!("{:?}", model.nodes) {
-        Editor::unposed(model).set_nodes(nodes)?;
+}
+
+fn edit(model: &mut Model, document: &Document, kept_meshes: &[usize]) -> Result<Vec<u8>> {
+    nodes::apply(model, &document.nodes, &document.dummies)?;
+    if let Some(entries) = &document.meshes {
+        meshes(model, entries, kept_meshes).within("meshes")?;
     }
-    model.dummies = dummies;
-    materials(model, &document.materials)
+    nodes::apply_bounds(model, &document.nodes);
+    materials::apply(model, document)?;
+    model.to_bytes().map_err(|error| materials::under_material(model, &error).unwrap_or(error))
 }
 
-fn nodes(model: &Model, entries: &[NodeEntry]) -> Result<Vec<Node>> {
-    let node = |(position, entry): (usize, &NodeEntry)| match entry.index {
-        Some(index) if index != position => {
-            let error =
-                invalid(format_args!("node {index} is in place {position}, but nodes can only be added at the end"));
-            Err(error).within("index").item(position)
-        }
-        None if position < model.nodes.len() => Err(invalid("a new node goes after all the others")).item(position),
-        _ => Ok(restored(entry, model.nodes.get(position))),
-    };
-    entries.iter().enumerate().map(node).collect()
-}
-
-/// A dummy names nodes that exist, unless the model already had that index.
-fn check_dummy(dummy: &Dummy, old: &HashSet<i16>, node_count: usize) -> Result<()> {
-    for (name, node) in [("parent_node_index", dummy.parent_node_index), ("attach_node_index", dummy.attach_node_index)]
-    {
-        let is_fine = node == -1 || usize::try_from(node).is_ok_and(|node| node < node_count);
-        if !is_fine && !old.contains(&node) {
-            return Err(invalid(format_args!("node {node} does not exist"))).within(name);
-        }
+/// Keeps the meshes at these ascending positions, each with the culling of its entry.
+fn meshes(model: &mut Model, entries: &[MeshEntry], kept: &[usize]) -> Result<()> {
+    if kept.len() < model.meshes.len() {
+        let removed = (0..model.meshes.len()).rev().filter(|mesh| kept.binary_search(mesh).is_err());
+        let mut editor = Editor::new(model)?;
+        removed.into_iter().try_for_each(|mesh| editor.remove_mesh(mesh).map(drop))?;
     }
-    Ok(())
-}
-
-fn materials(model: &mut Model, entries: &[MaterialEntry]) -> Result<()> {
-    let (old_count, new) = (model.materials.len(), Material::default());
-    let original = |entry: &MaterialEntry| entry.index.and_then(|index| model.materials.get(index)).unwrap_or(&new);
-    limits::check_materials(model, entries.iter().map(original))?;
     let mut editor = Editor::unposed(model);
-    let place = |(position, entry): (usize, &MaterialEntry)| match entry.index {
-        Some(index) => existing(index, old_count, "materials").within("index").item(position),
-        None => editor.add_material(Material::default(), Vec::new()),
-    };
-    let order = entries.iter().enumerate().map(place).collect::<Result<Vec<_>>>().within("materials")?;
-    editor.arrange_materials(&order).map_err(invalid).within("materials")?;
-    drop(editor);
-    for (position, entry) in entries.iter().enumerate() {
-        entry.restore(&mut model.materials[position]);
-        let old = gx_items(model, &model.materials[position]);
-        let items: Vec<GxItem> = restored(&entry.gx_items, Some(&old.to_vec()));
-        if format!("{items:?}") != format!("{old:?}") {
-            Editor::unposed(model).set_gx_items(position, items)?;
+    for (mesh, entry) in entries.iter().enumerate() {
+        if entry.cull_backfaces == faces::is_double_sided(&editor.model().meshes[mesh]) {
+            editor.set_double_sided(mesh, !entry.cull_backfaces)?;
         }
     }
     Ok(())
+}
+
+/// Part of a dump as YAML. Every float of a dump has 32 bits, and gets no more digits than those need.
+fn to_value(part: &impl serde::Serialize) -> Value {
+    fn shorten(value: &mut Value) {
+        match value {
+            Value::Sequence(items) => items.iter_mut().for_each(shorten),
+            Value::Mapping(entries) => entries.values_mut().for_each(shorten),
+            Value::Number(number) if number.is_f64() => {
+                *number = number.as_f64().map_or(f64::NAN, |float| yaml::widen(float as f32)).into();
+            }
+            _ => {}
+        }
+    }
+    let mut value = serde_yaml::to_value(part).expect("a dump has only maps, lists and scalars");
+    shorten(&mut value);
+    value
 }

@@ -4,11 +4,13 @@ use flver2::{Model, Node, NodeFlags};
 
 use super::{
     Editor,
+    links::NONE,
     meshes::widen_default,
-    nodes::{NONE, placement, renumber_nodes},
+    nodes::{placement, renumber_nodes},
 };
 use crate::{
     Result,
+    check::has_stale_palette,
     error::{invalid, named},
     space::parents_first,
     vertices::layout_index,
@@ -36,8 +38,14 @@ impl Editor<'_> {
             )));
         }
         let (nodes, new_index) = joined_nodes(&self.model.nodes, &other.nodes)?;
+        for mesh in 0..other.meshes.len() {
+            if has_stale_palette(&other, &other.meshes[mesh]) {
+                other.meshes[mesh].bone_palette.clear();
+            }
+        }
         renumber_nodes(&mut other, &|node| new_index.get(node).copied().unwrap_or(node.max(nodes.len())))?;
-        self.set_nodes(nodes)?;
+        self.replace_nodes(nodes)?;
+        self.before_geometry_changes();
 
         let model = &mut *self.model;
         widen_default(model, other.default_index_width.into());
@@ -62,7 +70,6 @@ impl Editor<'_> {
         }
         model.gx_items.append(&mut other.gx_items);
         model.dummies.append(&mut other.dummies);
-        self.header_is_stale = true;
         Ok(())
     }
 }

@@ -42,6 +42,7 @@ impl Editor<'_> {
         if let Some(node) = node {
             mesh.node_index = existing(node, self.model.nodes.len(), "nodes")? as i32;
         }
+        self.remember_node_bounds();
         let index = self.model.meshes.len();
         self.model.meshes.push(mesh);
         self.replace_geometry(index, &vertices, face_sets).inspect_err(|_| self.model.meshes.truncate(index))?;
@@ -52,8 +53,22 @@ impl Editor<'_> {
     /// Removes a mesh, and gives it back. Its material and its layouts stay.
     pub fn remove_mesh(&mut self, mesh: usize) -> Result<Mesh> {
         existing(mesh, self.model.meshes.len(), "meshes")?;
-        self.header_is_stale = true;
+        self.before_geometry_changes();
         Ok(self.model.meshes.remove(mesh))
+    }
+
+    /// Gives a mesh another of the model's materials.
+    pub fn set_material(&mut self, mesh: usize, material: usize) -> Result<()> {
+        existing(mesh, self.model.meshes.len(), "meshes")?;
+        self.model.meshes[mesh].material_index = existing(material, self.model.materials.len(), "materials")? as u32;
+        Ok(())
+    }
+
+    /// Has a mesh drawn from both sides, or from the front alone, at every level of detail.
+    pub fn set_double_sided(&mut self, mesh: usize, is_double_sided: bool) -> Result<()> {
+        existing(mesh, self.model.meshes.len(), "meshes")?;
+        self.model.meshes[mesh].face_sets.iter_mut().for_each(|set| set.cull_backfaces = !is_double_sided);
+        Ok(())
     }
 
     /// Replaces a mesh's vertices and faces. A mesh that shared them keeps the old ones.
@@ -70,7 +85,9 @@ impl Editor<'_> {
             let width = needed_width(self.model, set, vertices.len());
             widths.push(width.item(position).within("face_sets").item(mesh).within("meshes")?);
         }
-        vertices.store(self.model, mesh)?;
+        let encoded = vertices.encoded(self.model, mesh)?;
+        self.before_geometry_changes();
+        encoded.store(self.model);
         let inherits = i64::from(self.model.version) < flver2::OWN_INDEX_WIDTH_VERSION;
         if inherits {
             widen_default(self.model, widths.iter().copied().max().unwrap_or(NARROW));
@@ -81,7 +98,6 @@ impl Editor<'_> {
         }
         self.model.meshes[mesh].face_sets = face_sets;
         self.refresh_mesh_bounds(mesh);
-        self.header_is_stale = true;
         Ok(())
     }
 

@@ -1,9 +1,12 @@
-use std::iter::successors;
+use std::{cell::Cell, mem};
 
-use flver2::{MemberType, Model, Node, Semantic, SkeletonEntry};
+use flver2::{MemberType, Model, Node, Semantic};
 use layoutc_runtime::Context;
 
-use super::Editor;
+use super::{
+    Editor,
+    links::{self, Linked, Links, NONE},
+};
 use crate::{
     Result,
     error::{does_not_fit, invalid, named},
@@ -11,69 +14,125 @@ use crate::{
     vertices::{Encoded, Vertices, needs_wide_bones},
 };
 
-/// The index that names no node.
-pub(super) const NONE: i16 = -1;
-
 impl Editor<'_> {
     /// Adds nodes after the others, each as the last child of its `parent`, and to both skeleton lists. Gives the
     /// index of the first.
+    ///
+    /// # Errors
+    /// As [`set_nodes`](Self::set_nodes).
     pub fn add_nodes(&mut self, added: Vec<Node>) -> Result<usize> {
         let first = self.model.nodes.len();
-        self.set_nodes([self.model.nodes.clone(), added].concat())?;
+        let node_at = |index: usize| self.model.nodes.get(index).or_else(|| added.get(index - first));
+        for (node, index) in added.iter().zip(first..) {
+            check_parent(node, node_at).item(index).within("nodes")?;
+        }
+        if added
+            .iter()
+            .zip(first..)
+            .any(|(node, index)| usize::try_from(node.parent).is_ok_and(|parent| parent >= index))
+        {
+            self.set_nodes([self.model.nodes.clone(), added].concat())?;
+            return Ok(first);
+        }
+        // Each parent is there before its children, so the time that this takes does not depend on the older nodes.
+        self.make_room(first + added.len())?;
+        let links = self.links.get_or_insert_with(|| Links::of(self.model));
+        for (node, index) in added.into_iter().zip(first..) {
+            let parent = node.parent;
+            self.pose.push(&node);
+            links.push(self.model, node);
+            links.attach(self.model, index as i16, parent);
+        }
         Ok(first)
     }
 
     /// Replaces the nodes with as many or more. Child and sibling links are made from `parent`, here and in both
-    /// skeleton lists, and the bounds of meshes that move follow them. What named no node still names none.
+    /// skeleton lists, and the bounds of what moves follow. What named no node still names none.
     ///
     /// # Errors
-    /// If there are fewer nodes than before, or a changed parent does not exist or makes a cycle.
-    pub fn set_nodes(&mut self, mut nodes: Vec<Node>) -> Result<()> {
-        let (old_len, len) = (self.model.nodes.len(), nodes.len());
-        if len < old_len {
-            return Err(invalid(format_args!("there must be at least {old_len}, since vertices name them by index")))
-                .within("nodes");
+    /// If there are fewer nodes than before, if a changed parent does not exist or makes a cycle, or if a change
+    /// leaves a disabled node with a parent, a child or a dummy.
+    pub fn set_nodes(&mut self, nodes: Vec<Node>) -> Result<()> {
+        let old = &self.model.nodes;
+        if nodes.len() < old.len() {
+            let error =
+                invalid(format_args!("there must be at least {}, since vertices name them by index", old.len()));
+            return Err(error).within("nodes");
         }
-        let is_moved = |index: usize| self.model.nodes.get(index).is_none_or(|old| old.parent != nodes[index].parent);
-        let moved = parents_first(&nodes)?.into_iter().filter(|&index| is_moved(index));
-        let moves: Vec<(usize, i16)> = moved.map(|index| (index, nodes[index].parent)).collect();
-        if !moves.is_empty() && i16::try_from(len).is_err() {
-            return Err(does_not_fit(format_args!("{len} are more than an index can name"))).within("nodes");
-        }
-        if let Some(&(index, parent)) =
-            moves.iter().find(|&&(_, parent)| parent != NONE && named(&nodes, parent).is_none())
-        {
-            return Err(invalid(format_args!("node {parent} does not exist")))
-                .within("parent")
-                .item(index)
-                .within("nodes");
-        }
-        if len > old_len {
-            renumber_nodes(self.model, &|node| if node < old_len { node } else { node.max(len) })?;
-        }
-        for (index, node) in nodes.iter_mut().enumerate() {
-            let old = self.model.nodes.get_mut(index).map_or([NONE; 4], |old| old.links().map(|link| *link));
-            let is_dangling = |link: i16| usize::try_from(link).is_ok_and(|link| (old_len..len).contains(&link));
-            node.links().into_iter().zip(old).for_each(|(link, old)| *link = if is_dangling(old) { NONE } else { old });
-        }
-        relink(&mut nodes, &moves);
-        let is_reposed = self
-            .model
-            .nodes
-            .iter()
-            .zip(&nodes)
-            .any(|(old, new)| (old.parent, placement(old)) != (new.parent, placement(new)));
-        let old_pose = Pose::of(self.model).unwrap_or_default();
-        self.model.nodes = nodes;
-        if i64::from(self.model.version) >= flver2::SKELETON_VERSION {
-            for list in [&mut self.model.skeleton.base, &mut self.model.skeleton.all] {
-                list.extend((old_len..len).map(|node| SkeletonEntry { node_index: node as i32, ..Default::default() }));
-                follow_moves(list, &moves, len);
+        let is_newly_disabled = |node: i16| {
+            named(&nodes, node).is_some_and(|it| it.flags.disabled())
+                && named(old, node).is_some_and(|it| !it.flags.disabled())
+        };
+        for (index, node) in nodes.iter().enumerate() {
+            if changes_place(old.get(index), node) || is_newly_disabled(node.parent) {
+                check_parent(node, |parent| nodes.get(parent)).item(index).within("nodes")?;
             }
         }
-        self.pose = Pose::of(self.model)?;
+        let mut holders =
+            self.model.dummies.iter().flat_map(|dummy| [dummy.parent_node_index, dummy.attach_node_index]);
+        if let Some(node) = holders.find(|&node| is_newly_disabled(node)) {
+            let error = invalid("a dummy names this node, so it cannot be disabled");
+            return Err(error).within("flags").item(node as usize).within("nodes");
+        }
+        self.replace_nodes(nodes)
+    }
+
+    /// The part of [`set_nodes`](Self::set_nodes) that takes disabled nodes as they come.
+    pub(super) fn replace_nodes(&mut self, nodes: Vec<Node>) -> Result<()> {
+        let old = &self.model.nodes;
+        let old_len = old.len();
+        let moved = parents_first(&nodes)?.into_iter().filter(|&index| changes_place(old.get(index), &nodes[index]));
+        let moves = Vec::from_iter(moved.map(|index| (index as i16, nodes[index].parent)));
+        let is_reposed =
+            old.iter().zip(&nodes).any(|(old, new)| (old.parent, placement(old)) != (new.parent, placement(new)));
+        if !moves.is_empty() {
+            self.make_room(nodes.len())?;
+        }
+        self.pose = Pose::of(self.model).unwrap_or_default();
+        if is_reposed {
+            self.remember_node_bounds();
+        }
+        let mut links = Links::of(self.model);
+        for (index, mut node) in nodes.into_iter().enumerate() {
+            match self.model.nodes.get_mut(index) {
+                Some(old) => {
+                    node.links().into_iter().zip(old.links()).for_each(|(link, old)| *link = *old);
+                    *old = node;
+                }
+                None => links.push(self.model, node),
+            }
+        }
+        moves
+            .iter()
+            .filter(|&&(node, _)| (node as usize) < old_len)
+            .for_each(|&(node, _)| links.detach(self.model, node));
+        moves.iter().for_each(|&(node, parent)| links.attach(self.model, node, parent));
+        self.links = Some(links);
+        let old_pose = mem::replace(&mut self.pose, Pose::of(self.model)?);
         if is_reposed {
             self.refresh_moved_meshes(&old_pose);
+        }
+        Ok(())
+    }
+
+    /// Prepares for a table of `len` nodes, so that no index that names nothing comes to name a new node.
+    fn make_room(&mut self, len: usize) -> Result<()> {
+        if i16::try_from(len).is_err() {
+            return Err(does_not_fit(format_args!("{len} are more than an index can name"))).within("nodes");
+        }
+        let old_len = self.model.nodes.len();
+        if len > old_len.max(self.room_for_nodes) {
+            let lowest_dangling = Cell::new(usize::MAX);
+            renumber_nodes(self.model, &|node| {
+                if node < old_len {
+                    return node;
+                }
+                lowest_dangling.update(|lowest| lowest.min(node.max(len)));
+                node.max(len)
+            })?;
+            links::clear_dangling(self.model);
+            self.room_for_nodes = lowest_dangling.get();
+            self.links = None;
         }
         Ok(())
     }
@@ -95,84 +154,25 @@ pub(super) fn placement(node: &Node) -> [[u32; 3]; 3] {
     [node.translation, node.rotation, node.scale].map(|vector| vector.map(f32::to_bits))
 }
 
-/// A place in a tree whose links are positions in one list.
-trait Linked {
-    /// Its parent, first child, next sibling and previous sibling.
-    fn links(&mut self) -> [&mut i16; 4];
+/// Whether a node joins the tree, leaves it, or has another parent.
+fn changes_place(old: Option<&Node>, new: &Node) -> bool {
+    old.is_none_or(|old| (old.parent, old.flags.disabled()) != (new.parent, new.flags.disabled()))
 }
 
-const PARENT: usize = 0;
-const FIRST_CHILD: usize = 1;
-const NEXT: usize = 2;
-const PREVIOUS: usize = 3;
-
-macro_rules! linked {
-    ($($record:ty),*) => {$(
-        impl Linked for $record {
-            fn links(&mut self) -> [&mut i16; 4] {
-                [&mut self.parent, &mut self.first_child, &mut self.next_sibling, &mut self.previous_sibling]
-            }
-        }
-    )*};
-}
-
-linked!(Node, SkeletonEntry);
-
-fn link<T: Linked>(tree: &mut [T], at: i16, which: usize) -> Option<&mut i16> {
-    tree.get_mut(usize::try_from(at).ok()?)?.links().into_iter().nth(which)
-}
-
-/// Takes entries from among their siblings, and makes each the last child of its new parent.
-fn relink<T: Linked>(tree: &mut [T], moves: &[(usize, i16)]) {
-    /// The parent of an entry that is on its way, so that it is not taken for a root.
-    const DETACHED: i16 = i16::MIN;
-    // No link can name an entry after these.
-    let named = tree.len().min(i16::MAX as usize + 1);
-    let tree = &mut tree[..named];
-    for &(index, _) in moves {
-        let [parent, _, next, previous] = tree[index].links().map(|link| *link);
-        for (neighbour, which, to) in [(parent, FIRST_CHILD, next), (previous, NEXT, next), (next, PREVIOUS, previous)]
-        {
-            if let Some(link) = link(tree, neighbour, which).filter(|link| **link == index as i16) {
-                *link = to;
-            }
-        }
-        *tree[index].links()[PARENT] = DETACHED;
-    }
-    moves.iter().for_each(|&(index, parent)| attach(tree, index, parent));
-}
-
-/// Roots are siblings too.
-fn attach<T: Linked>(tree: &mut [T], index: usize, parent: i16) {
-    let (at, len) = (index as i16, tree.len());
-    let eldest = match link(tree, parent, FIRST_CHILD) {
-        Some(&mut child) => child,
-        None => tree.iter_mut().position(|other| *other.links()[PARENT] == NONE).map_or(NONE, |root| root as i16),
+/// A node's parent exists, and neither of them is disabled.
+fn check_parent<'n>(node: &Node, node_at: impl Fn(usize) -> Option<&'n Node>) -> Result<()> {
+    let index = node.parent;
+    let problem = match usize::try_from(index).ok().and_then(node_at) {
+        _ if index == NONE => return Ok(()),
+        None => format!("node {index} does not exist"),
+        Some(_) if node.flags.disabled() => "a disabled node stays out of the tree, so it cannot have a parent".into(),
+        Some(parent) if parent.flags.disabled() => format!("node {index} is disabled, so it cannot have a child"),
+        Some(_) => return Ok(()),
     };
-    let siblings = successors(Some(eldest), |&sibling| link(tree, sibling, NEXT).copied());
-    let last = siblings.take(len).filter(|&sibling| sibling != NONE && sibling != at).last().unwrap_or(NONE);
-    let [own_parent, _, next, previous] = tree[index].links();
-    (*own_parent, *next, *previous) = (parent, NONE, last);
-    let (neighbour, which) = if last == NONE { (parent, FIRST_CHILD) } else { (last, NEXT) };
-    if let Some(link) = link(tree, neighbour, which) {
-        *link = at;
-    }
+    Err(invalid(problem)).within("parent")
 }
 
-/// Makes the same moves in a skeleton list, which has an order of its own.
-fn follow_moves(list: &mut [SkeletonEntry], moves: &[(usize, i16)], node_count: usize) {
-    let mut positions = vec![None; node_count];
-    for (position, entry) in list.iter().enumerate() {
-        if let Some(slot) = usize::try_from(entry.node_index).ok().and_then(|node| positions.get_mut(node)) {
-            *slot = i16::try_from(position).ok();
-        }
-    }
-    let parent_position = |parent| named(&positions, parent).copied().flatten().unwrap_or(NONE);
-    let moves = moves.iter().filter_map(|&(node, parent)| Some((positions[node]? as usize, parent_position(parent))));
-    relink(list, &Vec::from_iter(moves));
-}
-
-/// Changes every node index in a model's dummies and meshes, down to the vertices.
+/// Changes every node index in a model's skeleton lists, dummies and meshes, down to the vertices.
 pub(super) fn renumber_nodes(model: &mut Model, new: &dyn Fn(usize) -> usize) -> Result<()> {
     let renumber = |node: i32| usize::try_from(node).map_or(node, |node| new(node) as i32);
     let unpaletted = (0..model.meshes.len()).filter(|&index| model.meshes[index].bone_palette.is_empty());
@@ -180,6 +180,9 @@ pub(super) fn renumber_nodes(model: &mut Model, new: &dyn Fn(usize) -> usize) ->
     encoded.into_iter().flatten().for_each(|buffers| buffers.store(model));
     for mesh in &mut model.meshes {
         mesh.bone_palette.iter_mut().chain([&mut mesh.node_index]).for_each(|node| *node = renumber(*node));
+    }
+    for entry in model.skeleton.base.iter_mut().chain(&mut model.skeleton.all) {
+        entry.node_index = renumber(entry.node_index);
     }
     for node in model.dummies.iter_mut().flat_map(|dummy| [&mut dummy.parent_node_index, &mut dummy.attach_node_index])
     {

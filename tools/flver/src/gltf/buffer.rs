@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use serde_json::{Value, json};
 
-use crate::{Result, error::over_limit};
+use crate::{Error, Result, error::over_limit};
 
 /// What a buffer view is bound as.
 #[derive(Clone, Copy)]
@@ -39,27 +39,37 @@ pub(super) struct Buffer {
 }
 
 impl Buffer {
+    /// Adds a file, and gives its buffer view's index.
+    pub fn add_file(&mut self, file: &[u8]) -> Result<usize> {
+        u32::try_from(self.bytes.len() + file.len()).map_err(|_| too_large())?;
+        Ok(self.add_view(file))
+    }
+
+    fn add_view(&mut self, bytes: &[u8]) -> usize {
+        self.views.push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() }));
+        self.bytes.extend_from_slice(bytes);
+        self.bytes.resize(self.bytes.len().next_multiple_of(ALIGNMENT), 0);
+        self.views.len() - 1
+    }
+
     /// Adds an array, and gives its accessor's index.
     pub fn add<T: Component, const N: usize>(&mut self, elements: &[[T; N]], target: Option<Target>) -> usize {
-        let (start, index) = (self.bytes.len(), self.accessors.len());
-        self.bytes.extend_from_slice(bytemuck::cast_slice(elements));
+        let start = self.bytes.len();
+        let view = self.add_view(bytemuck::cast_slice(elements));
         if cfg!(target_endian = "big") {
             self.bytes[start..].chunks_mut(size_of::<T>()).for_each(<[u8]>::reverse);
         }
-        let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start });
         if let Some(target) = target {
-            view["target"] = json!(target as u32);
+            self.views[view]["target"] = json!(target as u32);
         }
-        self.bytes.resize(self.bytes.len().next_multiple_of(ALIGNMENT), 0);
         let shape = match N {
             1 => "SCALAR".to_owned(),
             16 => "MAT4".to_owned(),
             _ => format!("VEC{N}"),
         };
-        self.views.push(view);
         self.accessors
-            .push(json!({ "bufferView": index, "componentType": T::CODE, "count": elements.len(), "type": shape }));
-        index
+            .push(json!({ "bufferView": view, "componentType": T::CODE, "count": elements.len(), "type": shape }));
+        self.accessors.len() - 1
     }
 
     /// The file, with those of the `lists` that are not empty in its document.
@@ -78,11 +88,14 @@ impl Buffer {
         let chunk_head = |kind: &[u8; 4], len: usize| [(len as u32).to_le_bytes(), *kind].concat();
         let binary_head = if self.bytes.is_empty() { Vec::new() } else { chunk_head(b"BIN\0", self.bytes.len()) };
         let chunks = [chunk_head(b"JSON", text.len()), text, binary_head].concat();
-        let size = u32::try_from(12 + chunks.len() + self.bytes.len())
-            .map_err(|_| over_limit("a .glb file cannot hold 4 GiB or more"))?;
+        let size = u32::try_from(12 + chunks.len() + self.bytes.len()).map_err(|_| too_large())?;
         // The buffer is most of the file, so the rest goes in front of it and it is never held twice.
         let mut glb = self.bytes;
         glb.splice(..0, [*b"glTF", 2u32.to_le_bytes(), size.to_le_bytes()].concat().into_iter().chain(chunks));
         Ok(glb)
     }
+}
+
+fn too_large() -> Error {
+    over_limit("a .glb file cannot hold 4 GiB or more")
 }

@@ -1,12 +1,15 @@
 //! Export as binary glTF 2.0.
 
 mod buffer;
+mod maps;
+mod materials;
 mod primitive;
 mod skin;
+mod tangents;
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use flver2::{Dummy, Material, Model, Node};
+use flver2::{Dummy, Model, Node};
 use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
@@ -14,10 +17,13 @@ use crate::{
     Result,
     error::{named, over_limit},
     lod,
+    materials::{Definition, Definitions, Surface},
     space::{Pose, right_handed, right_handed_rotation, rotation},
+    textures::Textures,
 };
 use buffer::Buffer;
-use skin::Skin;
+use materials::Materials;
+use skin::{Skin, TWIN_SCALE};
 
 /// The most arrays in an export. Meshes can share their buffers, and each is written out for itself.
 pub const ARRAY_LIMIT: usize = 100_000;
@@ -31,21 +37,48 @@ pub struct Export {
     pub warnings: Vec<String>,
 }
 
-/// Exports the meshes that a model draws at a level of detail, with its nodes, dummies and materials.
+/// The files outside a model that give it its look.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Assets<'a> {
+    /// The model's file name with no extension, from which textures are [guessed](Definition::guess) as a last resort.
+    pub name: &'a str,
+    /// The definitions of its materials, which name textures and say what alpha means.
+    pub definitions: Option<&'a Definitions>,
+    /// Where to look for each texture, in order.
+    pub textures: &'a [&'a Textures],
+}
+
+/// The [keys](Textures::key) of the textures that an export of this model may embed.
+pub fn wanted_textures(model: &Model, name: &str, definitions: Option<&Definitions>) -> HashSet<String> {
+    let of_material = |material| {
+        let definition = definitions.and_then(|definitions| definitions.find(material).ok()?);
+        let definition = definition.or_else(|| Definition::guess(material, name, |_| true));
+        let surface = Surface::of(material, definition.as_ref());
+        Vec::from_iter(surface.maps.iter().map(|(_, texture)| Textures::key(texture.path)))
+    };
+    model.materials.iter().flat_map(of_material).collect()
+}
+
+/// Exports the meshes that a model draws at a level of detail, with its nodes, dummies and materials, and no image.
 ///
-/// The frame is right-handed. Static meshes are posed, and dynamic ones skinned to the nodes. Textures are named in
-/// each material's extras. A mesh that cannot be decoded is left out and bad numbers are mended, with a warning.
+/// The frame is right-handed. Meshes are in the model's space and skinned to the nodes. Textures are named in each
+/// material's extras. A mesh that cannot be decoded is left out and bad numbers are mended, with a warning.
 ///
 /// # Errors
 /// If the nodes have a cycle, or the result is too large for the format or for [`ARRAY_LIMIT`].
 pub fn export(model: &Model, level: u32) -> Result<Export> {
+    export_with(model, level, Assets::default())
+}
+
+/// The same, with the textures of each material's [`Surface`] embedded. Those that are missing are one warning.
+pub fn export_with(model: &Model, level: u32, assets: Assets<'_>) -> Result<Export> {
     let pose = Pose::of(model)?;
     let mut scene = Scene {
         model,
         skin: Skin::of(&pose),
         pose,
         buffer: Buffer::default(),
-        materials: Materials::default(),
+        materials: Materials::new(assets),
         warnings: Vec::new(),
     };
     let drawn = lod::drawn_level(model, level).unwrap_or(level);
@@ -53,8 +86,9 @@ pub fn export(model: &Model, level: u32) -> Result<Export> {
         scene.warnings.push(format!("the model has no level {level}, so this is level {drawn}, its coarsest"));
     }
     let mut nodes = scene.tree();
-    let (root, mut meshes, mut is_skinned) = (model.nodes.len(), Vec::new(), false);
-    let mut scene_nodes = vec![root];
+    let mut meshes = Vec::new();
+    let mut has_skin = scene.skin.is_skeleton();
+    let mut scene_nodes = vec![model.nodes.len()];
     for (index, mesh) in model.meshes.iter().enumerate() {
         let Some(primitive) = scene.primitive(index, mesh, drawn) else { continue };
         if scene.buffer.accessors.len() > ARRAY_LIMIT {
@@ -66,20 +100,22 @@ pub fn export(model: &Model, level: u32) -> Result<Export> {
             .map_or_else(|| format!("mesh {index}"), |material| format!("mesh {index} {:.100}", &*material.name));
         let mut node = json!({ "name": name, "mesh": meshes.len() });
         if primitive["attributes"].get("JOINTS_0").is_some() {
-            (node["skin"], is_skinned) = (json!(0), true);
+            node["skin"] = json!(0);
+            has_skin = true;
         }
         meshes.push(json!({ "name": name, "primitives": [primitive] }));
         scene_nodes.push(nodes.len());
         nodes.push(node);
     }
-    let skins = Vec::from_iter(is_skinned.then(|| scene.skin.write(&mut scene.buffer)));
-    let Scene { buffer, materials, warnings, .. } = scene;
+    let skins = Vec::from_iter(has_skin.then(|| scene.skin.write(&mut scene.buffer)));
+    let Scene { mut buffer, materials, mut warnings, .. } = scene;
+    let of_materials = materials.write(model, &mut buffer, &mut warnings)?;
     let document = json!({
         "asset": { "version": "2.0", "generator": concat!("flver ", env!("CARGO_PKG_VERSION")) },
         "scene": 0,
         "scenes": [{ "nodes": scene_nodes }],
     });
-    let lists = [("nodes", nodes), ("meshes", meshes), ("skins", skins), ("materials", materials.finish(model))];
+    let lists = [("nodes", nodes), ("meshes", meshes), ("skins", skins)].into_iter().chain(of_materials);
     Ok(Export { glb: buffer.into_glb(document, lists)?, warnings })
 }
 
@@ -88,26 +124,30 @@ struct Scene<'m> {
     pose: Pose,
     skin: Skin,
     buffer: Buffer,
-    materials: Materials,
+    materials: Materials<'m>,
     warnings: Vec<String>,
 }
 
 impl Scene<'_> {
-    /// The model's nodes under their own indices, then one root above them all, then the dummies.
+    /// The model's nodes under their own indices, then one root above them all, the skin's twins, and the dummies.
     fn tree(&mut self) -> Vec<Value> {
         let Model { nodes, dummies, .. } = self.model;
         let root = nodes.len();
-        let mut children = vec![Vec::new(); root + 1];
-        let parents = nodes.iter().map(|node| node.parent).zip(0..);
-        for (parent, child) in parents.chain(dummies.iter().map(|dummy| dummy.parent_node_index).zip(root + 1..)) {
-            children[usize::try_from(parent).map_or(root, |parent| parent.min(root))].push(child);
-        }
         let mut tree: Vec<Value> = nodes.iter().enumerate().map(|(index, node)| self.node(index, node)).collect();
         tree.push(json!({ "name": "model" }));
+        let twin = |&node: &usize| json!({ "name": format!("{} unmirrored", &*nodes[node].name), "scale": TWIN_SCALE.to_array() });
+        tree.extend(self.skin.mirrored.iter().map(twin));
+        tree.extend(dummies.iter().enumerate().map(|(index, dummy)| self.dummy(index, dummy)));
+
+        let or_root = |parent: i16| usize::try_from(parent).map_or(root, |parent| parent.min(root));
+        let of_nodes = nodes.iter().map(|node| or_root(node.parent));
+        let of_others =
+            self.skin.mirrored.iter().copied().chain(dummies.iter().map(|it| or_root(it.parent_node_index)));
+        let mut children = vec![Vec::new(); root + 1];
+        of_nodes.zip(0..).chain(of_others.zip(root + 1..)).for_each(|(parent, child)| children[parent].push(child));
         for (node, children) in tree.iter_mut().zip(children).filter(|(_, children)| !children.is_empty()) {
             node["children"] = json!(children);
         }
-        tree.extend(dummies.iter().enumerate().map(|(index, dummy)| self.dummy(index, dummy)));
         tree
     }
 
@@ -144,41 +184,4 @@ impl Scene<'_> {
         }
         node
     }
-}
-
-/// Sidedness belongs to a mesh here and to a material in glTF, so a material that is used both ways is written twice.
-#[derive(Default)]
-struct Materials {
-    /// Each material and sidedness, with its index in the export.
-    written: HashMap<(u32, bool), usize>,
-}
-
-impl Materials {
-    fn index(&mut self, material: u32, is_double_sided: bool) -> usize {
-        let next = self.written.len();
-        *self.written.entry((material, is_double_sided)).or_insert(next)
-    }
-
-    /// Those in use, and then the others, so that every texture path is in the export.
-    fn finish(mut self, model: &Model) -> Vec<Value> {
-        for material in 0..model.materials.len() as u32 {
-            if !self.written.contains_key(&(material, true)) {
-                self.index(material, false);
-            }
-        }
-        let mut written = Vec::from_iter(self.written);
-        written.sort_by_key(|&(_, index)| index);
-        written.into_iter().map(|((index, both), _)| material(named(&model.materials, index), both)).collect()
-    }
-}
-
-fn material(material: Option<&Material>, is_double_sided: bool) -> Value {
-    let mut value = json!({ "doubleSided": is_double_sided, "pbrMetallicRoughness": { "metallicFactor": 0 } });
-    if let Some(material) = material {
-        let textures =
-            material.textures.iter().map(|texture| json!({ "kind": &*texture.kind, "path": &*texture.path }));
-        value["name"] = json!(&*material.name);
-        value["extras"] = json!({ "definition": &*material.definition, "textures": Vec::from_iter(textures) });
-    }
-    value
 }

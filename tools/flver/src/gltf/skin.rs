@@ -1,68 +1,88 @@
-//! One skin for the whole model. Its joints are the nodes, and then the root above them, which never moves.
+//! One skin for the whole model. Its joints are the nodes, then the root above them, which never moves, and then a
+//! twin for each mirrored node.
 
-use flver2::{Mesh, Semantic};
-use glam::{Affine3A, Mat4};
+use glam::{Affine3A, Mat4, Vec3};
 use serde_json::{Value, json};
 
 use super::buffer::Buffer;
-use crate::{
-    space::{Pose, bone_node, right_handed_transform},
-    vertices::{Values, Vertices},
-};
+use crate::space::{Bones, Pose, right_handed_transform};
 
 /// Four joints of each vertex, and their weights.
 pub(super) type Influences = (Vec<[u16; 4]>, Vec<[f32; 4]>);
 
-/// Each node's inverse bind matrix, unless it has none, as under a scale of zero.
-pub(super) struct Skin(Vec<Option<Affine3A>>);
+/// The scale of a twin, which is a child of a mirrored node and undoes its mirror. The node's vertices are bound to the
+/// twin, since Blender turns the normals of a mesh over when it is bound to a mirrored bone.
+pub(super) const TWIN_SCALE: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+
+pub(super) struct Skin {
+    /// The joint of each node's vertices. A node has none if its transform has no inverse, as under a scale of zero.
+    joints: Vec<Option<u16>>,
+    inverse_binds: Vec<Affine3A>,
+    /// The nodes that have a twin.
+    pub mirrored: Vec<usize>,
+}
 
 impl Skin {
     pub fn of(pose: &Pose) -> Self {
-        Self(
-            pose.world()
-                .iter()
-                .map(|&world| Some(right_handed_transform(world).inverse()).filter(Affine3A::is_finite))
-                .collect(),
-        )
+        let inverse_binds = vec![Affine3A::IDENTITY; pose.world().len() + 1];
+        let mut skin = Self { joints: Vec::new(), inverse_binds, mirrored: Vec::new() };
+        for (node, &world) in pose.world().iter().enumerate() {
+            let inverse = right_handed_transform(world).inverse();
+            let mut joint = node;
+            if inverse.is_finite() {
+                skin.inverse_binds[node] = inverse;
+                if world.matrix3.determinant() < 0.0 {
+                    joint = skin.inverse_binds.len();
+                    skin.inverse_binds.push(Affine3A::from_scale(TWIN_SCALE) * inverse);
+                    skin.mirrored.push(node);
+                }
+            }
+            skin.joints.push(joint.try_into().ok().filter(|_| inverse.is_finite()));
+        }
+        skin
+    }
+
+    /// Whether there are nodes that can move against each other. A prop with a single node needs no armature.
+    pub fn is_skeleton(&self) -> bool {
+        self.joints.len() > 1
     }
 
     pub fn write(&self, buffer: &mut Buffer) -> Value {
-        let inverses = self.0.iter().chain([&None]).map(|inverse| inverse.unwrap_or(Affine3A::IDENTITY));
-        let (matrices, root) = (Vec::from_iter(inverses.map(|it| Mat4::from(it).to_cols_array())), self.0.len());
-        json!({ "joints": Vec::from_iter(0..=root), "skeleton": root, "inverseBindMatrices": buffer.add(&matrices, None) })
+        let matrices = Vec::from_iter(self.inverse_binds.iter().map(|&it| Mat4::from(it).to_cols_array()));
+        let joints = Vec::from_iter(0..matrices.len());
+        json!({ "joints": joints, "skeleton": self.joints.len(), "inverseBindMatrices": buffer.add(&matrices, None) })
     }
 
-    /// A dynamic mesh's influences as glTF wants them: each joint once, and weights that add up to one. A vertex with
-    /// no weight on a node that exists goes to the root, and so stays where it is stored.
-    pub fn influences(&self, mesh: &Mesh, vertices: &Vertices) -> Vec<Influences> {
-        let lanes =
-            |semantic| vertices.all(semantic).flat_map(|values| (0..values.lanes()).map(move |lane| (values, lane)));
-        let pairs: Vec<_> = lanes(Semantic::BONE_INDICES).zip(lanes(Semantic::BONE_WEIGHTS)).collect();
-        let Some(root) = u16::try_from(self.0.len()).ok().filter(|_| mesh.dynamic) else { return Vec::new() };
-        let mut sets = vec![(vec![[0; 4]; vertices.len()], vec![[0.0; 4]; vertices.len()]); pairs.len().div_ceil(4)];
+    /// A mesh's influences as glTF wants them: each joint once, and weights that add up to one. A vertex with no
+    /// weight on a node that exists goes to the root, and so stays where it is. A mesh of only such vertices has none.
+    pub fn influences(&self, bones: &Bones<'_>, vertex_count: usize) -> Vec<Influences> {
+        let Ok(root) = u16::try_from(self.joints.len()) else { return Vec::new() };
+        let mut sets: Vec<Influences> = Vec::new();
         let mut of_vertex: Vec<(u16, f32)> = Vec::new();
-        for vertex in 0..vertices.len() {
-            let read = |(values, lane): (&Values, usize)| values.get::<4>(vertex)[lane];
+        let mut follows_a_node = false;
+        for vertex in 0..vertex_count {
             of_vertex.clear();
-            for (bone, weight) in
-                pairs.iter().map(|&(bones, weights)| (read(bones), read(weights))).filter(|&(_, weight)| weight > 0.0)
-            {
-                let node = bone_node(mesh, bone as usize).filter(|&node| matches!(self.0.get(node), Some(Some(_))));
-                let joint = node.map_or(root, |node| node as u16);
+            for (node, weight) in bones.influences(vertex) {
+                let joint = node.and_then(|node| *self.joints.get(node)?).unwrap_or(root);
+                follows_a_node |= joint != root;
                 match of_vertex.iter_mut().find(|(other, _)| *other == joint) {
                     Some((_, sum)) => *sum += weight,
                     None => of_vertex.push((joint, weight)),
                 }
             }
-            if of_vertex.is_empty() && !sets.is_empty() {
+            if of_vertex.is_empty() {
                 of_vertex.push((root, 1.0));
             }
             let sum: f32 = of_vertex.iter().map(|&(_, weight)| weight).sum();
             for (nth, &(joint, weight)) in of_vertex.iter().enumerate() {
+                if sets.len() == nth / 4 {
+                    sets.push((vec![[0; 4]; vertex_count], vec![[0.0; 4]; vertex_count]));
+                }
                 let (joints, weights) = &mut sets[nth / 4];
-                (joints[vertex][nth % 4], weights[vertex][nth % 4]) = (joint, weight / sum);
+                joints[vertex][nth % 4] = joint;
+                weights[vertex][nth % 4] = weight / sum;
             }
         }
-        sets
+        if follows_a_node { sets } else { Vec::new() }
     }
 }

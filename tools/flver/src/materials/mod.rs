@@ -1,13 +1,15 @@
 //! What a material gives its shader: GX items and textures.
 
 mod definitions;
+mod surface;
 mod textures;
 
 use std::ops::Range;
 
 use flver2::{GxItem, GxItemPayload, GxmdEntry, GxmdEntryValue, Material, Model};
 
-pub use definitions::Definitions;
+pub use definitions::{Definition, Definitions};
+pub use surface::{Alpha, Role, Surface};
 pub use textures::{Register, Texture, TextureName, TextureNumber, TextureSource, effective_textures, empty_slot};
 
 /// A material's GX items, without the terminator. Each has a typed [`payload`](GxItem::payload) where the schema

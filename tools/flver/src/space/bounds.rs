@@ -1,9 +1,9 @@
-use flver2::{AlignedBox, MeshBounds, Model, OrientedBox};
-use glam::{EulerRot, Mat3A, Vec3A};
+use flver2::{AlignedBox, MeshBounds, Model, OrientedBox, Semantic};
+use glam::{Affine3A, EulerRot, Mat3A, Vec3A};
 use layoutc_runtime::{Context, vectorised};
 
-use super::Pose;
-use crate::Result;
+use super::{Bones, Pose};
+use crate::{Result, vertices::Streams};
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,6 +80,29 @@ pub fn header_bounds(model: &Model, pose: &Pose) -> Result<Bounds> {
     model.meshes.iter().enumerate().try_fold(Bounds::EMPTY, |bounds, (index, mesh)| {
         Ok(bounds.union(Bounds::around(pose.mesh_positions(model, mesh).item(index).within("meshes")?)))
     })
+}
+
+/// For each node, the box in its own space around the vertices that it moves. It is what the games store for the nodes
+/// of static meshes (Observed). For the bones of dynamic meshes they often store another box, by a rule that is not known.
+///
+/// # Errors
+/// Names a mesh whose positions or bones cannot be decoded.
+pub fn node_bounds(model: &Model, pose: &Pose) -> Result<Vec<Bounds>> {
+    let into_nodes = Vec::from_iter(pose.world().iter().map(Affine3A::inverse));
+    let mut boxes = vec![Bounds::EMPTY; into_nodes.len()];
+    for (index, mesh) in model.meshes.iter().enumerate() {
+        let vertices = Streams::of(model, mesh).and_then(|it| it.decode_where(|member| member.binds_surface(model)));
+        let vertices = vertices.item(index).within("meshes")?.into_surface(model);
+        let bones = Bones::of(model, mesh, &vertices);
+        let positions = vertices.first(Semantic::POSITION).into_iter().flat_map(|positions| positions.iter::<3>());
+        for (vertex, stored) in positions.map(Vec3A::from).enumerate() {
+            for node in bones.influences(vertex).filter_map(|(node, _)| node).filter(|&node| node < into_nodes.len()) {
+                let local = if mesh.dynamic { into_nodes[node].transform_point3a(stored) } else { stored };
+                boxes[node] = boxes[node].union(Bounds::around([local]));
+            }
+        }
+    }
+    Ok(boxes)
 }
 
 /// The axes of an oriented box, as columns: its angles turn about Z, then X, then Y (Observed).

@@ -1,5 +1,6 @@
 //! Where things are: the nodes' transforms, posed vertices, bounds, and the right-handed frame.
 
+mod bones;
 mod bounds;
 
 use std::borrow::Cow;
@@ -8,7 +9,9 @@ use flver2::{Dummy, Mesh, Model, Node, Semantic};
 use glam::{Affine3A, EulerRot, Mat3A, Quat, Vec3, Vec3A};
 use layoutc_runtime::Context;
 
-pub use bounds::{Bounds, header_bounds, mesh_bounds, oriented_axes};
+pub use bones::{Bones, bone_node};
+pub(crate) use bones::{node_lane, normals_name_nodes};
+pub use bounds::{Bounds, header_bounds, mesh_bounds, node_bounds, oriented_axes};
 
 use crate::{
     Result,
@@ -51,22 +54,6 @@ pub fn front(corners: [Vec3A; 3]) -> Vec3A {
     (c - a).cross(b - a)
 }
 
-/// The node that a vertex's bone index names: through the mesh's palette, unless that is empty (Observed).
-#[inline]
-pub fn bone_node(mesh: &Mesh, bone: usize) -> Option<usize> {
-    if mesh.bone_palette.is_empty() { Some(bone) } else { usize::try_from(*mesh.bone_palette.get(bone)?).ok() }
-}
-
-pub(crate) fn normals_name_nodes(model: &Model) -> bool {
-    i64::from(model.version) >= flver2::NORMAL_NODE_VERSION
-}
-
-/// The attribute, and its lane, in which each vertex of a static mesh names its node.
-pub(crate) fn node_lane(model: &Model, vertices: &Vertices) -> Option<(Semantic, usize)> {
-    let (semantic, lane) = if normals_name_nodes(model) { (Semantic::NORMAL, 3) } else { (Semantic::BONE_INDICES, 0) };
-    (vertices.first(semantic)?.lanes() > lane).then_some((semantic, lane))
-}
-
 /// The indices of the nodes, each after its parent.
 pub(crate) fn parents_first(nodes: &[Node]) -> Result<Vec<usize>> {
     let (mut order, mut met_from) = (Vec::with_capacity(nodes.len()), vec![None; nodes.len()]);
@@ -102,12 +89,26 @@ impl Pose {
     /// # Errors
     /// Names a node that is its own ancestor.
     pub fn of(model: &Model) -> Result<Self> {
-        let mut world = vec![Affine3A::IDENTITY; model.nodes.len()];
+        let mut pose = Self { world: vec![Affine3A::IDENTITY; model.nodes.len()] };
         for index in parents_first(&model.nodes)? {
-            let node = &model.nodes[index];
-            world[index] = *named(&world, node.parent).unwrap_or(&Affine3A::IDENTITY) * local_transform(node);
+            pose.world[index] = pose.world_of(&model.nodes[index]);
         }
-        Ok(Self { world })
+        Ok(pose)
+    }
+
+    /// Adds a node whose parent is already posed.
+    pub(crate) fn push(&mut self, node: &Node) {
+        self.world.push(self.world_of(node));
+    }
+
+    fn world_of(&self, node: &Node) -> Affine3A {
+        *named(&self.world, node.parent).unwrap_or(&Affine3A::IDENTITY) * local_transform(node)
+    }
+
+    /// Whether posing a vertex mirrors it, which turns its triangles inside out.
+    pub fn mirrors(&self, bones: &Bones<'_>, vertex: usize) -> bool {
+        let world = bones.rigid_node(vertex).and_then(|node| self.world.get(node));
+        world.is_some_and(|world| world.matrix3.determinant() < 0.0)
     }
 
     /// Each node's transform.
@@ -181,17 +182,13 @@ impl Pose {
         if mesh.dynamic {
             return;
         }
-        let owners = node_lane(model, vertices).and_then(|(semantic, lane)| Some((vertices.first(semantic)?, lane)));
-        let owner = |index| owners.map_or(0.0, |(values, lane)| values.get::<4>(index)[lane]);
+        let bones = Bones::of(model, mesh, vertices);
         let mut start = 0;
         // Neighbours nearly always share their node, so its transform is looked up once for each run of them.
         while start < vectors.len() {
-            let bone = owner(start);
-            let end = (start + 1..vectors.len()).find(|&index| owner(index) != bone).unwrap_or(vectors.len());
-            let node = match owners {
-                Some(_) => (bone >= 0.0).then(|| bone_node(mesh, bone as usize)).flatten(),
-                None => usize::try_from(mesh.node_index).ok(),
-            };
+            let node = bones.rigid_node(start);
+            let end =
+                (start + 1..vectors.len()).find(|&index| bones.rigid_node(index) != node).unwrap_or(vectors.len());
             if let Some(&world) =
                 node.and_then(|node| self.world.get(node)).filter(|&&world| world != Affine3A::IDENTITY)
             {

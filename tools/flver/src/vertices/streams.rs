@@ -173,6 +173,12 @@ impl<'a> Streams<'a> {
         self.decode_where(|_| true)
     }
 
+    /// Decodes every attribute but the [`unlisted`](Self::unlisted) ones.
+    pub fn decode_known(&self) -> Result<Vertices> {
+        let unlisted: Few<Member> = self.unlisted().collect();
+        self.decode_where(|member| !unlisted.contains(&member))
+    }
+
     /// Decodes only the attributes that are `wanted`. The others need no known encoding.
     pub fn decode_where(&self, mut wanted: impl FnMut(Member) -> bool) -> Result<Vertices> {
         let mut attributes = Vec::with_capacity(self.buffers.iter().map(|stream| stream.members.len()).sum());
@@ -214,7 +220,13 @@ impl<'a> Buffer<'a> {
         }
         let listed = as_stored(listed);
         let all: Few<Member> = listed.iter().map(|listed| listed.member).collect();
-        let (listed_size, stride) = (size_of_all(&all)?, stride as usize);
+        let stride = stride as usize;
+        if all.iter().any(|member| member.member_type.bytes().is_none())
+            && let Some(stream) = Stream::at_offsets(bytes, stride, listed.clone(), self.ordinal, coder)
+        {
+            return Ok(stream);
+        }
+        let listed_size = size_of_all(&all)?;
         if listed_size == stride {
             return Ok(Stream::new(bytes, &all, coder));
         }
@@ -269,12 +281,38 @@ impl<'a> Stream<'a> {
     fn new(bytes: &'a [u8], members: &[Member], coder: &dyn Fn(Member) -> Option<Coder>) -> Self {
         let mut stream = Self { bytes, stride: 0, members: Few::new(), slots: Vec::with_capacity(members.len()) };
         for &member in members {
-            let coder = coder(member);
-            stream.members.push((member, coder.is_some()));
-            stream.slots.extend(coder.map(|coder| Slot { offset: stream.stride, coder }));
+            stream.push(member, stream.stride, coder(member));
             stream.stride += member.size().unwrap_or(0);
         }
         stream
+    }
+
+    /// Takes the members at their offsets, for a layout with a type whose size is not known. `None` if the others
+    /// overlap or do not fit.
+    fn at_offsets(
+        bytes: &'a [u8],
+        stride: usize,
+        mut listed: Few<Listed>,
+        ordinal: u32,
+        coder: &dyn Fn(Member) -> Option<Coder>,
+    ) -> Option<Self> {
+        if listed.iter().any(|listed| listed.stream == ordinal) {
+            listed.retain(|listed| listed.stream == ordinal);
+        }
+        listed.sort_by_key(|listed| listed.offset);
+        let mut stream = Self { bytes, stride, members: Few::new(), slots: Vec::new() };
+        let mut end = 0;
+        for Listed { member, offset, .. } in listed {
+            let offset = Some(offset as usize).filter(|&offset| offset >= end)?;
+            end = offset.checked_add(member.size().unwrap_or(1)).filter(|&end| end <= stride)?;
+            stream.push(member, offset, coder(member));
+        }
+        Some(stream)
+    }
+
+    fn push(&mut self, member: Member, offset: usize, coder: Option<Coder>) {
+        self.members.push((member, coder.is_some()));
+        self.slots.extend(coder.map(|coder| Slot { offset, coder }));
     }
 
     /// The members that are really stored, in order.

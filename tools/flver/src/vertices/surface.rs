@@ -30,7 +30,7 @@ impl Vertices {
             surface = surface.with(Semantic::NORMAL, MemberType::FLOAT3, normals);
         }
         if let Some(tangents) = directions.next() {
-            let tangents = Vec::from_iter(tangents.iter().map(|[x, y, z]| [unpack(x), unpack(y), unpack(z), 1.0]));
+            let tangents = Vec::from_iter(tangents.iter::<4>().map(|tangent| tangent.map(unpack)));
             surface = surface.with(Semantic::TANGENT, MemberType::FLOAT4, tangents);
         }
         match half(flver2::SPEEDTREE_UV_INDEX).map(Values::iter::<2>) {
@@ -41,6 +41,11 @@ impl Vertices {
 }
 
 impl Member {
+    /// Whether it can bear on where a vertex is or on which nodes move it.
+    pub(crate) fn binds_surface(self, model: &Model) -> bool {
+        self.shapes_surface(model) || [Semantic::BONE_INDICES, Semantic::BONE_WEIGHTS].contains(&self.semantic)
+    }
+
     /// Whether it can bear on where a vertex is or which way it faces.
     pub(crate) fn shapes_surface(self, model: &Model) -> bool {
         match self.semantic {

@@ -107,7 +107,8 @@ fn a_failure_leaves_the_old_output_whole() {
             let output =
                 shell.args(["-c", &script, env!("CARGO_BIN_EXE_flver")]).current_dir(folder.0.path()).output().unwrap();
             assert_eq!(output.status.code(), (!trap.is_empty()).then_some(1));
-            assert!(trap.is_empty() || fs::read_dir(folder.0.path()).unwrap().count() == samples::files().len() + 1);
+            let leaves_nothing = cfg!(target_os = "linux") || !trap.is_empty();
+            assert!(!leaves_nothing || folder.list("").len() == samples::files().len() + 1);
         }
     }
     assert!(folder.read("post.flver") == old);
@@ -120,14 +121,16 @@ fn validate_tells_findings_from_errors_and_goes_on_after_either() {
     let mut odd = folder.read("post.flver");
     odd[0x60] = 1;
     folder.write("odd.flver", &odd);
-    folder.run("validate .", 0, &["odd.flver: finding: reserved", "5 valid, 1 with findings"]);
+    folder.run("validate .", 0, &["odd.flver: finding: reserved", " 1  reserved_5e\n5 valid, 1 with findings"]);
     folder.run("validate odd.flver --strict", 1, &["1 invalid"]);
     folder.write("cut.bnd", samples::bnd4(&[("a.flver", &odd[..200]), ("b.dcx", b"DCX\0"), ("c.flver", &odd)]));
     folder.run(
         "validate cut.bnd Cloth.matbin gone tree.flver",
         1,
-        &["a.flver: error", "b.dcx: error", "1 valid, 1 with findings, 4 invalid"],
+        &["a.flver: error", "b.dcx: error", "could not be checked: 3\n1 valid, 1 with findings, 1 invalid"],
     );
+    let report = folder.json("validate odd.flver odd.flver gone --json");
+    assert_eq!((&report["findings"]["reserved_5e"], &report["files"][2]["verdict"]), (&2.into(), &"unchecked".into()));
     folder.run("info cut.bnd --member c", 0, &["findings   1"]);
 }
 
@@ -191,4 +194,102 @@ fn it_has_the_manners_of_a_command() {
     drop(reader);
     let output = folder.command("dump banner.flver").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+impl Folder {
+    /// The files below a folder, in order.
+    fn list(&self, name: &str) -> Vec<String> {
+        let top = self.0.path().join(name);
+        let entries = walkdir::WalkDir::new(&top).sort_by_file_name().into_iter().map(Result::unwrap);
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        files.map(|entry| entry.path().strip_prefix(&top).unwrap().to_str().unwrap().replace('\\', "/")).collect()
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_slice(&self.command(line).output().unwrap().stdout).unwrap()
+    }
+}
+
+#[test]
+fn every_model_of_files_and_folders_is_exported_under_a_name_of_its_own() {
+    let folder = Folder::new();
+    let post = folder.read("post.flver");
+    fs::create_dir_all(folder.0.path().join("in/deep")).unwrap();
+    folder.write(
+        "in/deep/two.bnd",
+        samples::bnd4(&[("..\\..\\a.flver", &post), ("b\\A.flver", &post), ("c.flver", &post[..200])]),
+    );
+    folder.write("in/Post.flver.dcx", samples::dcx(post.clone()));
+    folder.write("in/notes.txt", "no model");
+    folder.run("export in post.flver -o out", 1, &["c.flver: ", "1 failed, and 4 did not"]);
+    assert_eq!(folder.list("out"), ["Post.glb", "deep/two+A-2.glb", "deep/two+a.glb", "post-2.glb"]);
+    folder.run("export in/deep/two.bnd --member 2 -o one/", 0, &[]);
+    assert_eq!(folder.list("one"), ["two.glb"]);
+    folder.run("export in/deep/two.bnd -o two.glb", 1, &["3 models", "name a folder"]);
+    folder.run("export in -o all.glb", 2, &["need a folder"]);
+
+    let summaries = folder.json("info in tree.flver --member a --json");
+    assert_eq!((summaries.as_array().unwrap().len(), &summaries[1]["member"]), (2, &"b\\A.flver".into()));
+    folder.run("info post.flver gone tree.flver", 1, &["post.flver\nversion", "\n\ntree.flver\nversion", "gone: "]);
+}
+
+#[test]
+fn textures_come_from_the_models_binder_and_then_from_the_options() {
+    let folder = Folder::new();
+    let package = |names: &[&str], red| {
+        let dds = crate::textures::dds(&[[red, 0, 0, 255]]);
+        samples::tpf(&Vec::from_iter(names.iter().map(|&name| (name, &dds[..]))))
+    };
+    folder.write(
+        "own.bnd",
+        samples::bnd4(&[("post.flver", &folder.read("post.flver")), ("post.tpf", &package(&["post_a"], 1))]),
+    );
+    fs::create_dir(folder.0.path().join("more")).unwrap();
+    folder.write("more/a.texbnd.dcx", samples::dcx(samples::bnd4(&[("a.tpf", &package(&["POST_A", "grain_n"], 2))])));
+    folder.write("more/Wood.mtd", samples::mtd().to_bytes().unwrap());
+    assert_eq!(folder.run("export own.bnd -o own.glb", 0, &[]), "");
+    folder.run("export own.bnd -o own.glb --materials more", 0, &["these textures were not found: grain_n\n"]);
+    assert_eq!(folder.run("export own.bnd -o all.glb --materials more/Wood.mtd --textures more", 0, &[]), "");
+    folder.write("same.tpf", package(&["post_a"], 1));
+    folder.run("export post.flver -o loose.glb --materials more --textures more same.tpf", 0, &[]);
+    assert!(folder.read("all.glb") == folder.read("loose.glb") && folder.read("all.glb") != folder.read("own.glb"));
+    folder.run("export post.flver -o x.glb --textures tree.flver", 1, &["no TPF"]);
+    folder.run(
+        "info post.flver --materials more",
+        0,
+        &["shader: shaders\\Wood.spx", "grain_n.tif (from the definition)"],
+    );
+}
+
+#[test]
+fn no_other_member_stands_in_for_a_damaged_model() {
+    let folder = Folder::new();
+    let post = folder.read("post.flver");
+    let cut = &samples::dcx(post.clone())[..100];
+    for (name, damaged) in [("c1.flver.dcx", cut), ("c1.flver", &post[1..])] {
+        folder.write("binder", samples::bnd4(&[(name, damaged), ("c1_1.flver", &post)]));
+        folder.run("export binder -o out.glb", 1, &["2 models", name]);
+        folder.run("dump binder", 1, &["2 models"]);
+        folder.run("validate binder", 1, &["1 valid, 0 with findings, 1 invalid"]);
+    }
+    folder.write("binder", samples::bnd4(&[("c1.hkx.dcx", cut), ("c1.flver", &post)]));
+    folder.run("export binder -o out.glb", 0, &["warning: binder > c1.hkx.dcx"]);
+}
+
+#[test]
+fn apply_says_what_changed_and_writes_the_kind_of_file_that_is_named() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("dump banner.partsbnd.dcx -o a.yaml", 0, &[]), "");
+    folder.run("apply banner.partsbnd.dcx a.yaml -o loose.flver", 0, &["nothing changed"]);
+    assert!(folder.read("loose.flver") == folder.read("banner.flver"));
+    folder.write("a.yaml", String::from_utf8(folder.read("a.yaml")).unwrap().replace("'cloth'", "'silk'"));
+    folder.run("apply banner.partsbnd.dcx a.yaml -o b.partsbnd.dcx", 0, &["materials[0].name: 'cloth' -> 'silk'\n"]);
+    for line in [
+        "banner.partsbnd.dcx a.yaml -o c.flver.dcx",
+        "banner.partsbnd.dcx a.yaml -o c.partsbnd",
+        "banner.flver a.yaml -o c.dcx",
+    ] {
+        folder.run(&format!("apply {line}"), 2, &["another kind of file"]);
+    }
+    folder.run("dump post.flver -o post.flver", 1, &["would replace"]);
 }

@@ -11,6 +11,7 @@ use flver::{
     faces::Faces,
     flver2::{MemberType, Mesh, Model, Semantic, View},
     gltf, materials, samples,
+    textures::Textures,
     vertices::{Streams, Vertices},
 };
 use rayon::prelude::*;
@@ -61,6 +62,15 @@ fn applying_an_unedited_dump_gives_the_same_file() {
 
 #[test]
 #[ignore = "needs LAYOUTC_CORPUS"]
+fn the_first_releases_dump_applies_as_expected() {
+    let file = fs::read(root().join("containers/wp_l_0012.partsbnd.dcx")).unwrap();
+    let bytes = container::models(&file).unwrap().remove(0).bytes.unwrap();
+    let yaml = fs::read_to_string(root().join("../released/wp_l_0012.yaml")).unwrap();
+    assert!(dump::apply(Model::parse(&bytes).unwrap(), &yaml).unwrap() == *bytes);
+}
+
+#[test]
+#[ignore = "needs LAYOUTC_CORPUS"]
 fn a_new_texture_path_changes_nothing_else_than_expected() {
     let file = fs::read(root().join("containers/wp_l_0012.partsbnd.dcx")).unwrap();
     let member = container::models(&file).unwrap().remove(0);
@@ -93,6 +103,22 @@ fn the_khronos_validator_finds_no_error_in_any_export() {
         }
     };
     each_model(|name, _, model| export(name, &model));
+    export("mirrored", &crate::export::mirrored());
+    let (textured, textures) = crate::textures::with_every_map();
+    let assets = gltf::Assets { textures: &[&textures], ..Default::default() };
+    fs::write(folder.path().join("textured.glb"), gltf::export_with(&textured, 0, assets).unwrap().glb).unwrap();
+    for entry in walkdir::WalkDir::new(root()).into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file()) {
+        let file = fs::read(entry.path()).unwrap();
+        let mut textures = Textures::default();
+        if textures.add(&file, |_| true).is_ok_and(|packages| packages > 0) {
+            for member in container::models(&file).unwrap() {
+                let name = materials::stem(&member.name);
+                let assets = gltf::Assets { name, definitions: None, textures: &[&textures] };
+                let export = gltf::export_with(&Model::parse(&member.bytes.unwrap()).unwrap(), 0, assets).unwrap();
+                fs::write(folder.path().join(format!("textured {name}.glb")), export.glb).unwrap();
+            }
+        }
+    }
     export("spoiled", &crate::export::spoiled());
     export("speedtree", &samples::speedtree());
     export("empty", &Model::default());

@@ -1,11 +1,13 @@
 use flver::{
-    dump::{Mistake, apply, dump},
+    dump::{Mistake, apply, apply_named, dump, dump_named},
     flver2::Model,
     materials::gx_items,
     samples,
 };
 
-use crate::reread;
+use serde_yaml::Value;
+
+use crate::{assert_says, reread};
 
 fn edited(model: &Model, from: &str, to: &str) -> Result<Model, Mistake> {
     let yaml = dump(model).unwrap();
@@ -34,7 +36,7 @@ fn what_yaml_cannot_show_survives_an_edit_beside_it() {
     for saved in [yaml.clone(), format!("\u{FEFF}# A note.\r\n{}", yaml.replace('\n', "\r\n"))] {
         assert!(apply(model.clone(), &saved).unwrap() == file);
     }
-    let changed = apply(model, &yaml.replacen("flags: 4", "flags: 5", 1)).unwrap();
+    let changed = apply(model, &yaml.replacen("flags: 4", "flags: 6", 1)).unwrap();
     assert_eq!(changed.iter().zip(&file).filter(|(a, b)| a != b).count(), 1);
 }
 
@@ -80,10 +82,17 @@ fn a_mistake_names_its_line() {
     let model = samples::skinned();
     let yaml = dump(&model).unwrap();
     for (from, to, says) in [
-        ("flver_dump: 1", "flver_dump: 2", "reads version 1"),
+        ("flver_dump: 2", "flver_dump: 3", "reads versions 1 to 2"),
+        ("flver_dump: 2", "flver_dump: 1", "its version is 2"),
+        ("'textures\\pole_a.tif'", "\"N:\\tex\\new.tif\"", "single quotes"),
+        ("'textures\\pole_a.tif'", "‘pole_a.tif’", "curly"),
+        ("name: 'wood'", "name: #00#blade", "starts a comment"),
+        ("u_tiling: 1", "u_tiling: 7", "7 is no tiling code"),
+        ("material: 1", "material: 2", "no material has index 2"),
+        ("index: 2\n    material", "index: 0\n    material", "not added, copied or reordered"),
         ("name: 'wood'", "nmae: 'wood'", "unknown field `nmae`"),
-        ("name: 'wood'", "name: \"wo\\0od\"", "materials[1].name"),
-        ("'textures\\pole_a.tif'", "\"\\0\"", "materials[1].textures[0].path"),
+        ("name: 'wood'", "name: \"wo\\u0000od\"", "materials[1].name"),
+        ("'textures\\pole_a.tif'", "\"\\u0000\"", "materials[1].textures[0].path"),
         ("name: 'hem'", "name: a: b", "not allowed"),
         ("reference_id: 101", "reference_id: 40000", "i16"),
         ("rotation: [0.0, 0.5, 0.25]", "rotation: [0.0, 0.5]", "length 2"),
@@ -93,8 +102,8 @@ fn a_mistake_names_its_line() {
         ("parent: 1", "parent: 9", "node 9 does not exist"),
         ("parent: -1", "parent: 2", "own ancestor"),
         ("attach_node_index: 2", "attach_node_index: 3", "node 3 does not exist"),
-        ("index: 1", "index: 5", "materials[5] does not exist"),
-        ("index: 2", "index: 1", "only be added at the end"),
+        ("index: 1", "index: 0", "two materials have index 0"),
+        ("index: 2\n    name", "index: 1\n    name", "only be added at the end"),
         ("identifier: 'GX03'", "identifier: 'GX3'", "four bytes"),
         ("emissive:\n            intensity", "translucency:\n            scale", "materials[0].gx_items[1].payload"),
         ("float2: [2.0, 4.0]", "float3: [2.0, 4.0, 1.0]", "entries[2].value"),
@@ -104,6 +113,13 @@ fn a_mistake_names_its_line() {
         assert!(mistake.line == line && mistake.message.contains(says), "{to} on line {line}: {mistake}");
     }
     assert_eq!(edited(&model, "name: 'wood'", "name: '1e60'").unwrap().materials[1].name, "1e60");
+    assert_says(edited(&model, "scale: [1.0, 1.0, 1.0]", "scale: [1.0, .nan, 1.0]"), &["nodes[0]", "finite"]);
+    let disabled =
+        "parent: -1\n    translation: [0, 0, 0]\n    rotation: [0, 0, 0]\n    scale: [1, 1, 1]\n    flags: 1\n";
+    let with_dummy = yaml
+        .replace("dummies:", &format!("  - name: off\n    {disabled}dummies:"))
+        .replace("attach_node_index: 2", "attach_node_index: 3");
+    assert_says(apply(model.clone(), &with_dummy), &["dummies[0].attach_node_index", "node 3 is disabled"]);
     assert!(apply(model, "").is_err());
 }
 
@@ -123,4 +139,131 @@ proptest::proptest! {
         flver::probes::run(&file).unwrap();
         assert!(apply(model.clone(), &dump(&model).unwrap()).unwrap() == file);
     }
+}
+
+/// A dump as the first release printed it: with the bounds of nodes, and with no meshes, identity or last line.
+fn version_1(model: &Model) -> String {
+    let mut document: Value = serde_yaml::from_str(&dump(model).unwrap()).unwrap();
+    document["flver_dump"] = 1.into();
+    for (index, node) in model.nodes.iter().enumerate() {
+        document["nodes"][index]["minimum_bounds"] = serde_yaml::to_value(node.minimum_bounds).unwrap();
+        document["nodes"][index]["maximum_bounds"] = serde_yaml::to_value(node.maximum_bounds).unwrap();
+    }
+    document
+        .as_mapping_mut()
+        .unwrap()
+        .retain(|key, _| !["meshes", "model", "end_of_dump"].contains(&key.as_str().unwrap()));
+    layoutc_files::yaml::print(&document)
+}
+
+/// A dump after a script has changed it.
+fn scripted(yaml: &str, edit: impl FnOnce(&mut Value)) -> String {
+    let mut document: Value = serde_yaml::from_str(yaml).unwrap();
+    edit(&mut document);
+    serde_yaml::to_string(&document).unwrap()
+}
+
+fn list<'v>(document: &'v mut Value, key: &str) -> &'v mut Vec<Value> {
+    document[key].as_sequence_mut().unwrap()
+}
+
+/// Applies a dump, and holds that applying it to the result changes nothing.
+#[track_caller]
+fn applied_twice(model: &Model, yaml: &str) -> (Model, Vec<String>) {
+    let once = apply_named(model.clone(), "", yaml).unwrap();
+    let twice = apply_named(Model::parse(&once.file).unwrap(), "", yaml).unwrap();
+    assert!(twice.file == once.file && twice.changes.is_empty(), "{:?}", twice.changes);
+    (Model::parse(&once.file).unwrap(), once.changes)
+}
+
+fn material_names(model: &Model) -> Vec<&str> {
+    model.meshes.iter().map(|mesh| &*model.materials[mesh.material_index as usize].name).collect()
+}
+
+#[test]
+fn a_dump_of_either_version_gives_the_same_result_a_second_time() {
+    let model = samples::skinned();
+    for yaml in [dump(&model).unwrap(), version_1(&model)] {
+        assert_eq!(applied_twice(&model, &yaml), (model.clone(), Vec::new()));
+        let (swapped, changes) = applied_twice(&model, &scripted(&yaml, |it| list(it, "materials").swap(0, 1)));
+        assert_eq!((material_names(&swapped), &*changes[0]), (vec!["cloth", "wood", "wood"], "materials: reordered"));
+
+        let grown = scripted(&yaml, |document| {
+            for (key, at) in [("materials", 0), ("nodes", 3)] {
+                let mut new = document[key][1].clone();
+                new.as_mapping_mut().unwrap().remove("index");
+                new["name"] = "new".into();
+                list(document, key).insert(at, new);
+            }
+            document["nodes"][1]["translation"][0] = 3.into();
+        });
+        let (grown, _) = applied_twice(&model, &grown);
+        assert_eq!(
+            (material_names(&grown), grown.materials.len(), grown.nodes.len()),
+            (vec!["cloth", "wood", "wood"], 3, 4)
+        );
+    }
+}
+
+#[test]
+fn a_mesh_is_removed_given_another_material_or_made_double_sided() {
+    let model = samples::skinned();
+    let yaml = scripted(&dump(&model).unwrap(), |document| {
+        list(document, "meshes").remove(0);
+        document["materials"][0]["index"] = 7.into();
+        document["meshes"][0]["cull_backfaces"] = false.into();
+        document["meshes"][1]["material"] = 7.into();
+    });
+    let (edited, changes) = applied_twice(&model, &yaml);
+    assert_eq!((material_names(&reread(&edited)), edited.total_face_count), (vec!["wood", "cloth"], 30));
+    assert!(edited.meshes[0].face_sets.iter().all(|set| !set.cull_backfaces));
+    assert_eq!(
+        changes,
+        ["meshes[0] (index 0): removed", "meshes[0].cull_backfaces: true -> false", "meshes[1].material: 1 -> 0"]
+    );
+    assert_says(apply(edited, &dump(&model).unwrap()), &["meshes[0].index", "does not have that mesh"]);
+}
+
+#[test]
+fn another_model_refuses_a_dump_and_the_same_one_takes_further_edits() {
+    let model = samples::plain();
+    let yaml = dump_named(&model, "post").unwrap();
+    let painted = edited(&model, "'wood'", "'paint'").unwrap();
+    let further = yaml.replace("'wood'", "'oak'");
+    assert_eq!(
+        apply_named(painted.clone(), "POST", &further).unwrap().changes,
+        ["materials[0].name: 'paint' -> 'oak'"]
+    );
+    assert_says(apply_named(painted.clone(), "post_1", &further), &["another model, post", "another name"]);
+    assert!(apply_named(model.clone(), "renamed", &further).is_ok());
+    assert_says(apply_named(samples::speedtree(), "post", &yaml), &["another model", "other meshes"]);
+
+    assert!(apply(painted, &version_1(&model)).is_ok());
+    assert_says(
+        apply(samples::speedtree(), &version_1(&samples::skinned()).replace("0.25", "0.5")),
+        &["another model"],
+    );
+    let wider = scripted(&version_1(&model), |document| document["nodes"][0]["maximum_bounds"][0] = 9.into());
+    assert_eq!(applied_twice(&model, &wider).1, ["nodes[0].maximum_bounds: [0.25, 2.0, 0.25] -> [9.0, 2.0, 0.25]"]);
+}
+
+#[test]
+fn a_dump_that_is_cut_short_anywhere_is_refused() {
+    let model = samples::skinned();
+    let yaml = dump(&model).unwrap();
+    for (at, _) in yaml.trim_end().match_indices('\n') {
+        assert!(apply(model.clone(), &yaml[..=at]).is_err(), "{}", &yaml[..at]);
+    }
+    let released = version_1(&model);
+    assert_says(apply(model, &released[..released.find("dummies:").unwrap() + 9]), &["`dummies` has no value"]);
+}
+
+#[test]
+fn a_japanese_name_is_dumped_as_ascii_and_refused_when_it_is_garbled() {
+    let mut model = samples::plain();
+    model.materials[0].name = "火炎壺".into();
+    let escaped = r#""\u706B\u708E\u58FA""#;
+    assert!(dump(&model).unwrap().is_ascii());
+    assert_eq!(edited(&model, escaped, "'火炎壺'").as_ref(), Ok(&model));
+    assert_says(apply(model.clone(), &version_1(&model).replace(escaped, "'τü½τéÄσú║'")), &["line 4", "code page"]);
 }

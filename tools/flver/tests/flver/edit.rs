@@ -336,6 +336,9 @@ fn moving_a_node_keeps_the_bounds_of_what_does_not_move() {
     let (before, mut nodes) = (model.clone(), model.nodes.clone());
     nodes[2].translation[1] += 1.0;
     editor(&mut model).set_nodes(nodes.clone()).unwrap();
+    // The node's own box is in its own space, where the skinned vertices have moved.
+    assert_ne!(model.nodes[2].minimum_bounds, nodes[2].minimum_bounds);
+    nodes[2] = model.nodes[2].clone();
     assert_eq!(model, Model { nodes, ..before });
 }
 

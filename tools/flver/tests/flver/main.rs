@@ -10,8 +10,10 @@ mod faces;
 mod limits;
 mod lod;
 mod materials;
+mod nodes;
 mod probes;
 mod space;
+mod textures;
 mod vertices;
 
 use flver::{
