@@ -87,6 +87,22 @@ impl Document {
         }
     }
 
+    /// Gives the meshes the numbers that they had `before` an edit, so that a mesh or a material that has only moved in
+    /// its list is no change to a mesh. `kept` has each mesh's old index.
+    pub fn renumber_meshes(&mut self, before: &Self, kept: &[usize]) {
+        let [old_names, new_names] =
+            [before, self].map(|it| Vec::from_iter(it.materials.iter().map(|it| it.name.clone())));
+        for (entry, old) in
+            self.meshes.iter_mut().flatten().zip(kept.iter().filter_map(|&it| before.meshes.as_ref()?.get(it)))
+        {
+            entry.index = old.index;
+            let name = old_names.get(old.material);
+            if new_names.get(entry.material) == name && new_names.get(old.material) != name {
+                entry.material = old.material;
+            }
+        }
+    }
+
     /// The dump as it is compared with another. A material is known by its name, since its index follows its position.
     pub fn into_comparable(mut self) -> Value {
         self.materials.iter_mut().for_each(|entry| entry.index = None);

@@ -85,7 +85,7 @@ pub fn apply_named(mut model: Model, name: &str, yaml: &str) -> Result<Applied, 
     let file = file.map_err(located)?;
     let mut after = Document::of(&model);
     after.show_bounds(&model, &document);
-    after.meshes.iter_mut().flatten().zip(kept_meshes).for_each(|(entry, old_index)| entry.index = old_index);
+    after.renumber_meshes(&before, &kept_meshes);
     let changes = yaml::changes(&before.into_comparable(), &after.into_comparable());
     Ok(Applied { file, changes })
 }

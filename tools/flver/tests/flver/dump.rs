@@ -186,7 +186,10 @@ fn a_dump_of_either_version_gives_the_same_result_a_second_time() {
     for yaml in [dump(&model).unwrap(), version_1(&model)] {
         assert_eq!(applied_twice(&model, &yaml), (model.clone(), Vec::new()));
         let (swapped, changes) = applied_twice(&model, &scripted(&yaml, |it| list(it, "materials").swap(0, 1)));
-        assert_eq!((material_names(&swapped), &*changes[0]), (vec!["cloth", "wood", "wood"], "materials: reordered"));
+        assert_eq!(
+            (material_names(&swapped), &*changes.concat()),
+            (vec!["cloth", "wood", "wood"], "materials: reordered")
+        );
 
         let grown = scripted(&yaml, |document| {
             for (key, at) in [("materials", 0), ("nodes", 3)] {
