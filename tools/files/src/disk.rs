@@ -4,7 +4,7 @@ use std::{
     fs::{self, File, Permissions, TryLockError},
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     io::{self, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -56,9 +56,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn replace(target: &Path, bytes: &[u8], permissions: Option<Permissions>) -> Result<()> {
-    // The name is the same for every write to one target, so that each can clean up after a killed one.
-    let name_hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(target.file_name());
-    let staged = target.with_file_name(format!(".layoutc-{name_hash:016x}.partial"));
+    let staged = staging_path(target);
     remove_abandoned(&staged)?;
     let fill = |mut file: &File| {
         // The lock tells other writers that the file is not abandoned. Not every file system has locks.
@@ -77,6 +75,12 @@ fn replace(target: &Path, bytes: &[u8], permissions: Option<Permissions>) -> Res
         }
     };
     Ok(fs::rename(&staged, target).inspect_err(discard)?)
+}
+
+/// The name is the same for every write to one target, so that each can clean up after a killed one.
+fn staging_path(target: &Path) -> PathBuf {
+    let name_hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(target.file_name());
+    target.with_file_name(format!(".layoutc-{name_hash:016x}.partial"))
 }
 
 /// Removes what a killed write left.
@@ -106,4 +110,21 @@ fn stage_unnamed(staged: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::R
 #[cfg(not(target_os = "linux"))]
 fn stage_unnamed(_: &Path, _: impl Fn(&File) -> io::Result<()>) -> io::Result<Option<File>> {
     Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_removes_what_a_killed_one_left_but_not_what_a_running_one_holds() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("out");
+        let running = File::create(staging_path(&target)).unwrap();
+        running.lock().unwrap();
+        assert!(format!("{:#}", write(&target, b"new").unwrap_err()).ends_with("another program is writing it"));
+        drop(running);
+        write(&target, b"new").unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 }

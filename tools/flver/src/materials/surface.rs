@@ -99,12 +99,13 @@ pub struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     /// Picks the base layer (Inferred). Its albedo is the first that the model binds, or else the first that the
-    /// definition names. For each other role, a texture of the albedo's set comes first, as `rock_n` does for `rock_a`.
+    /// definition names, but an overlay comes last. For each other role, a texture of the albedo's set comes first, as
+    /// `rock_n` does for `rock_a`.
     pub fn of(material: &'a Material, definition: Option<&'a Definition>) -> Self {
         let textures = effective_textures(material, definition.into_iter().flat_map(Definition::slots));
         let named = textures.into_iter().filter(|texture| !texture.path.is_empty() && !is_placeholder(texture.path));
         let mut maps = Vec::from_iter(named.filter_map(|texture| Some((Role::of(&texture)?, texture))));
-        maps.sort_by_key(|(_, texture)| texture.source != Some(TextureSource::Model));
+        maps.sort_by_key(|(_, texture)| (is_overlay(texture.path), texture.source != Some(TextureSource::Model)));
         let base_set = maps.iter().find(|(role, _)| *role == Role::Albedo).map(|(_, texture)| set_name(texture.path));
         maps.sort_by_cached_key(|(role, texture)| (*role as u8, Some(set_name(texture.path)) != base_set));
         maps.dedup_by_key(|(role, _)| *role);
@@ -121,6 +122,12 @@ impl<'a> Surface<'a> {
 /// The system's dummy textures stand for an empty slot.
 fn is_placeholder(path: &str) -> bool {
     stem(path).to_lowercase().starts_with("systex_dummy")
+}
+
+/// Whether a texture's name says that it only tints or marks another. Fur has its strands, and so its alpha, in the other.
+fn is_overlay(path: &str) -> bool {
+    let name = stem(path).to_lowercase();
+    ["color", "stencil"].iter().any(|word| name.contains(word))
 }
 
 /// What the textures of one layer share: `rock` for `rock_a.tif`.

@@ -55,6 +55,7 @@ pub fn with_every_map() -> (Model, Textures) {
         "M[AMSN]_al.matxml",
         &[
             ("M_snp_Texture2D_5_NormalMap", "mud_n.tif"),
+            ("M_snp_Texture2D_8_AlbedoMap", "RockColor_a.tif"),
             ("M_snp_Texture2D_7_AlbedoMap_0", "N:\\tex\\Rock_A.tif"),
             ("M_snp_Texture2D_0_NormalMap_4", "rock_n.tga"),
             ("M_snp_Texture2D_1_MetallicMap", "rock_m"),
@@ -62,7 +63,7 @@ pub fn with_every_map() -> (Model, Textures) {
             ("M_snp_Texture2D_3_EmissiveMap", "rock_r.tif"),
         ],
     );
-    model.materials[0].textures[1].scale = [2.0, 4.0];
+    model.materials[0].textures[2].scale = [2.0, 4.0];
     let files = [
         ("ROCK_a", &dds(&[[10, 20, 30, 40]])[..]),
         ("rock_n.dds", &dds(&[[128, 128, 255, 0], [255, 128, 0, 0], [128, 0, 64, 0]])),
