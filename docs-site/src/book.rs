@@ -10,6 +10,7 @@ use layoutc_spec::{ExprKind, FieldId, Format, Question, RecordId, Test};
 use crate::chapter::Chapter;
 use crate::html::Html;
 use crate::provenance::provenance;
+use crate::resolver::Resolver;
 use crate::samples::{Example, Sample, examples};
 use crate::url;
 
@@ -17,6 +18,7 @@ use crate::url;
 pub struct Book<'a> {
     pub format: &'a Format,
     pub report: &'a Report,
+    pub resolver: &'a Resolver<'a>,
     pub assessment: Assessment,
     pub fingerprints: Fingerprints<'a>,
     pub examples: Vec<Example<'a>>,
@@ -32,7 +34,7 @@ pub struct Book<'a> {
 }
 
 impl<'a> Book<'a> {
-    pub fn new(format: &'a Format, report: &'a Report, samples: &'a [Sample]) -> Self {
+    pub fn new(format: &'a Format, report: &'a Report, samples: &'a [Sample], resolver: &'a Resolver<'a>) -> Self {
         let reader = Reader::new(format);
         let chapters = format.pages.iter().map(|page| {
             let pieces = reader.parse(&page.text, Some(&page.name)).pieces;
@@ -46,6 +48,7 @@ impl<'a> Book<'a> {
         Self {
             format,
             report,
+            resolver,
             assessment,
             fingerprints: Fingerprints::new(format),
             examples: examples(format, samples),
@@ -90,6 +93,11 @@ impl<'a> Book<'a> {
     pub fn member_link(&self, id: RecordId, name: &str, from: Option<RecordId>) -> Html {
         let shown = if from == Some(id) { name.to_owned() } else { format!("{}.{name}", self.format[id].name) };
         code_link(&url::member(self.format, id, name), &shown)
+    }
+
+    /// Whether the site has layoutc's guide, so that pages may link to it.
+    pub fn has_guide(&self) -> bool {
+        self.resolver.wiki.title.is_none()
     }
 
     pub fn provenance(&self) -> String {

@@ -14,10 +14,14 @@ mod page;
 mod pages;
 mod provenance;
 mod rating;
+mod read;
+mod resolver;
 mod samples;
 mod search;
+mod standalone;
 mod templates;
 mod url;
+mod wiki;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -25,29 +29,39 @@ use std::collections::BTreeMap;
 use layoutc_census::Report;
 use layoutc_spec::Format;
 
-pub use provenance::provenance;
+pub use provenance::{Unreadable, provenance};
 pub use samples::Sample;
+pub use wiki::Wiki;
 
 use book::Book;
 use frame::Frame;
 use page::Page;
+use resolver::Resolver;
 
 /// The content of each file of a site, by its path with forward slashes. `index.html` is the front page.
 pub type Site = BTreeMap<String, Vec<u8>>;
 
 /// The site of some formats, with the evidence of `report` and example bytes from `samples`.
 pub fn generate(formats: &[Format], report: &Report, samples: &[Sample]) -> Site {
-    let mut books: Vec<_> = formats.iter().map(|format| Book::new(format, report, samples)).collect();
+    generate_wiki(formats, report, samples, &Wiki::default())
+}
+
+/// The same as [`generate`], with the title, the pages and the images of `wiki`.
+pub fn generate_wiki(formats: &[Format], report: &Report, samples: &[Sample], wiki: &Wiki) -> Site {
+    let resolver = Resolver::new(formats, wiki);
+    let mut books: Vec<_> = formats.iter().map(|format| Book::new(format, report, samples, &resolver)).collect();
     // The largest format is most likely the one that readers come for.
     books.sort_by_key(|book| Reverse(book.format.records.len()));
-    let guide = pages::guide();
-    let frame = Frame { books: &books, guide: &guide };
-    let mut site: Site = templates::assets().collect();
+    let folders = pages::standalone(&resolver);
+    let frame = Frame { title: wiki.title.as_deref(), books: &books, folders: &folders };
+    let mut site: Site = templates::assets().chain(wiki.files()).collect();
     let mut index = search::Index::default();
 
-    site.extend(frame.home(&pages::home(&books, report, &guide)));
-    site.extend(frame.guide());
-    index.add(url::GUIDE, "Guide", guide.iter().flat_map(Page::search_entries));
+    site.extend(frame.standalone("", &[pages::home(&books, report, &folders, frame.title)]));
+    for folder in &folders {
+        site.extend(frame.standalone(folder.path, &folder.pages));
+        index.add(folder.path, folder.title, folder.pages.iter().flat_map(Page::search_entries));
+    }
     for book in &books {
         let groups = pages::of_format(book);
         site.extend(frame.format(book, &groups));

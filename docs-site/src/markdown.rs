@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use layoutc_spec::prose::{Block, Heading, Mark, Piece, Target};
+use layoutc_spec::prose::{Block, Heading, Mark, Piece, Resource, Target};
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use crate::book::Book;
 use crate::chapter::Chapter;
 use crate::html::Html;
+use crate::resolver::Resolver;
 use crate::{rating, url};
 
 /// What the links and directives of some prose refer to.
@@ -15,8 +16,8 @@ use crate::{rating, url};
 pub enum Context<'a> {
     /// The prose belongs to a format. `card` renders an item that a page embeds.
     Format { book: &'a Book<'a>, card: fn(&Book, Block) -> Html },
-    /// The prose belongs to no format, so its links are already URLs.
-    Standalone,
+    /// The prose belongs to no format.
+    Standalone(&'a Resolver<'a>),
 }
 
 /// Renders a `doc` or a `says` as paragraphs.
@@ -40,6 +41,8 @@ struct Writer<'a> {
     headings_seen: usize,
     /// The closing tags of the open heading. A heading is itself a link, so links inside it are dropped.
     heading_end: Option<Html>,
+    /// The tag that ends each open link or image. One that leads nowhere in this site is plain text, and has none.
+    link_ends: Vec<Option<TagEnd>>,
     /// Where in `events` the words start that the next mark is about.
     sentence: usize,
     /// How many emphases and links are open.
@@ -56,6 +59,7 @@ impl<'a> Writer<'a> {
             shown: HashSet::new(),
             headings_seen: 0,
             heading_end: None,
+            link_ends: Vec::new(),
             sentence: 0,
             depth: 0,
         }
@@ -67,7 +71,7 @@ impl<'a> Writer<'a> {
                 (Piece::Markdown(event), _) => self.event(event),
                 (Piece::Link(_) | Piece::LinkEnd, _) if self.heading_end.is_some() => {}
                 (Piece::Link(target), _) => self.link(target),
-                (Piece::LinkEnd, _) => self.event(&Event::End(TagEnd::Link)),
+                (Piece::LinkEnd, _) => self.end_link(),
                 (Piece::Mark(_), Context::Format { book, .. }) => {
                     let (marks, after) = leading_marks(pieces);
                     self.marks(book, &marks);
@@ -81,7 +85,7 @@ impl<'a> Writer<'a> {
                     let anchor = url::anchor(book.format, *block);
                     self.markup(html!(r##"<p>See <a href="#{0}"><code>{0}</code></a> above.</p>"##, anchor));
                 }
-                (Piece::Mark(_) | Piece::Block(_), Context::Standalone) => {}
+                (Piece::Mark(_) | Piece::Block(_), Context::Standalone(_)) => {}
             }
             pieces = rest;
         }
@@ -95,17 +99,34 @@ impl<'a> Writer<'a> {
     }
 
     fn link(&mut self, target: &Target) {
-        let url = match (self.context, target) {
-            (Context::Format { book, .. }, _) => url::target(book.format, target, self.embedded),
-            (Context::Standalone, Target::External(url)) => url.clone(),
-            (Context::Standalone, _) => String::new(),
-        };
-        self.event(&Event::Start(Tag::Link {
-            link_type: LinkType::Inline,
-            dest_url: url.into(),
-            title: "".into(),
-            id: "".into(),
-        }));
+        let tag = self.url(target).map(|url| match target {
+            Target::Resource(Resource::Image(_)) => {
+                Tag::Image { link_type: LinkType::Inline, dest_url: url.into(), title: "".into(), id: "".into() }
+            }
+            _ => Tag::Link { link_type: LinkType::Inline, dest_url: url.into(), title: "".into(), id: "".into() },
+        });
+        self.link_ends.push(tag.as_ref().map(Tag::to_end));
+        if let Some(tag) = tag {
+            self.event(&Event::Start(tag));
+        }
+    }
+
+    fn end_link(&mut self) {
+        if let Some(end) = self.link_ends.pop().flatten() {
+            self.event(&Event::End(end));
+        }
+    }
+
+    fn url(&self, target: &Target) -> Option<String> {
+        match (self.context, target) {
+            (_, Target::External(url)) => Some(url.clone()),
+            (Context::Format { book, .. }, Target::Resource(resource)) => {
+                book.resolver.url(resource, Some(book.format)).ok()?
+            }
+            (Context::Format { book, .. }, _) => Some(url::target(book.format, target, self.embedded)),
+            (Context::Standalone(resolver), Target::Resource(resource)) => resolver.url(resource, None).ok()?,
+            (Context::Standalone(_), _) => None,
+        }
     }
 
     fn event(&mut self, event: &Event<'a>) {
@@ -121,8 +142,12 @@ impl<'a> Writer<'a> {
             _ => self.events.push(event.clone()),
         }
         match event {
-            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. }) => self.depth += 1,
-            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link) => self.depth -= 1,
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. } | Tag::Image { .. }) => {
+                self.depth += 1
+            }
+            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image) => {
+                self.depth -= 1
+            }
             Event::Start(_) | Event::End(_) | Event::Rule => self.sentence = self.events.len(),
             _ => {}
         }

@@ -27,6 +27,14 @@ pub struct MenuGroup {
     pub pages: Vec<Page>,
 }
 
+/// A folder of pages that belong to no format.
+pub struct PageFolder {
+    pub path: &'static str,
+    /// The heading of the pages in the menu and on the front page.
+    pub title: &'static str,
+    pub pages: Vec<Page>,
+}
+
 impl Page {
     pub fn new(file: &str, title: &str, template: &str, content: Value) -> Self {
         let entries = vec![Entry::new("page", title, String::new(), file.to_owned())];

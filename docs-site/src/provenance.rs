@@ -1,6 +1,6 @@
 //! Words for the files that a measurement comes from.
 
-use layoutc_census::{Origin, Report, Set, counted};
+use layoutc_census::{Fault, Origin, Report, Set, counted, printable};
 use layoutc_spec::Format;
 
 /// What a report's measurements of a format rest on. It leads with the retail files of the games that levels are about.
@@ -39,5 +39,33 @@ pub fn not_evidence(origin: Origin) -> &'static str {
         Origin::Retail => "retail files of other games",
         Origin::Unverified => "unverified files",
         Origin::Synthetic => "synthetic files",
+    }
+}
+
+/// The retail files that a format refuses. They give no cases, so without a notice its figures would look sound.
+pub struct Unreadable<'a> {
+    faults: Vec<&'a Fault>,
+    /// Whether the report lists only some of the unreadable retail files.
+    is_partial: bool,
+}
+
+impl<'a> Unreadable<'a> {
+    /// `None` if the report lists no such file.
+    pub fn of(format: &Format, report: &'a Report) -> Option<Self> {
+        let prefix = format!("{}: ", format.name);
+        let retail = || report.unreadable.listed.iter().filter(|fault| fault.origin == Origin::Retail);
+        let faults: Vec<_> = retail().filter(|fault| fault.error.starts_with(&prefix)).collect();
+        (!faults.is_empty()).then(|| Self { faults, is_partial: (retail().count() as u64) < report.unreadable.retail })
+    }
+
+    /// A sentence that says how many files there are.
+    pub fn summary(&self) -> String {
+        let bound = if self.is_partial { "at least " } else { "" };
+        format!("The census could not read {bound}{} of this format.", counted(self.faults.len() as u64, "retail file"))
+    }
+
+    /// Each file's name and its error.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.faults.iter().map(|fault| printable(&format!("{}: {}", fault.location, fault.error)))
     }
 }

@@ -1,12 +1,13 @@
 //! The index that the search box reads.
 
 use layoutc_spec::prose::{self, Block, Piece};
-use layoutc_spec::{EnumId, Format, RecordId};
+use layoutc_spec::{Element, EnumId, Format, Literal, RecordId, Role, Test};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::Serialize;
 
 use crate::chapter::Chapter;
 use crate::items::field::type_name;
+use crate::items::vocabulary::mask;
 use crate::{rating, url};
 
 /// One result that a search can give.
@@ -17,12 +18,19 @@ pub struct Entry {
     text: String,
     href: String,
     group: String,
+    /// The offset of a field, or the value of a name. It is in decimal text, since JSON's numbers have only 53 bits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<String>,
 }
 
 impl Entry {
     /// `href` is relative to the folder of the page.
     pub fn new(kind: &'static str, title: &str, text: String, href: String) -> Self {
-        Self { kind, title: title.to_owned(), text, href, group: String::new() }
+        Self { kind, title: title.to_owned(), text, href, group: String::new(), number: None }
+    }
+
+    fn with_number(self, number: Option<impl ToString>) -> Self {
+        Self { number: number.map(|number| number.to_string()), ..self }
     }
 
     pub fn text(&self) -> &str {
@@ -37,7 +45,7 @@ impl Index {
     /// Adds the records, values and claims of a format.
     pub fn add_items(&mut self, format: &Format) {
         let records = format.record_ids().flat_map(|id| record(format, id));
-        self.add(&url::folder(format), &format.name, records.chain(vocabulary(format)));
+        self.add(&url::folder(format), &format.name, records.chain(vocabulary(format)).chain(statements(format)));
     }
 
     /// Adds entries whose links are relative to `folder`. Results show `group` beside their titles.
@@ -47,7 +55,7 @@ impl Index {
     }
 
     pub fn script(&self) -> Vec<u8> {
-        format!("const searchIndex = {};\n", serde_json::json!(self.0)).into_bytes()
+        format!("globalThis.searchIndex = {};\n", serde_json::json!(self.0)).into_bytes()
     }
 }
 
@@ -77,6 +85,12 @@ pub fn sections(chapter: &Chapter) -> Vec<Entry> {
     entries
 }
 
+/// The words of some notes, on one line.
+fn words<'a>(format: &Format, notes: impl IntoIterator<Item = &'a String>) -> String {
+    let texts = notes.into_iter().filter(|note| !note.is_empty()).map(|note| prose::text(format, note));
+    texts.collect::<Vec<_>>().join(" ")
+}
+
 fn record(format: &Format, id: RecordId) -> Vec<Entry> {
     let record = &format[id];
     let member = |kind, name: &str, text| {
@@ -84,51 +98,90 @@ fn record(format: &Format, id: RecordId) -> Vec<Entry> {
     };
     let fields = record.fields.iter().map(|field| {
         let offset = field.offset.map(|offset| format!("{offset:#04X} · ")).unwrap_or_default();
-        let ty = type_name(field);
-        member(
-            "field",
-            &field.name,
-            format!("{offset}{ty} · {}. {}", rating::label(field.rating.level), prose::text(format, &field.doc)),
-        )
+        let level = rating::label(field.rating.level);
+        let mut text = format!("{offset}{} · {level}. {}", type_name(field), words(format, [&field.doc]));
+        if let Role::Constant(value) = &field.role {
+            text += &format!(" = {}", prose::spell(value));
+        }
+        member("field", &field.name, text).with_number(field.offset)
     });
-    let links = record.links.iter().map(|link| member("link", &link.name, prose::text(format, &link.doc)));
+    let links = record.links.iter().map(|link| {
+        let cases = if let Element::Union(cases) = &link.element { &cases[..] } else { &[] };
+        let notes = [&link.doc].into_iter().chain(cases.iter().flat_map(|case| [&case.name, &case.doc]));
+        member("link", &link.name, words(format, notes))
+    });
     let lets = record
         .lets
         .iter()
-        .map(|named| member("rule", &named.name, format!("{} {}", prose::text(format, &named.doc), named.value.text)));
-    let own = Entry::new("record", &record.name, prose::text(format, &record.doc), url::record(format, id));
+        .map(|named| member("rule", &named.name, format!("{} {}", words(format, [&named.doc]), named.value.text)));
+    let notes = [&record.doc].into_iter().chain(record.refusals.iter().map(|refusal| &refusal.says));
+    let own = Entry::new("record", &record.name, words(format, notes), url::record(format, id));
     [own].into_iter().chain(fields).chain(links).chain(lets).collect()
 }
 
+/// The entries of enums, tables, encodings and constants.
 fn vocabulary(format: &Format) -> Vec<Entry> {
-    let text = |doc: &str| prose::text(format, doc);
-    let item = |kind, block, name: &str, doc: &str| Entry::new(kind, name, text(doc), url::item(format, block));
+    let item = |kind, block, name: &str, doc| Entry::new(kind, name, words(format, [doc]), url::item(format, block));
+    // Rows have no names, and are numbered from 1 on the page.
+    let row = |table: &Entry, index: usize, text: String| {
+        Entry::new("row", &format!("{} #{}", table.title, index + 1), text, format!("{}.{}", table.href, index + 1))
+    };
     let mut entries = Vec::new();
     for (index, names) in format.enums.iter().enumerate() {
         let own = item("enum", Block::Enum(EnumId(index)), &names.name, &names.doc);
         entries.extend(names.values.iter().map(|value| {
-            let words = format!("{0} · {0:#04X} · {1} {2}", value.value, value.label, text(&value.doc));
-            Entry::new(
-                "value",
-                &format!("{}.{}", names.name, value.name),
-                words,
-                format!("{}.{}", own.href, value.name),
-            )
+            let mask = mask(names, value);
+            let text = format!("{} · {mask:#04X} · {} {}", value.value, value.label, words(format, [&value.doc]));
+            let href = format!("{}.{}", own.href, value.name);
+            Entry::new("value", &format!("{}.{}", names.name, value.name), text, href).with_number(Some(mask))
         }));
         entries.push(own);
     }
     for (index, table) in format.tables.iter().enumerate() {
-        let mut entry = item("table", Block::Table(index), &table.name, &table.doc);
-        entry.text.extend(table.rows.iter().flat_map(|row| &row.cells).map(|cell| format!(" {}", prose::spell(cell))));
-        entries.push(entry);
+        let own = item("table", Block::Table(index), &table.name, &table.doc);
+        entries.extend(table.rows.iter().enumerate().map(|(index, line)| {
+            let cells: Vec<_> = line.cells.iter().map(prose::spell).chain([words(format, [&line.doc])]).collect();
+            row(&own, index, cells.join(" "))
+        }));
+        entries.push(own);
     }
-    let encodings = format.encodings.iter().enumerate();
-    entries.extend(encodings.map(|(index, set)| item("encodings", Block::Encodings(index), &set.name, &set.doc)));
-    let claims = format.claims.iter().enumerate();
-    entries.extend(claims.map(|(index, claim)| item("claim", Block::Claim(index), &claim.name, &claim.says)));
+    for (index, set) in format.encodings.iter().enumerate() {
+        let own = item("encodings", Block::Encodings(index), &set.name, &set.doc);
+        entries.extend(set.rows.iter().enumerate().map(|(index, line)| {
+            let keys: Vec<_> = set.values(format, line).into_iter().flatten().map(|value| &*value.label).collect();
+            row(&own, index, format!("{} · {}. {}", keys.join(", "), line.stored_type(), words(format, [&line.doc])))
+        }));
+        entries.push(own);
+    }
     entries.extend(format.constants.iter().enumerate().map(|(index, constant)| {
-        let words = format!("{} · {}", prose::spell(&constant.value), text(&constant.doc));
-        Entry::new("constant", &constant.name, words, url::target(format, &prose::Target::Constant(index), &[]))
+        let text = format!("{} · {}", prose::spell(&constant.value), words(format, [&constant.doc]));
+        let href = url::target(format, &prose::Target::Constant(index), &[]);
+        let number = if let Literal::Int(number) = constant.value { Some(number) } else { None };
+        Entry::new("constant", &constant.name, text, href).with_number(number)
     }));
     entries
+}
+
+/// The entries of claims, questions, sources, the layout and the format itself.
+fn statements(format: &Format) -> Vec<Entry> {
+    let claims = format.claims.iter().enumerate().map(|(index, claim)| {
+        let rests_on = if let Test::Uncheckable(rests_on) = &claim.test { Some(rests_on) } else { None };
+        let text = words(format, [&claim.says, &claim.doc].into_iter().chain(rests_on));
+        Entry::new("claim", &claim.name, text, url::item(format, Block::Claim(index)))
+    });
+    let questions = format.questions.iter().map(|open| {
+        Entry::new("question", &open.name, words(format, [&open.asks, &open.settled_by]), url::question(open))
+    });
+    let sources = format.sources.iter().map(|(id, source)| {
+        Entry::new("source", &source.name, words(format, [&source.doc]), format!("{}#source:{id}", url::OVERVIEW))
+    });
+    let sections = format.layout.sections.iter().flat_map(|section| [&section.name, &section.doc]);
+    let layout = words(format, [&format.layout.doc].into_iter().chain(sections));
+    let contribute = format!("{}#contribute-a-census", url::UNKNOWNS);
+    let whole = [
+        Entry::new("layout", "File layout", layout, url::item(format, Block::Layout)),
+        Entry::new("format", &format.title, words(format, [&format.doc]), url::OVERVIEW.into()),
+        Entry::new("section", "Contribute a census", words(format, [&format.contribute]), contribute),
+    ];
+    claims.chain(questions).chain(sources).chain(whole).collect()
 }

@@ -4,6 +4,7 @@ use layoutc_spec::prose::{Block, Target};
 use layoutc_spec::{Format, Origin, Question, RecordId};
 
 pub const GUIDE: &str = "guide/";
+pub const PAGES: &str = "pages/";
 pub const OVERVIEW: &str = "index.html";
 pub const STRUCTURE: &str = "structure.html";
 pub const VALUES: &str = "values.html";
@@ -14,6 +15,11 @@ pub const UNKNOWNS: &str = "unknowns.html";
 fn portable(name: &str) -> String {
     let keep = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
     name.bytes().map(|byte| if keep(byte) { char::from(byte).into() } else { format!("~{byte:02X}") }).collect()
+}
+
+/// The way from a folder of the site back to its top.
+pub fn root(folder: &str) -> String {
+    "../".repeat(folder.matches('/').count())
 }
 
 pub fn folder(format: &Format) -> String {
@@ -92,5 +98,6 @@ pub fn target(format: &Format, target: &Target, embedded: &[Block]) -> String {
         Target::Page(index, None) => page(&format.pages[*index].name),
         Target::Page(index, Some(heading)) => format!("{}#{heading}", page(&format.pages[*index].name)),
         Target::External(url) => url.clone(),
+        Target::Resource(_) => unreachable!("a resource is outside the format, and only the resolver has its URL"),
     }
 }

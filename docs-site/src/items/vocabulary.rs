@@ -1,7 +1,7 @@
 //! Enums, constants, tables and encodings.
 
 use layoutc_spec::prose::{Block, spell};
-use layoutc_spec::{ColumnType, EnumId, EnumValue, Factor, Rating};
+use layoutc_spec::{ColumnType, Enum, EnumId, EnumValue, Factor, Rating};
 use tera::Value;
 
 use super::card::Card;
@@ -11,12 +11,17 @@ use crate::book::Book;
 use crate::html::{Html, list};
 use crate::{markdown, rating, templates, url};
 
+/// The bits of a value, as many as its enum's type has.
+pub fn mask(names: &Enum, value: &EnumValue) -> u64 {
+    value.value as u64 & u64::MAX >> (64 - names.ty.size() * 8)
+}
+
 pub fn enumeration(book: &Book, id: EnumId) -> Html {
     let format = book.format;
     let names = &book.format[id];
     let anchor = url::anchor(format, Block::Enum(id));
     let values = names.values.iter().map(|value| {
-        let mask = value.value as u64 & u64::MAX >> (64 - names.ty.size() * 8);
+        let mask = mask(names, value);
         let cells = match names.bits {
             true => vec![html!("{}", format!("{mask:#0digits$X}", digits = names.ty.size() as usize * 2 + 2))],
             false => vec![html!("{}", value.value), html!("{}", format!("{mask:#04X}"))],

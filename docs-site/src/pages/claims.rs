@@ -40,7 +40,7 @@ pub fn page(book: &Book) -> Page {
     });
     let content = object! {
         provenance: book.provenance(), disputed: list(disputed), left_out: list(left_out),
-        rises: list(rises), records: list(records),
+        has_guide: book.has_guide(), rises: list(rises), records: list(records),
         counts: list(counts.into_iter().map(|(verdict, count)| object! { verdict: evidence::verdict(verdict), count })),
     };
     Page::new(url::CLAIMS, "Claims and evidence", "claims.html", content)

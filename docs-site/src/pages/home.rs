@@ -6,13 +6,13 @@ use layoutc_spec::{Level, prose};
 use crate::book::Book;
 use crate::html::list;
 use crate::items::coverage::Coverage;
-use crate::page::Page;
+use crate::page::{Page, PageFolder};
 use crate::{rating, url};
 
 /// The most unreadable files that are named.
 const FAULTS: usize = 20;
 
-pub fn home(books: &[Book], report: &Report, guide: &[Page]) -> Page {
+pub fn home(books: &[Book], report: &Report, folders: &[PageFolder], title: Option<&str>) -> Page {
     let formats = books.iter().map(|book| {
         let format = book.format;
         object! {
@@ -26,9 +26,14 @@ pub fn home(books: &[Book], report: &Report, guide: &[Page]) -> Page {
         object! { file: printable(&fault.location.to_string()), origin: fault.origin.name(), error: printable(&fault.error) }
     });
     let more = report.unreadable.count.saturating_sub(faults.len() as u64);
+    let folders = folders.iter().map(|folder| {
+        // The guide's first page only lists the others.
+        let pages = folder.pages.iter().skip(usize::from(folder.path == url::GUIDE));
+        object! { title: folder.title, tiles: list(pages.map(|page| page.tile(folder.path))) }
+    });
     let content = object! {
         formats: list(formats), levels: list(levels), faults: list(faults), more: (more > 0).then(|| thousands(more)),
-        guide: list(guide.iter().skip(1).map(|page| page.tile(url::GUIDE))),
+        folders: list(folders), title,
     };
     Page::new("index.html", "Formats", "home.html", content)
 }

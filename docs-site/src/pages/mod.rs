@@ -1,16 +1,16 @@
 //! The pages, without their frame.
 
 mod claims;
-mod guide;
 mod home;
 mod listing;
 mod overview;
 mod record;
 mod reference;
+mod standalone;
 mod unknowns;
 
-pub use guide::guide;
 pub use home::home;
+pub use standalone::standalone;
 
 use crate::book::Book;
 use crate::items;

@@ -38,5 +38,9 @@ pub fn page(book: &Book, chapters: &[Page]) -> Page {
         bar: coverage.bar(), total: thousands(coverage.total()), levels: list(levels), records: list(records),
         chapters: list(chapters.iter().map(|page| page.tile(""))), sets: list(sets), sources: list(sources),
     };
-    Page { title: "Summary".into(), ..Page::new(url::OVERVIEW, &format.title, "overview.html", content) }
+    Page {
+        title: "Summary".into(),
+        entries: Vec::new(),
+        ..Page::new(url::OVERVIEW, &format.title, "overview.html", content)
+    }
 }

@@ -15,6 +15,7 @@ pub fn structure(book: &Book) -> Page {
     let has_text =
         format.records.iter().flat_map(|record| &record.links).any(|link| link.element == Element::Text(None));
     let content = object! {
+        has_guide: book.has_guide(),
         root_record: book.record_link(format.root),
         magic: format.magic().map(|(at, bytes)| html!("{} at offset {}", literal(&Literal::Bytes(bytes.to_vec())), at)),
         byte_order: choice(book, &format.big_endian, |big| if *big { "big-endian" } else { "little-endian" }),

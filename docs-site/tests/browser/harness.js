@@ -1,18 +1,26 @@
 // What the tests share. LAYOUTC is the command; SITE is a site built from the bundled schemas.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import path from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const candidates = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-assert(executablePath, "chromium is not on the PATH, and CHROMIUM is not set");
-const browser = await chromium.launch({ executablePath });
+// The program that an environment variable names, or else the first of some names that is on the PATH.
+export function findProgram(variable, ...names) {
+  const candidates = names.flatMap((name) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)));
+  const program = process.env[variable] ?? candidates.find(existsSync);
+  assert(program, `${names[0]} is not on the PATH, and ${variable} is not set`);
+  return program;
+}
+
+// Readers' browsers have the back/forward cache, which Playwright turns off by default.
+const browser = await chromium.launch({ executablePath: findProgram("CHROMIUM", "chromium"), ignoreDefaultArgs: ["--disable-back-forward-cache"] });
 after(() => browser.close());
 
-export const PHONE = { viewport: { width: 375, height: 740 } };
+export const PHONE = { viewport: { width: 390, height: 740 } };
 export const DESKTOP = { viewport: { width: 1500, height: 900 } };
 
 export const address = (file) => `${pathToFileURL(process.env.SITE)}/${file}`;
@@ -33,4 +41,22 @@ export async function open(t, url, options = DESKTOP, within = address("")) {
   });
   await page.goto(url);
   return page;
+}
+
+// Serves SITE under a sub-path, and gives its address. `replace` may give other content for a file.
+export async function host(replace = () => undefined) {
+  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+  const server = createServer(async ({ url }, response) => {
+    const name = url.replace("/a/b/", "").split("?")[0];
+    const body = replace(name) ?? (await readFile(path.join(process.env.SITE, name)).catch(() => null));
+    response.writeHead(body ? 200 : 404, { "content-type": types[path.extname(name)] ?? "font/woff2" }).end(body);
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  server.unref();
+  return `http://127.0.0.1:${server.address().port}/a/b/`;
+}
+
+export async function openHosted(t, file, options = DESKTOP, replace = undefined) {
+  const root = await host(replace);
+  return open(t, root + file, options, root);
 }

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { readFile, readdir } from "node:fs/promises";
-import { createServer } from "node:http";
+import { readdir } from "node:fs/promises";
 import path from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
-import { DESKTOP, PHONE, address, open } from "./harness.js";
+import { DESKTOP, PHONE, address, open, openHosted } from "./harness.js";
 
 const HEADER = "formats/flver2/record-header.html";
 const row = (page, field) => page.locator(`[id="field:header.${field}"]`);
@@ -45,6 +44,98 @@ test("search finds offsets and prose, and says when it finds nothing", async (t)
   assert.equal(await page.locator("#uiFound").textContent(), "No results");
   await page.keyboard.press("Escape");
   assert(await page.getByRole("dialog").isHidden());
+});
+
+test("search finds the notes of claims and encodings, and numbers in any spelling", async (t) => {
+  const page = await open(t, address(HEADER));
+  await page.keyboard.press("/");
+  await page.getByText("Type a name").waitFor();
+  const search = async (words) => {
+    await page.getByRole("combobox", { name: "Search" }).fill(words);
+    return page.getByRole("option").and(page.locator("a")).evaluateAll((rows) => rows.map((row) => row.hash));
+  };
+  assert((await search("waterfall")).some((hash) => hash.startsWith("#claim:")));
+  assert((await search("pivot")).some((hash) => hash.startsWith("#encodings:")));
+  for (const words of ["header 0xC", "header 0x0000000c", "header 12"]) assert.equal((await search(words))[0], "#field:header.data_offset");
+  const fields = (await search("mesh 0x4")).filter((hash) => hash.startsWith("#field:mesh."));
+  assert.deepEqual(fields, ["#field:mesh.material_index"]);
+  const [mask] = await search("0x04000000");
+  assert.match(mask, /^#enum:/);
+  assert.equal((await search("67,108,864"))[0], mask);
+});
+
+test("search says when its index does not load, and tries again", async (t) => {
+  let isDown = true;
+  const page = await openHosted(t, HEADER, DESKTOP, (name) => (isDown && name.includes("search-index") ? " " : undefined));
+  await page.keyboard.press("/");
+  await page.getByText("could not be loaded").waitFor();
+  isDown = false;
+  await page.keyboard.type("mesh");
+  await page.getByRole("option", { name: /^mesh flver2/ }).waitFor();
+});
+
+test("Back keeps the filter and the theme that were chosen on a later page", async (t) => {
+  const page = await openHosted(t, HEADER, { ...DESKTOP, colorScheme: "light" });
+  // Playwright loses track of a page that comes out of the cache, so the page reports on itself.
+  await page.evaluate(() => addEventListener("pageshow", ({ persisted }) => setTimeout(() => {
+    const isHidden = document.getElementById("field:header.magic").hidden;
+    fetch(`../../index.html?${new URLSearchParams({ persisted, isHidden, theme: document.documentElement.dataset.theme })}`);
+  })));
+  await page.locator("#uiMenu").getByRole("link", { name: "mesh", exact: true }).click();
+  await page.waitForURL(/record-mesh/);
+  await page.getByRole("button", { name: "Unknown" }).click();
+  await page.getByRole("button", { name: /light and dark/ }).click();
+  const report = page.waitForRequest(/persisted/);
+  await page.evaluate(() => setTimeout(() => history.back()));
+  assert.equal(new URL((await report).url()).search, "?persisted=true&isHidden=true&theme=dark");
+});
+
+test("a filter is explained in view, wherever a link leads", async (t) => {
+  const page = await open(t, address(HEADER), PHONE);
+  const notice = page.locator("#uiFilterNotice");
+  assert(await notice.isHidden());
+  await page.getByRole("button", { name: "Unknown" }).click();
+  assert.match(await notice.textContent(), /Showing only Unknown: \d+ hidden\./);
+  await page.goto(address("formats/flver2/record-node.html"));
+  assert.match(await notice.textContent(), /nothing on this page matches/);
+  for (const [file, words] of [[`${HEADER}#field:header.texture_count`, /shown anyway/], ["formats/flver2/page-gx.html#gxmd", /\d+ faded/]]) {
+    await page.goto(address(file));
+    await page.waitForFunction(() => {
+      const [notice, target] = ["#uiFilterNotice", ":target"].map((name) => document.querySelector(name).getBoundingClientRect());
+      return notice.top > 0 && notice.bottom <= target.top && target.top < innerHeight;
+    });
+    assert.match(await notice.textContent(), words);
+  }
+});
+
+test("no label of a grid and no verdict is cut off", async (t) => {
+  for (const options of [PHONE, { viewport: { width: 800, height: 900 } }, DESKTOP]) {
+    const page = await open(t, address("index.html"), options);
+    for (const file of [HEADER, "formats/flver2/record-mesh.html", "formats/flver2/claims.html"]) {
+      await page.goto(address(file));
+      const cut = await page.evaluate(async () => {
+        for (const details of document.querySelectorAll("main details")) details.open = true;
+        await document.fonts.ready;
+        const labels = [...document.querySelectorAll(".cell span")].filter((label) => label.checkVisibility({ opacityProperty: true }));
+        const overflows = (box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2;
+        const tables = [...document.querySelectorAll(".scroll:has(.verdict)")];
+        return [...labels, ...tables].filter(overflows).map((box) => box.textContent);
+      });
+      assert.deepEqual(cut, [], `${file} at ${options.viewport.width}`);
+    }
+  }
+});
+
+test("a tap beside the menu closes it and follows no link", async (t) => {
+  for (const javaScriptEnabled of [true, false]) {
+    const page = await open(t, address("index.html"), { ...PHONE, hasTouch: true, javaScriptEnabled });
+    const tile = await page.locator(".tiles a").first().boundingBox();
+    await page.getByRole("button", { name: "Menu", exact: true }).tap();
+    await page.touchscreen.tap(tile.x + tile.width - 10, tile.y + 20);
+    await page.locator("#uiMenu").waitFor({ state: "hidden" });
+    await page.getByRole("button", { name: "Menu", exact: true }).tap();
+    assert.equal(page.url(), address("index.html"));
+  }
 });
 
 test("the level filter hides rows, fades cells and holds on the next page", async (t) => {
@@ -98,24 +189,17 @@ test("a phone with no JavaScript has the menu, the tables and the evidence", asy
   assert(await page.getByRole("button", { name: "Search" }).isHidden());
   await row(page, "version").locator("summary").click();
   assert(await row(page, "version").locator(".histogram").first().isVisible());
-  await page.getByRole("button", { name: "Menu" }).click();
+  await page.getByRole("button", { name: "Menu", exact: true }).click();
   await page.locator("#uiMenu").getByRole("link", { name: "mesh", exact: true }).click();
   assert.equal(await page.locator("h1").textContent(), "mesh");
 });
 
 test("it works under a sub-path of a host", async (t) => {
-  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
-  const server = createServer(async ({ url }, response) => {
-    const body = await readFile(path.join(process.env.SITE, url.replace("/a/b/", ""))).catch(() => null);
-    response.writeHead(body ? 200 : 404, { "content-type": types[path.extname(url)] ?? "font/woff2" }).end(body);
-  });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  const root = `http://127.0.0.1:${server.address().port}/a/b/`;
-  const page = await open(t, root + HEADER, DESKTOP, root).finally(() => t.after(() => server.close()));
+  const page = await openHosted(t, HEADER);
   await page.keyboard.press("Control+k");
   await page.keyboard.type("face set");
   await page.getByRole("option", { name: /^face_set flver2/ }).click();
-  await page.waitForURL(`${root}formats/flver2/record-face_set.html`);
+  await page.waitForURL("**/a/b/formats/flver2/record-face_set.html");
 });
 
 for (const [name, options] of Object.entries({ "a light desktop": DESKTOP, "a dark phone": { ...PHONE, colorScheme: "dark" } })) {

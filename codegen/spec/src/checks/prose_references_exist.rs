@@ -1,39 +1,54 @@
 //! Every directive and link in a page or a note is well formed, and names something that exists.
 
 use crate::diagnostic::{Focus, Report};
-use crate::prose::{Fault, Problem, Reader};
-use crate::{Code, Element, Format, Origin, did_you_mean};
+use crate::prose::{Fault, Parsed, Problem, Reader, Resource};
+use crate::{Code, Diagnostics, Element, Format, Origin, Schema, yaml};
 
 pub(super) fn check(format: &Format, report: &Report) {
+    report_problems(format, report, |parsed| parsed.problems);
+}
+
+impl Schema {
+    /// Passes `check` each image of the prose, and each link that leaves the format. Its faults become errors at
+    /// those places. `format` is what this schema loaded as.
+    pub fn check_resources(
+        &self,
+        format: &Format,
+        mut check: impl FnMut(&Resource) -> Result<(), Fault>,
+    ) -> Result<(), Diagnostics> {
+        // Finding the line of a note means parsing the YAML again, which most schemas have no need of.
+        if !self.files().iter().any(|file| ["![", "format:", "site:"].iter().any(|sign| file.text.contains(sign))) {
+            return Ok(());
+        }
+        let mut report = Report::new(self);
+        yaml::read_documents(self, &mut report);
+        report_problems(format, &report, |parsed| parsed.resource_problems(&mut check));
+        report.finish()
+    }
+}
+
+/// Parses each page and note, and reports the problems that `find` gives for it.
+fn report_problems(format: &Format, report: &Report, mut find: impl FnMut(Parsed) -> Vec<Problem>) {
     let reader = Reader::new(format);
     for page in &format.pages {
-        for Problem { range, fault } in reader.parse(&page.text, Some(&page.name)).problems {
+        for Problem { range, fault } in find(reader.parse(&page.text, Some(&page.name))) {
             if report.is_full() {
                 return;
             }
-            let (message, help) = explain(fault);
+            let (message, help) = fault.explain();
             report.error_in_text(Code::BadReference, &page.name, range, message, help);
         }
     }
     each_note(format, |text, origin, key| {
-        // Most notes hold neither, and parsing them all would show in the time of a check.
+        // Most notes hold no directive and no link, and parsing them all would show in the time of a check.
         if report.is_full() || !text.contains(['{', '[', '<']) {
             return;
         }
-        for Problem { range, fault } in reader.parse(text, None).problems {
-            let (message, help) = explain(fault);
+        for Problem { range, fault } in find(reader.parse(text, None)) {
+            let (message, help) = fault.explain();
             report.error_on(Focus::Within(range), Code::BadReference, &origin.key(key), message, help);
         }
     });
-}
-
-fn explain(fault: Fault) -> (String, String) {
-    match fault {
-        Fault::Unknown { kind, name, known } => {
-            (format!("there is no {kind} `{name}`"), did_you_mean(&name, known.iter().map(String::as_str)))
-        }
-        Fault::Malformed { message, help } => (message, help),
-    }
 }
 
 /// Calls `visit` with each note, the item that has it and its key there.

@@ -16,30 +16,47 @@ pub struct Heading {
     pub anchor: String,
 }
 
-/// The events of `text`, with their bytes. Raw HTML has become text, images have become links, and
-/// neighbouring pieces of text are one.
+/// The events of `text`, with their bytes. Raw HTML has become text, an image that is not a local picture has
+/// become a link, and neighbouring pieces of text are one.
 pub fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     let skipped = text.len() - text.trim_start_matches('\u{FEFF}').len();
     let parser = Parser::new_ext(&text[skipped..], Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
+    let mut image_ends = Vec::new();
     TextMergeWithOffset::new(
-        parser.into_offset_iter().map(move |(event, range)| (tame(event), range.start + skipped..range.end + skipped)),
+        parser
+            .into_offset_iter()
+            .map(move |(event, range)| (sanitize(event, &mut image_ends), range.start + skipped..range.end + skipped)),
     )
 }
 
-fn tame(event: Event) -> Event {
+/// The extensions of the pictures that a page can show.
+const IMAGE_EXTENSIONS: [&str; 7] = ["avif", "gif", "jpeg", "jpg", "png", "svg", "webp"];
+
+fn is_local_image(url: &str) -> bool {
+    let extension = url.rsplit_once('.').unwrap_or_default().1;
+    !url.contains(':') && IMAGE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// `image_ends` holds the tag that ends each open image, which depends on whether it stayed an image.
+fn sanitize<'a>(event: Event<'a>, image_ends: &mut Vec<TagEnd>) -> Event<'a> {
     match event {
+        Event::Start(Tag::Image { ref dest_url, .. }) if is_local_image(dest_url) => {
+            image_ends.push(TagEnd::Image);
+            event
+        }
         Event::Html(html) | Event::InlineHtml(html) => Event::Text(html),
         Event::SoftBreak => Event::Text("\n".into()),
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
         Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
         Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+            image_ends.push(TagEnd::Link);
             Event::Start(Tag::Link { link_type, dest_url, title, id })
         }
         Event::Start(Tag::Link { link_type: LinkType::Email, dest_url, title, id }) => {
             let dest_url = format!("mailto:{dest_url}").into();
             Event::Start(Tag::Link { link_type: LinkType::Autolink, dest_url, title, id })
         }
-        Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
+        Event::End(TagEnd::Image) => Event::End(image_ends.pop().unwrap_or(TagEnd::Link)),
         event => event,
     }
 }

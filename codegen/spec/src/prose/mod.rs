@@ -15,17 +15,17 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 pub use directive::{Block, Mark, spell, thousands};
 pub use markdown::{Heading, events, headings, is_external};
 pub use plain::{plain, text};
-pub use target::Target;
+pub use target::{Resource, Target, beside};
 
-use crate::Format;
+use crate::{Format, did_you_mean};
 use directive::Directive;
 
-/// A part of some prose. It is never raw HTML, an image or an unchecked link.
+/// A part of some prose. It is never raw HTML or an unchecked link.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece<'a> {
     /// Ordinary Markdown. A directive that stands for a number has become text.
     Markdown(Event<'a>),
-    /// The start of a link, which runs to the next [`Piece::LinkEnd`].
+    /// The start of a link or of an image, which runs to the next [`Piece::LinkEnd`].
     Link(Target),
     /// The end of a link.
     LinkEnd,
@@ -72,6 +72,8 @@ pub struct Parsed<'a> {
     pub pieces: Vec<Piece<'a>>,
     /// Its mistakes.
     pub problems: Vec<Problem>,
+    /// What it refers to outside its format, each with the bytes of the link or image.
+    pub resources: Vec<(Range<usize>, Resource)>,
 }
 
 /// Reads the prose of one format.
@@ -99,11 +101,17 @@ impl<'f> Reader<'f> {
                     linked.push(target.is_ok());
                     open.push(TagEnd::Link);
                     match target {
-                        Ok(target) => parsed.pieces.push(Piece::Link(target)),
+                        Ok(target) => parsed.push_link(target, range),
                         Err(fault) => parsed.problems.push(Problem { range, fault }),
                     }
                 }
-                Event::End(TagEnd::Link) => {
+                Event::Start(Tag::Image { dest_url, .. }) => {
+                    linked.push(true);
+                    open.push(TagEnd::Image);
+                    let path = beside(page.unwrap_or_default(), &dest_url);
+                    parsed.push_link(Target::Resource(Resource::Image(path)), range);
+                }
+                Event::End(TagEnd::Link | TagEnd::Image) => {
                     open.pop();
                     parsed.pieces.extend((linked.pop() == Some(true)).then_some(Piece::LinkEnd));
                 }
@@ -167,6 +175,20 @@ impl<'f> Reader<'f> {
 }
 
 impl Parsed<'_> {
+    /// Starts a link or an image, which is spelled by the bytes `range`.
+    pub fn push_link(&mut self, target: Target, range: Range<usize>) {
+        if let Target::Resource(resource) = &target {
+            self.resources.push((range, resource.clone()));
+        }
+        self.pieces.push(Piece::Link(target));
+    }
+
+    /// A problem for each resource that `check` refuses.
+    pub fn resource_problems(&self, mut check: impl FnMut(&Resource) -> Result<(), Fault>) -> Vec<Problem> {
+        let checked = self.resources.iter().map(|(range, resource)| (range.clone(), check(resource)));
+        checked.filter_map(|(range, result)| Some(Problem { range, fault: result.err()? })).collect()
+    }
+
     fn at_paragraph_start(&self) -> bool {
         self.pieces.last() == Some(&Piece::Markdown(Event::Start(Tag::Paragraph)))
     }
@@ -189,13 +211,27 @@ impl Parsed<'_> {
 }
 
 impl Fault {
+    /// The message and the help of an error.
+    pub fn explain(self) -> (String, String) {
+        match self {
+            Self::Unknown { kind, name, known } => {
+                (format!("there is no {kind} `{name}`"), did_you_mean(&name, known.iter().map(String::as_str)))
+            }
+            Self::Malformed { message, help } => (message, help),
+        }
+    }
+
     fn malformed(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Malformed { message: message.into(), help: help.into() }
     }
 }
 
-/// The position of `name` among `names`.
-fn find<'n>(kind: &'static str, name: &str, names: impl Iterator<Item = &'n String> + Clone) -> Result<usize, Fault> {
+/// The position of `name` among `names`. `kind` says what is looked for, such as "page".
+pub fn find<'n>(
+    kind: &'static str,
+    name: &str,
+    names: impl Iterator<Item = &'n String> + Clone,
+) -> Result<usize, Fault> {
     let unknown = || Fault::Unknown { kind, name: name.to_owned(), known: names.clone().cloned().collect() };
     names.clone().position(|known| known == name).ok_or_else(unknown)
 }

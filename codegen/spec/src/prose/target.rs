@@ -17,15 +17,50 @@ pub enum Target {
     Page(usize, Option<String>),
     /// A web or mail address.
     External(String),
+    /// Something that the schema does not hold. Only a whole site can tell whether it exists.
+    Resource(Resource),
 }
 
-const FORMS: &str = "link to `record:`, `field:`, `enum:`, `table:`, `claim:`, `constant:`, a page, or `https://`";
+/// What prose can refer to outside the YAML and the pages of its own format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Resource {
+    /// A picture to show, by its percent-encoded path from the folder. The words of the link describe it.
+    Image(String),
+    /// Another format, by name.
+    Format {
+        /// The format's name.
+        name: String,
+        /// A place in the format, written as a link in its own notes would be.
+        link: Option<String>,
+    },
+    /// A page that belongs to no format, by its path and any `#heading`.
+    SitePage(String),
+}
+
+impl Resource {
+    /// What a `format:` or `site:` link names. `None` for any other link.
+    pub fn parse(url: &str) -> Option<Self> {
+        match url.split_once(':')? {
+            ("site", page) => Some(Self::SitePage(page.to_owned())),
+            ("format", path) => Some(match path.split_once('/') {
+                Some((name, link)) => Self::Format { name: name.to_owned(), link: Some(link.to_owned()) },
+                None => Self::Format { name: path.to_owned(), link: None },
+            }),
+            _ => None,
+        }
+    }
+}
+
+const FORMS: &str =
+    "link to `record:`, `field:`, `enum:`, `table:`, `claim:`, `constant:`, `format:`, `site:`, a page, or `https://`";
 
 impl Reader<'_> {
-    pub(super) fn target(&self, url: &str, from: Option<&str>) -> Result<Target, Fault> {
+    /// Where a link leads. `from` is the name of the page that has the link, or `None` for a note.
+    pub fn target(&self, url: &str, from: Option<&str>) -> Result<Target, Fault> {
         let format = self.format;
         match url.split_once(':') {
             _ if is_external(url) => Ok(Target::External(url.to_owned())),
+            _ if let Some(resource) = Resource::parse(url) => Ok(Target::Resource(resource)),
             None => self.page(url, from),
             Some(("constant", name)) => constant(format, name).map(Target::Constant),
             Some(("field", path)) => {
@@ -60,7 +95,7 @@ impl Reader<'_> {
 }
 
 /// The name of the file that `path` reaches from the file `from`.
-fn beside(from: &str, path: &str) -> String {
+pub fn beside(from: &str, path: &str) -> String {
     let mut parts: Vec<_> = from.split('/').collect();
     parts.pop();
     for part in path.split('/') {

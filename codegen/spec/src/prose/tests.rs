@@ -45,7 +45,7 @@ fn a_mistake_in_a_page_has_its_line_and_column() {
         ("[x](more/second.md#near)", "there is no heading `near`"),
         ("[x](#far-away)", "there is no heading `far-away`"),
         ("[x](javascript:alert(1))", "a link cannot lead to `javascript:`"),
-        ("![x](picture.png)", "there is no page `picture.png`"),
+        ("![x](picture.tga)", "there is no page `picture.tga`"),
         ("{{record header}}", "an item cannot be placed here"),
         ("{{figure small two}}", "`small` has no published figure for `two`"),
         ("{{figure small}}", "`figure` has the wrong arguments"),

@@ -1,16 +1,14 @@
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
-use std::{iter, thread};
+use std::{env, iter, thread};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use layoutc_census::Report;
 use layoutc_spec::{Diagnostics, Format, SchemaFile};
-use notify::{Event, RecursiveMode, Watcher};
 
 use crate::schemas::Schemas;
-use crate::site::{EvidenceArgs, Server};
+use crate::site::{self, EvidenceArgs, Server, Summary, WikiArgs};
 use crate::terminal;
 
 /// How long the folder must be quiet before it is read. Editors save in several steps.
@@ -25,45 +23,71 @@ Examples:
 pub struct Serve {
     #[command(flatten)]
     evidence: EvidenceArgs,
+    #[command(flatten)]
+    wiki: WikiArgs,
     /// The port on 127.0.0.1; 0 picks a free one
     #[arg(long, default_value_t = 8000)]
     port: u16,
 }
 
-enum News {
+/// A reason to build the site again.
+enum Change {
     Saved,
-    Counted(Box<Report>),
+    CensusDone(Box<Report>),
 }
 
 impl Serve {
     pub fn run(self, schemas: &Schemas) -> Result<ExitCode> {
         let evidence = self.evidence.open()?;
         let server = Server::start(self.port)?;
-        let (tell, news) = mpsc::channel();
-        let _watcher = schemas.dir().map(|dir| watch(dir, tell.clone())).transpose()?;
+        let (sender, changes) = mpsc::channel();
+        let working_dir = env::current_dir()?;
+        let dirs: Vec<_> =
+            schemas.dir().into_iter().chain(self.wiki.pages.as_deref()).map(|dir| working_dir.join(dir)).collect();
+        let watch = || {
+            let sender = sender.clone();
+            site::watch(&dirs, move || _ = sender.send(Change::Saved))
+        };
 
-        // A census of real files may be slow. It runs aside, and the pages keep the last report until it is done.
-        let (ask, asked) = mpsc::channel::<Vec<Format>>();
-        let is_slow = evidence.is_corpus();
-        let aside = evidence.clone();
-        thread::spawn(move || {
-            while let Ok(formats) = asked.recv() {
-                let formats = asked.try_iter().last().unwrap_or(formats);
-                _ = tell.send(News::Counted(aside.report(&formats).into()));
+        // A census of real files may be slow. It has its own thread, and pages keep the last report until it is done.
+        let (census, requests) = mpsc::channel::<Vec<Format>>();
+        thread::spawn({
+            let evidence = evidence.clone();
+            let sender = sender.clone();
+            move || {
+                while let Ok(formats) = requests.recv() {
+                    let formats = requests.try_iter().last().unwrap_or(formats);
+                    let report = evidence.report(&formats);
+                    terminal::note(&Summary::new(&formats, &report).text);
+                    _ = sender.send(Change::CensusDone(report.into()));
+                }
             }
         });
 
-        let (mut report, mut counted) = (Report::default(), Vec::new());
+        let mut report = Report::default();
+        let mut measured_yaml = Vec::new();
         let mut address = Some(format!("Serving http://127.0.0.1:{}/", server.port));
+        let mut _watcher = watch()?;
         loop {
             let start = Instant::now();
-            match schemas.load().and_then(|formats| evidence.check_games(&formats).map(|()| formats)) {
-                Ok(formats) => {
+            let loaded = schemas.load().and_then(|formats| {
+                evidence.check_games(&formats)?;
+                Ok((self.wiki.read(schemas, &formats)?, formats))
+            });
+            match loaded {
+                Ok((wiki, formats)) => {
                     let yaml: Vec<SchemaFile> = formats.iter().flat_map(|format| format.files.clone()).collect();
-                    if yaml != std::mem::replace(&mut counted, yaml.clone()) {
-                        if is_slow { ask.send(formats.clone())? } else { report = evidence.report(&formats) }
+                    if yaml != measured_yaml {
+                        measured_yaml = yaml;
+                        if evidence.is_corpus() {
+                            census.send(formats.clone())?;
+                        } else {
+                            report = evidence.report(&formats);
+                            terminal::note(&Summary::new(&formats, &report).text);
+                        }
                     }
-                    server.show(Ok(layoutc_site::generate(&formats, &report, &evidence.samples(&formats))));
+                    let samples = evidence.samples(&formats);
+                    server.show(Ok(layoutc_site::generate_wiki(&formats, &report, &samples, &wiki)));
                     terminal::note(&format!("Built the site in {} ms", start.elapsed().as_millis()));
                 }
                 Err(error) if address.is_some() && error.is::<terminal::Usage>() => return Err(error),
@@ -74,22 +98,17 @@ impl Serve {
                 }
             }
             address.take().map_or(Ok(()), |address| terminal::print(&address))?;
-            for news in iter::once(news.recv()?).chain(iter::from_fn(|| news.recv_timeout(SETTLE).ok())) {
-                if let News::Counted(new) = news {
+            for change in iter::once(changes.recv()?).chain(iter::from_fn(|| changes.recv_timeout(SETTLE).ok())) {
+                if let Change::CensusDone(new) = change {
                     report = *new;
                 }
             }
+            // Any folder may have been replaced, the working one too. While that is missing, loading says so.
+            match watch() {
+                Ok(watcher) => _watcher = watcher,
+                Err(error) => _ = terminal::report(&error),
+            }
+            _ = env::set_current_dir(&working_dir);
         }
     }
-}
-
-fn watch(dir: &Path, tell: mpsc::Sender<News>) -> Result<impl Watcher + use<>> {
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        // Loading the schemas reads them, which must not count as a change.
-        if !event.is_ok_and(|event| event.kind.is_access()) {
-            _ = tell.send(News::Saved);
-        }
-    })?;
-    watcher.watch(dir, RecursiveMode::Recursive).with_context(|| format!("cannot watch {}", dir.display()))?;
-    Ok(watcher)
 }

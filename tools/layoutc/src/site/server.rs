@@ -16,7 +16,7 @@ const EDITION: &str = "/.edition";
 #[derive(Default)]
 struct Edition {
     site: Site,
-    /// Its one page stands for every page.
+    /// Whether the site is one page of errors, which is served in place of every page.
     is_fault: bool,
     hash: Digest,
 }
@@ -76,9 +76,9 @@ fn answer(request: &Request, edition: &Edition) -> Response<std::io::Cursor<Vec<
         ),
     };
     if name.ends_with(".html") {
-        body.extend(
-            format!("<script>({})({EDITION:?}, \"{}\")</script>", include_str!("reload.js"), edition.hash).bytes(),
-        );
+        let is_stand_in = edition.is_fault || status == 404;
+        let data = format!(r#"data-poll="{EDITION}" data-edition="{}" data-stand-in="{is_stand_in}""#, edition.hash);
+        body.extend(format!("<script {data}>{}</script>", include_str!("reload.js")).bytes());
     }
     let headers =
         [("Content-Type", media_type(name)), ("Cache-Control", "no-store"), ("X-Content-Type-Options", "nosniff")];
@@ -86,7 +86,7 @@ fn answer(request: &Request, edition: &Edition) -> Response<std::io::Cursor<Vec<
     headers.fold(Response::from_data(body).with_status_code(status), Response::with_header)
 }
 
-/// A page on the web can point its own name at 127.0.0.1, but it cannot hide that name.
+/// Guards against DNS rebinding: a page on the web can point its own name at 127.0.0.1, but cannot hide that name.
 fn is_for_loopback(request: &Request) -> bool {
     let host = request.headers().iter().find(|header| header.field.equiv("Host")).map(|header| header.value.as_str());
     let name = host.and_then(|host| host.split(':').next()).unwrap_or_default();
@@ -99,6 +99,11 @@ fn media_type(name: &str) -> &'static str {
         Some("css") => "text/css; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         Some("svg") => "image/svg+xml",
+        Some("avif") => "image/avif",
+        Some("gif") => "image/gif",
+        Some("jpg" | "jpeg") => "image/jpeg",
+        Some("png") => "image/png",
+        Some("webp") => "image/webp",
         Some("woff2") => "font/woff2",
         _ => "text/plain; charset=utf-8",
     }

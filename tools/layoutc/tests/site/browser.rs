@@ -4,14 +4,14 @@ use std::process::Command;
 use crate::{LAYOUTC, Project};
 
 #[test]
-#[ignore = "needs Chromium, and `npm ci` in docs-site/tests/browser"]
+#[ignore = "needs Chromium, Firefox, and `npm ci` in docs-site/tests/browser"]
 fn the_site_works_in_a_browser() {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs-site");
     let project = Project::empty();
     std::fs::copy(docs.join("census.json"), project.path("census.json")).unwrap();
     project.run("build --report census.json", 0);
     let mut node = Command::new("node");
-    node.args(["--test", "site.test.js", "serve.test.js"]).current_dir(docs.join("tests/browser"));
+    node.args(["--test", "site.test.js", "serve.test.js", "firefox.test.js"]).current_dir(docs.join("tests/browser"));
     let output = node.env("LAYOUTC", LAYOUTC).env("SITE", project.path("out")).output().expect("Node.js runs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
 }

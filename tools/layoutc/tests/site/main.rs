@@ -6,6 +6,7 @@ mod census;
 mod inspect;
 mod pages;
 mod serve;
+mod wiki;
 
 use std::collections::BTreeMap;
 use std::fs;

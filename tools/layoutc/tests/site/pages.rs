@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::{Project, TOY};
 
 /// What a reader sees of a page.
-fn words(html: &str) -> String {
+pub fn words(html: &str) -> String {
     let text: Vec<_> = html.split('<').filter_map(|tag| Some(tag.split_once('>')?.1)).collect();
     text.join(" ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -14,7 +14,7 @@ fn attributes<'a>(text: &'a str, start: &'a str) -> impl Iterator<Item = &'a str
 }
 
 /// Every link of every page and of the search index leads to a file and an anchor, and no anchor is there twice.
-fn assert_links_lead_somewhere(project: &Project) {
+pub fn assert_links_lead_somewhere(project: &Project) {
     let files = project.files("out");
     let texts: HashMap<&Path, _> =
         files.iter().map(|(name, content)| (&**name, String::from_utf8_lossy(content))).collect();
@@ -38,8 +38,11 @@ fn assert_links_lead_somewhere(project: &Project) {
         }
         !files.contains_key(&target) || !anchor.is_empty() && !anchors.contains(&(target, anchor.to_owned()))
     };
-    let dead: Vec<_> =
-        links.into_iter().filter(|(_, link)| !layoutc_spec::prose::is_external(link)).filter(is_dead).collect();
+    let dead: Vec<_> = links
+        .into_iter()
+        .filter(|(_, link)| !layoutc_spec::prose::is_external(link) && !link.starts_with("data:"))
+        .filter(is_dead)
+        .collect();
     assert!(dead.is_empty(), "{:?}", &dead[..dead.len().min(20)]);
 }
 

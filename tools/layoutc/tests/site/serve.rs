@@ -1,6 +1,6 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::{Project, TOY};
@@ -14,7 +14,12 @@ struct Served {
 
 impl Served {
     fn start(project: &Project, arguments: &str) -> Self {
-        let mut process = project.command(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        Self::spawn(project, &mut project.command(arguments))
+    }
+
+    fn spawn(project: &Project, command: &mut Command) -> Self {
+        let log = std::fs::File::create(project.path("terminal.log")).unwrap();
+        let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { host: line.split('/').nth(2).unwrap().to_owned(), process }
     }
@@ -28,11 +33,15 @@ impl Served {
     }
 
     fn wait_for(&self, text: &str) {
-        let start = Instant::now();
-        while !self.ask("GET", PAGE, &self.host).contains(text) {
-            assert!(start.elapsed() < Duration::from_secs(30), "the page never had {text}");
-            std::thread::sleep(Duration::from_millis(20));
-        }
+        wait_until(text, || self.ask("GET", PAGE, &self.host).contains(text));
+    }
+}
+
+fn wait_until(what: &str, is_so: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < Duration::from_secs(30), "never saw {what}");
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 
@@ -79,4 +88,56 @@ fn it_starts_on_a_bad_schema_and_follows_each_save() {
     served.wait_for("there is no format.yaml");
     project.write("schema/toy/format.yaml", TOY.replace("pages: [intro.md]\n", "").replace("How wide.", "Back again."));
     served.wait_for("Back again.");
+}
+
+#[cfg(unix)]
+#[test]
+fn it_keeps_watching_when_the_schema_folder_or_one_above_it_is_replaced() {
+    let project = Project::empty();
+    let save = |note: &str| {
+        let yaml = TOY.replace("pages: [intro.md]\n", "").replace("How wide.", note);
+        project.write("top/work/schema/toy/format.yaml", yaml);
+    };
+    save("First.");
+    let mut command = project.command("serve --port 0");
+    let served = Served::spawn(&project, command.current_dir(project.path("top/work")));
+    for (round, folder) in ["top/work/schema", "top/work/schema", "top/work", "top"].into_iter().enumerate() {
+        if round == 0 {
+            std::fs::remove_dir_all(project.path(folder)).unwrap();
+            served.wait_for("The schema has errors");
+        } else {
+            std::fs::rename(project.path(folder), project.path(&format!("old-{round}"))).unwrap();
+        }
+        for note in [format!("Replaced {round}."), format!("Edited {round}.")] {
+            save(&note);
+            served.wait_for(&note);
+        }
+    }
+}
+
+#[test]
+fn an_edit_that_makes_retail_files_unreadable_shows_on_the_page_and_in_the_terminal() {
+    let project = Project::toy();
+    let served = Served::start(&project, "serve --port 0 --corpus corpus");
+    served.wait_for("verdict agrees");
+    project.write("schema/toy/format.yaml", TOY.replace("of: text,", "of: u32, count: 99,"));
+    for text in ["could not read 1 retail file of this format", "retail/a: toy: name"] {
+        served.wait_for(text);
+        wait_until(text, || project.read("terminal.log").contains(text));
+    }
+    project.write("schema/toy/format.yaml", TOY);
+    wait_until("the notice go", || !served.ask("GET", PAGE, &served.host).contains("could not read"));
+}
+
+#[test]
+fn it_follows_the_pages_of_no_format_and_their_images() {
+    let project = Project::toy();
+    project.write("wiki/a.md", "# A");
+    let served = Served::start(&project, "serve --port 0 --pages wiki");
+    project.write("wiki/a.md", "# Renamed\n\n![A dot](dot.png)");
+    served.wait_for("cannot read the image");
+    project.write("wiki/dot.png", "pixels");
+    served.wait_for(">Renamed</a>");
+    let image = served.ask("GET", &format!("/images/{}.png", layoutc_census::Digest::of(b"pixels")), &served.host);
+    assert!(image.contains("image/png") && image.ends_with("pixels"), "{image}");
 }

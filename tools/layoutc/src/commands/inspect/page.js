@@ -4,18 +4,47 @@ const LEVELS = ["proven", "observed", "sourced", "inferred", "unknown"];
 // What owns a byte that no node does.
 const PADDING = -1, UNCOVERED = -2;
 
-const $ = (id) => document.getElementById(id);
+/** @typedef {{ path: string, offset: number | null, level?: string, message: string }} Note A fault or a finding. */
+/** @typedef {[depth: number, name: string, offset: number, size: number, level: string, value: string, own: number]} Row */
+/** @typedef {{ name: string, format: string, error: Note | null, findings: Note[], uncovered: number[][], nodes: Row[] }} Inspected */
+/**
+ * @typedef {{ index: number, depth: number, name: string, offset: number, size: number, level: string, value: string,
+ *   own: number, parent?: TreeNode, path: string, children: TreeNode[], open?: boolean }} TreeNode
+ */
+/** @typedef {Partial<TreeNode> & { offset: number, size: number }} Thing A node, or a gap between nodes. */
+/** @typedef {Element & { at?: number, node?: TreeNode }} Drawn An element that stands for a byte or for a node. */
+
+/** @param {string} id */
+const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @type {(number: number, digits: number) => string} */
 const hex = (number, digits) => number.toString(16).toUpperCase().padStart(digits, "0");
+/** @param {number} count */
 const bytesOf = (count) => `${count.toLocaleString("en")} byte${count === 1 ? "" : "s"}`;
 
+/**
+ * @param {string} tag
+ * @param {string} className
+ */
 function element(tag, className, text = "", more = {}) {
   return Object.assign(document.createElement(tag), { className, textContent: text }, more);
 }
 
 /** A list that draws only the rows in sight. Its scroll bar is scaled where the rows are too many for a browser. */
 class Pane {
+  /**
+   * @param {HTMLElement} node
+   * @param {(row: number) => HTMLElement} draw
+   */
   constructor(node, draw) {
-    Object.assign(this, { node, draw, count: 0, top: 0, space: element("div", ""), window: element("div", "window") });
+    this.node = node;
+    this.draw = draw;
+    this.count = 0;
+    this.top = 0;
+    this.step = ROW;
+    /** @type {number | undefined} */
+    this.placed = undefined;
+    this.space = element("div", "");
+    this.window = element("div", "window");
     node.append(this.space);
     this.space.append(this.window);
     node.onscroll = () => {
@@ -28,6 +57,7 @@ class Pane {
 
   get rows() { return Math.max(1, Math.floor(this.node.clientHeight / ROW)); }
 
+  /** @param {number} count */
   resize(count) {
     const hidden = Math.max(0, count - this.rows);
     Object.assign(this, { count, top: Math.min(this.top, hidden), step: Math.min(ROW, TALLEST / hidden) });
@@ -41,6 +71,7 @@ class Pane {
     this.window.replaceChildren(...Array.from({ length: shown }, (_, row) => this.draw(this.top + row)));
   }
 
+  /** @param {number} row */
   reveal(row) {
     if (row < this.top || row >= this.top + this.rows) {
       const near = row === this.top - 1 ? 0 : row === this.top + this.rows ? this.rows - 1 : this.rows >> 2;
@@ -52,11 +83,25 @@ class Pane {
   }
 }
 
-let file, bytes, nodes, owners, visible;
-/** The node or gap that is selected, and the one under the pointer. */
-let chosen, near, cursor = 0;
+/** @type {Inspected} */
+let file;
+/** @type {Uint8Array} */
+let bytes;
+/** @type {TreeNode[]} */
+let nodes;
+/** @type {Int32Array} */
+let owners;
+/** @type {TreeNode[]} */
+let visible;
+/** @type {Thing | undefined} The node or gap that is selected. */
+let chosen;
+/** @type {Thing | undefined} The node or gap under the pointer. */
+let near;
+let cursor = 0;
 
-const within = (range, at) => range && at >= range.offset && at < range.offset + range.size;
+/** @type {(range: Thing | undefined, at: number | undefined) => boolean | undefined} */
+const within = (range, at) => range && at !== undefined && at >= range.offset && at < range.offset + range.size;
+/** @param {number} at */
 const kindOf = (at) => owners[at] >= 0 ? nodes[owners[at]].level : owners[at] === PADDING ? "padding" : "uncovered";
 const gapName = () => file.error ? "not read" : "uncovered";
 
@@ -81,13 +126,14 @@ const hexPane = new Pane($("hex"), (row) => {
   return line;
 });
 
+/** @type {Pane} */
 const treePane = new Pane($("tree"), (row) => {
   const node = visible[row];
   const line = element("div", "row", "", { node, id: `node${node.index}`, role: "treeitem", ariaLevel: node.depth + 1 });
   line.classList.toggle("chosen", node === chosen);
   line.classList.toggle("near", node === near);
-  line.ariaSelected = node === chosen;
-  if (node.children.length) line.ariaExpanded = !!node.open;
+  line.ariaSelected = String(node === chosen);
+  if (node.children.length) line.ariaExpanded = String(!!node.open);
   const twist = element("span", "twist", node.children.length ? (node.open ? "▾" : "▸") : "", { ariaHidden: true });
   twist.style.marginLeft = `${node.depth * 2}ch`;
   line.append(
@@ -101,6 +147,7 @@ const treePane = new Pane($("tree"), (row) => {
 
 function listVisible() {
   visible = [];
+  /** @param {TreeNode} node */
   const add = (node) => {
     visible.push(node);
     if (node.open) node.children.forEach(add);
@@ -109,42 +156,54 @@ function listVisible() {
   treePane.resize(visible.length);
 }
 
-/** The node that owns a byte, or the gap that it is in. */
+/**
+ * The node that owns a byte, or the gap that it is in.
+ * @param {number} at
+ * @returns {Thing}
+ */
 function thingAt(at) {
   if (owners[at] >= 0) return nodes[owners[at]];
-  const [offset, end] = file.uncovered.find(([start, end]) => at >= start && at < end);
+  const [offset, end] = /** @type {number[]} */ (file.uncovered.find(([start, end]) => at >= start && at < end));
   return { offset, size: end - offset, value: owners[at] === PADDING ? "zeros that nothing points to" : gapName() };
 }
 
+/** @param {Thing} [thing] */
 function describe(thing) {
   const place = thing && `0x${hex(thing.offset, 1)}, ${bytesOf(thing.size)}`;
   const parts = thing ? [thing.path || thing.name, place, thing.level, thing.value] : ["Pick a byte or a field."];
   $("status").textContent = parts.filter(Boolean).join("  ·  ");
 }
 
+/** @param {Thing} thing */
 function choose(thing, at = thing.offset) {
   [chosen, cursor] = [thing, at];
   for (let node = thing.parent; node; node = node.parent) node.open = true;
   listVisible();
-  if (thing.children) treePane.reveal(visible.indexOf(thing));
+  if (thing.children) treePane.reveal(visible.indexOf(/** @type {TreeNode} */ (thing)));
   hexPane.reveal(Math.floor(Math.min(at, bytes.length - 1) / WIDTH));
   describe(thing);
 }
 
+/** @param {number} at */
 function chooseByte(at) {
   at = Math.max(0, Math.min(at, bytes.length - 1));
   if (bytes.length) choose(thingAt(at), at);
 }
 
+/** @param {Thing} [thing] */
 function point(thing) {
   if (thing === near || (thing && near && !thing.children && thing.offset === near.offset)) return;
   near = thing;
   // Only classes change, so that the row under the pointer stays the one that a click lands on.
-  for (const cell of $("hex").querySelectorAll("b, i")) cell.classList.toggle("near", !!within(near, cell.at));
-  for (const line of treePane.window.children) line.classList.toggle("near", line.node === near);
+  for (const cell of $("hex").querySelectorAll("b, i")) cell.classList.toggle("near", !!within(near, /** @type {Drawn} */ (cell).at));
+  for (const line of treePane.window.children) line.classList.toggle("near", /** @type {Drawn} */ (line).node === near);
   describe(near ?? chosen);
 }
 
+/**
+ * @param {HTMLElement} button
+ * @param {Note} note
+ */
 function noteButton(button, { path, offset, level, message }) {
   const place = [path, offset === null ? "" : `at 0x${hex(offset, 1)}`].filter(Boolean).join(" ");
   button.textContent = `${place ? `${place}: ` : ""}${message}${level ? ` (${level} rule)` : ""}`;
@@ -152,6 +211,7 @@ function noteButton(button, { path, offset, level, message }) {
   return button;
 }
 
+/** @param {Record<string, number>} shares */
 function showLegend(shares) {
   $("legend").replaceChildren(...[...LEVELS, "padding", "uncovered"].filter((kind) => shares[kind]).map((kind) => {
     const next = () => {
@@ -166,18 +226,23 @@ function showLegend(shares) {
   }));
 }
 
-function open(script) {
+/** @param {Element} script */
+function openFile(script) {
   file = JSON.parse(script.textContent);
-  const binary = atob(script.nextElementSibling.textContent);
+  const binary = atob(script.nextElementSibling?.textContent ?? "");
   bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
 
-  const line = [], shares = {};
+  /** @type {TreeNode[]} */
+  const line = [];
+  /** @type {Record<string, number>} */
+  const shares = {};
   nodes = file.nodes.map(([depth, name, offset, size, level, value, own], index) => {
     const parent = line[depth - 1];
     // A link to one record and that record have one path.
     const step = level || name.startsWith("[") ? name : "";
     const path = parent ? parent.path + (parent.path && level ? "." : "") + step : "";
+    /** @type {TreeNode} */
     const node = line[depth] = { index, depth, name, offset, size, level, value, own, parent, path, children: [] };
     node.open = !level && !step;
     parent?.children.push(node);
@@ -195,16 +260,16 @@ function open(script) {
   }
 
   document.title = `${file.name} · layoutc inspect`;
-  $("name").textContent = file.name.split(/[\\/]/).pop();
+  $("name").textContent = file.name.split(/[\\/]/).pop() ?? "";
   $("about").textContent = `${file.format}, ${bytesOf(bytes.length)}`;
   showLegend(shares);
   $("error").hidden = !file.error;
   if (file.error) noteButton($("error"), file.error).prepend("Read up to a fault. ");
   const findings = $("findings"), count = file.findings.length;
   findings.hidden = !count;
-  findings.firstChild.textContent = `${count} finding${count === 1 ? "" : "s"}` +
+  findings.children[0].textContent = `${count} finding${count === 1 ? "" : "s"}` +
     (count > MOST_FINDINGS ? `, of which these are the first ${MOST_FINDINGS}` : "");
-  findings.lastChild.replaceChildren(...file.findings.slice(0, MOST_FINDINGS).map((finding) => {
+  findings.children[1].replaceChildren(...file.findings.slice(0, MOST_FINDINGS).map((finding) => {
     const item = element("li", "");
     item.append(noteButton(element("button", ""), finding));
     return item;
@@ -215,22 +280,34 @@ function open(script) {
   hexPane.resize(Math.ceil(bytes.length / WIDTH));
   listVisible();
   describe();
-  if (Number.isInteger(file.error?.offset)) chooseByte(file.error.offset);
+  if (typeof file.error?.offset === "number") chooseByte(file.error.offset);
 }
 
-const byteOf = (event) => event.target.at;
-const nodeOf = (event) => event.target.closest(".row")?.node;
-$("hex").onclick = (event) => byteOf(event) !== undefined && chooseByte(byteOf(event));
-$("hex").onmousemove = (event) => point(byteOf(event) === undefined ? undefined : thingAt(byteOf(event)));
+/** @param {Event} event */
+const byteOf = (event) => /** @type {Drawn} */ (event.target).at;
+/** @param {Event} event */
+const nodeOf = (event) => /** @type {Drawn | null} */ (/** @type {Element} */ (event.target).closest(".row"))?.node;
+$("hex").onclick = (event) => {
+  const at = byteOf(event);
+  if (at !== undefined) chooseByte(at);
+};
+$("hex").onmousemove = (event) => {
+  const at = byteOf(event);
+  point(at === undefined ? undefined : thingAt(at));
+};
 $("tree").onmousemove = (event) => point(nodeOf(event));
 $("hex").onmouseleave = $("tree").onmouseleave = () => point();
 $("tree").onclick = (event) => {
   const node = nodeOf(event);
   if (!node) return;
-  node.open = !(node.open && (node === chosen || event.target.matches(".twist")));
+  node.open = !(node.open && (node === chosen || /** @type {Element} */ (event.target).matches(".twist")));
   choose(node);
 };
 
+/**
+ * @param {Pane} pane
+ * @param {Record<string, () => void>} actions
+ */
 function onKeys(pane, actions) {
   pane.node.onkeydown = (event) => {
     if (!(event.key in actions)) return;
@@ -239,8 +316,10 @@ function onKeys(pane, actions) {
   };
 }
 
-const moveInTree = (rows) => choose(visible[Math.max(0, Math.min(visible.indexOf(chosen) + rows, visible.length - 1))]);
-const setOpen = (open) => choose(Object.assign(chosen, { open }));
+/** @param {number} rows */
+const moveInTree = (rows) => choose(visible[Math.max(0, Math.min(visible.findIndex((node) => node === chosen) + rows, visible.length - 1))]);
+/** @param {boolean} open */
+const setOpen = (open) => chosen && choose(Object.assign(chosen, { open }));
 onKeys(hexPane, {
   ArrowLeft: () => chooseByte((chosen?.offset ?? 0) - 1),
   ArrowRight: () => chooseByte(chosen ? chosen.offset + chosen.size : 0),
@@ -256,8 +335,9 @@ onKeys(treePane, {
 
 $("find").onsubmit = (event) => {
   event.preventDefault();
-  const query = $("query").value.trim().toLowerCase(), from = (chosen?.index ?? -1) + 1;
+  const query = /** @type {HTMLInputElement} */ ($("query")).value.trim().toLowerCase(), from = (chosen?.index ?? -1) + 1;
   if (/^(0x[0-9a-f]+|\d+)$/.test(query)) return chooseByte(Number(query));
+  /** @param {TreeNode} node */
   const matches = (node) => node.path.endsWith(query) || `${node.name} ${node.value}`.toLowerCase().includes(query);
   const found = nodes.slice(from).find(matches) ?? nodes.find(matches);
   if (found) choose(found);
@@ -269,5 +349,5 @@ const scripts = [...document.querySelectorAll("script.file")];
 const heads = scripts.map(({ textContent: json }) => JSON.parse(`${json.slice(0, json.indexOf(',"error":'))}}`));
 $("files").append(...heads.map(({ name, format }) => new Option(`${format}: ${name.split(/[\\/]/).pop()}`)));
 $("files").hidden = scripts.length < 2;
-$("files").onchange = () => open(scripts[$("files").selectedIndex]);
-if (scripts.length) open(scripts[0]);
+$("files").onchange = () => openFile(scripts[/** @type {HTMLSelectElement} */ ($("files")).selectedIndex]);
+if (scripts.length) openFile(scripts[0]);

@@ -1,0 +1,37 @@
+//! The options that make a site its owner's.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use layoutc_site::Wiki;
+use layoutc_spec::{Format, Schema, format_dirs};
+
+use crate::schemas::Schemas;
+use crate::terminal::{self, Usage};
+
+#[derive(clap::Args)]
+pub struct WikiArgs {
+    /// The name of the site. A site with its own name leaves out layoutc's guide
+    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    title: Option<String>,
+    /// A folder of Markdown pages that belong to no format
+    #[arg(long, value_name = "DIR")]
+    pub pages: Option<PathBuf>,
+}
+
+impl WikiArgs {
+    /// Reads the pages and the images as they are on disk now, and checks the links between the parts of the site.
+    pub fn read(&self, schemas: &Schemas, formats: &[Format]) -> Result<Wiki> {
+        if let Some(dir) = self.pages.as_ref().filter(|dir| !dir.is_dir()) {
+            bail!(Usage(format!("there is no folder {}", dir.display())));
+        }
+        let dirs = schemas.dir().map(format_dirs).transpose()?.unwrap_or_default();
+        let sources = dirs.iter().map(Schema::read).collect::<Result<Vec<_>, _>>()?;
+        let (mut wiki, absent) = Wiki::read(self.pages.as_deref(), formats, &sources)?;
+        for link in absent {
+            terminal::note(&format!("This site has no `{link}`, so links to it are shown as text"));
+        }
+        wiki.title.clone_from(&self.title);
+        Ok(wiki)
+    }
+}
