@@ -19,7 +19,7 @@ records:
       - { offset: 0x2E, size: 2,  type: i16,    field: previous sibling, confidence: proven, index: nodes, none: -1,
           doc: "-1 for the first." }
       - { offset: 0x30, size: 12, type: float3, field: minimum bounds,   confidence: proven,
-          doc: "One corner of a box. How the box is derived is not known, so keep it through edits." }
+          doc: "One corner of a box in the node's own space. In a static model it lies around the node's vertices." }
       - { offset: 0x3C, size: 4,  type: u32,    field: flags,            confidence: sourced, source: sfn, enum: node_flags }
       - { offset: 0x40, size: 12, type: float3, field: maximum bounds,   confidence: proven, doc: The opposite corner. }
       - { offset: 0x4C, size: 52, type: bytes,  field: reserved,         confidence: proven, value: 0 }

@@ -27,7 +27,9 @@ questions:
     asks: Why is a [material's index](materials.md#the-material-index) sometimes less than its position?
     settled_by: A rule that predicts the index from the model's other materials, written as a claim and tested on a whole install.
   node_bounds:
-    asks: How are the bounds of a node derived?
+    asks: >-
+      Which vertices do the bounds of a node cover in a skinned model? The box around all that the node moves fits static
+      models, but only about half of the nodes of skinned ones.
     about: node.minimum_bounds
     settled_by: A formula over the vertices that a node moves, which gives the stored bounds on a whole install.
   skeleton_order:

@@ -35,6 +35,9 @@ fn a_slip_is_an_error_with_its_line() {
         ("name: '???'", "code page"),
         ("name: 'cafÃ©'", "code page"),
         ("name: a: b", "not allowed"),
+        ("name: rock'", "opening quote"),
+        ("name: 'rock’", "close the text"),
+        ("first: again", "`first` is given twice"),
     ] {
         let mistake = read(line).expect_err(line);
         assert!(mistake.line == 2 && mistake.message.contains(says), "{line}: {mistake}");
@@ -53,6 +56,7 @@ fn what_is_meant_is_read() {
         ("name: 'Material #25' #new", "Material #25"),
         ("name: '‘a’'", "‘a’"),
         ("name: ''", ""),
+        ("name: the 'old'", "the 'old'"),
         ("name: 黒い火炎壺", "黒い火炎壺"),
         ("name: 一二三四五六七八九", "一二三四五六七八九"),
         ("name: épée", "épée"),

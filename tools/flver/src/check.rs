@@ -62,7 +62,7 @@ pub struct Oddity {
 pub(crate) const STALE_PALETTE: &str =
     "its bone indices run past its bone palette, so the palette is taken as stale and they are read as node indices";
 
-/// Every mesh that has a stale bone palette, has only degenerate triangles, or has only its full detail among meshes
+/// Every mesh that has a stale bone palette, has no triangle to draw, or has only its full detail among meshes
 /// that have coarser levels too. The games' own small parts often lack just the coarsest level, so that is no oddity.
 pub fn oddities(model: &Model) -> Vec<Oddity> {
     let has_coarser_level = |mesh: &Mesh| mesh.face_sets.iter().any(|set| set.flags.lod() > 0);
@@ -72,6 +72,10 @@ pub fn oddities(model: &Model) -> Vec<Oddity> {
         let mut note = |kind, message: &str| oddities.push(Oddity { mesh: index, kind, message: message.into() });
         if has_stale_palette(model, mesh) {
             note("stale bone palette", STALE_PALETTE);
+        }
+        if mesh.face_sets.iter().all(|set| Faces::of(model, set).is_ok_and(|faces| faces.total_count() == 0)) {
+            note("no triangles", "it has no triangles, so it is not drawn");
+            continue;
         }
         let Some(set) = faces::full_detail(mesh) else { continue };
         if Faces::of(model, set).is_ok_and(|faces| faces.total_count() > 0 && faces.solid_count() == 0) {

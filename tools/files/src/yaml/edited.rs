@@ -1,8 +1,8 @@
 //! Edited YAML, checked before it is deserialized, with the line of each value.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use saphyr_parser::{Event, Parser, ScalarStyle, Span};
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span};
 use serde::de::DeserializeOwned;
 use serde_yaml::Value;
 
@@ -45,7 +45,7 @@ impl<'t> Edited<'t> {
     ///
     /// # Errors
     /// The line of a syntax error, a limit, or a slip: a backslash in double quotes, a value that is missing or cut
-    /// off by `#`, curly quotes, a control character, or text that went through the wrong code page.
+    /// off by `#`, curly quotes, a lost quote, a repeated key, a control character, or text that went through the wrong code page.
     pub fn check(text: &'t str, original: &Value) -> Result<Self, Mistake> {
         let text = text.trim_start_matches('\u{FEFF}');
         let mut reader = Reader {
@@ -58,11 +58,7 @@ impl<'t> Edited<'t> {
             aliased: 0,
         };
         for event in Parser::new_from_str(text) {
-            let (event, span) = event.map_err(|error| {
-                let advice = if error.info().contains("quoted scalar, ") { BACKSLASH_ADVICE } else { "" };
-                let message = [error.info(), advice].join("; ").trim_end_matches("; ").to_owned();
-                Mistake { line: error.marker().line(), message }
-            })?;
+            let (event, span) = event.map_err(syntax_mistake)?;
             reader.read(event, span)?;
         }
         Ok(reader.edited)
@@ -121,6 +117,8 @@ struct Open {
     anchor: usize,
     size_before: usize,
     next: Next,
+    /// The keys of a map so far.
+    keys: HashSet<String>,
 }
 
 /// What an open list or map takes next.
@@ -147,6 +145,7 @@ impl Reader<'_, '_> {
                     let message = format!("{text} is too large for a 32-bit float; if it is text, put it in quotes");
                     self.edited.overflow.get_or_insert(mistake(message));
                 }
+                self.check_key(&text).map_err(mistake)?;
                 self.check_scalar(&text, style, span).map_err(mistake)?;
                 self.locate(&text, span);
                 self.size += text.len();
@@ -177,6 +176,7 @@ impl Reader<'_, '_> {
             anchor,
             size_before: self.size,
             next,
+            keys: HashSet::new(),
         });
     }
 
@@ -199,6 +199,16 @@ impl Reader<'_, '_> {
         self.edited.values.push(located);
     }
 
+    /// If a key is due, then `text` is that key, and its map must not have it yet.
+    fn check_key(&mut self, text: &str) -> Result<(), String> {
+        if let Some(Open { next: Next::Key, keys, .. }) = self.open.last_mut()
+            && !keys.insert(text.into())
+        {
+            return Err(format!("`{text}` is given twice; remove one, or start a new item of a list with `- `"));
+        }
+        Ok(())
+    }
+
     fn check_scalar(&self, text: &str, style: ScalarStyle, span: Span) -> Result<(), String> {
         let (key, end) = match self.open.last().map(|open| &open.next) {
             None | Some(Next::Key) => return Ok(()),
@@ -211,6 +221,18 @@ impl Reader<'_, '_> {
         let after = self.characters.get(end..).unwrap_or_default();
         self.original.check(&Scalar { key, text, style, source, after })
     }
+}
+
+/// The parser's error, with advice where its words hide the cause.
+fn syntax_mistake(error: ScanError) -> Mistake {
+    let message = match error.info() {
+        info if info.contains("quoted scalar, ") => format!("{info}; {BACKSLASH_ADVICE}"),
+        info if info.ends_with("quoted scalar") => {
+            format!("{info}; close the text with the straight quote that opens it")
+        }
+        info => info.to_owned(),
+    };
+    Mistake { line: error.marker().line(), message }
 }
 
 fn overflows_f32(scalar: &str) -> bool {

@@ -122,6 +122,9 @@ fn check_unquoted(&Scalar { key, text, after, .. }: &Scalar<'_>) -> Result<(), S
     if text.starts_with(CURLY_QUOTES) || text.ends_with(CURLY_QUOTES) {
         return Err(format!("curly quotes would become part of the text {text}; use straight quotes (')"));
     }
+    if ['\'', '"'].into_iter().any(|quote| text.strip_suffix(quote).is_some_and(|rest| !rest.contains(quote))) {
+        return Err(format!("the opening quote of {text} is missing"));
+    }
     Ok(())
 }
 

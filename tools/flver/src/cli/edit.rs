@@ -32,8 +32,7 @@ impl Dump {
         let picked = self.input.pick(&file)?;
         let yaml = dump::dump_named(&picked.model()?, &picked.name).context(picked.label)?;
         let Some(output) = self.output else { return terminal::print(yaml) };
-        ensure!(!disk::is_same(&self.input.file, &output), "the dump would replace the model; name another file");
-        disk::write(&output, yaml.as_bytes())
+        input::write_output(&output, yaml.as_bytes())
     }
 }
 

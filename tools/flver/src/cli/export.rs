@@ -6,16 +6,13 @@ use std::{
     path::{Path, PathBuf, is_separator},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use flver::{
     gltf::{self, Assets},
     materials::{Definitions, stem},
     textures::Textures,
 };
-use layoutc_files::{
-    disk,
-    terminal::{self, Usage},
-};
+use layoutc_files::terminal::{self, Usage};
 use rayon::prelude::*;
 
 use crate::{
@@ -60,12 +57,7 @@ type Outcome = Result<Vec<String>>;
 
 impl Export {
     pub fn run(self) -> Result<()> {
-        if !self.inputs.is_one_file()
-            && !self.output.is_dir()
-            && self.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("glb"))
-        {
-            return Err(Usage("several models need a folder for --output, not a .glb file".into()).into());
-        }
+        self.check_output()?;
         let sources = self.inputs.sources();
         let definitions = self.materials.load()?;
         let textures = assets::textures(&self.textures, &self.wanted_textures(&sources, definitions.as_ref())?)?;
@@ -85,6 +77,20 @@ impl Export {
             Ok(())
         })?;
         tally.finish()
+    }
+
+    fn check_output(&self) -> Result<(), Usage> {
+        let is_named = |extension| self.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+        let mistake = if self.output.is_dir() {
+            return Ok(());
+        } else if is_named("gltf") {
+            "an export is binary glTF, so name a .glb file for --output"
+        } else if !self.inputs.is_one_file() && (is_named("glb") || self.output.exists()) {
+            "several models need a folder for --output, not a file"
+        } else {
+            return Ok(());
+        };
+        Err(Usage(mistake.into()))
     }
 
     /// The textures that the models name. A file that cannot be read is reported when it is exported.
@@ -120,13 +126,11 @@ impl Export {
             let mut names = Names::default();
             let are_several = members.len() > 1;
             let mut target = |member: &str| {
-                let mut path = base.as_os_str().to_owned();
-                path.push(if are_several {
-                    format!("{MEMBER_SEPARATOR}{}", harmless(stem(member)))
-                } else {
-                    String::new()
-                });
-                names.claim(path.into()).with_added_extension("glb")
+                let mut path = base.to_owned();
+                if are_several {
+                    path = with_suffix(path, &format!("{MEMBER_SEPARATOR}{}", harmless(stem(member))));
+                }
+                with_suffix(names.claim(path), ".glb")
             };
             Vec::from_iter(members.into_iter().map(|member| (target(&member.name), member)))
         } else {
@@ -144,14 +148,13 @@ impl Export {
         }
         let textures = &[&own, &shared.textures];
         let export = |(target, member): (PathBuf, _)| {
-            ensure!(!disk::is_same(&source.path, &target), "the export would replace the model; name another file");
             let picked = Picked::new(&source.path, member)?;
             let assets = Assets { name: &picked.name, definitions: shared.definitions.as_ref(), textures };
             let export = gltf::export_with(&picked.model()?, self.lod, assets).context(picked.label.clone())?;
             if let Some(folder) = target.parent().filter(|_| is_folder) {
                 fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
             }
-            disk::write(&target, &export.glb)?;
+            input::write_output(&target, &export.glb)?;
             Ok(export.warnings.iter().map(|warning| format!("{}: {warning}", picked.label)).collect())
         };
         let mut outcomes: Vec<Outcome> = jobs.into_par_iter().map(export).collect();
@@ -182,8 +185,13 @@ impl Names {
         if *claims == 1 {
             return path;
         }
-        let mut numbered = path.into_os_string();
-        numbered.push(format!("-{claims}"));
-        self.claim(numbered.into())
+        let numbered = with_suffix(path, &format!("-{claims}"));
+        self.claim(numbered)
     }
+}
+
+/// Appends to a path as text. The methods of `Path` would take a name such as "" or "." for the folder above.
+fn with_suffix(mut path: PathBuf, suffix: &str) -> PathBuf {
+    path.as_mut_os_string().push(suffix);
+    path
 }

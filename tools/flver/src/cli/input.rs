@@ -10,7 +10,8 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use flver::{
     container::{self, Member},
-    materials::stem,
+    materials::{Definitions, stem},
+    tpf,
 };
 use layoutc_files::{disk, terminal};
 use layoutc_runtime::printable;
@@ -90,10 +91,7 @@ impl Source {
 /// The files that are named, and those in the named folders whose first bytes are `wanted`.
 pub fn sources(paths: &[PathBuf], wanted: impl Fn(&[u8]) -> bool) -> Vec<Source> {
     // This keeps a game's large archives from being read. A file that cannot be read might be wanted.
-    let starts_well = |path: &Path| {
-        let mut start = Vec::new();
-        File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_err() || wanted(&start)
-    };
+    let starts_well = |path: &Path| first_bytes(path).is_none_or(|start| wanted(&start));
     let mut sources = Vec::new();
     for top in paths {
         let source = |path: &Path, obstacle| {
@@ -115,6 +113,22 @@ pub fn sources(paths: &[PathBuf], wanted: impl Fn(&[u8]) -> bool) -> Vec<Source>
         }
     }
     sources
+}
+
+/// Enough of a file to tell its format, if it can be read.
+fn first_bytes(path: &Path) -> Option<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).ok().map(|_| start)
+}
+
+/// Writes an export or a dump, but never over a file of a game, as `-o *.flver` would ask for.
+pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
+    let is_of_game =
+        |start: Vec<u8>| container::may_hold_model(&start) || tpf::is_match(&start) || Definitions::is_match(&start);
+    if path.is_file() && first_bytes(path).is_some_and(is_of_game) {
+        bail!("the output would replace the game file {}; name another file", path.display());
+    }
+    disk::write(path, bytes)
 }
 
 /// Does `work` for each file on all cores, with a progress bar, and gives the results to `finish` in order.
@@ -151,7 +165,10 @@ impl Tally {
         if self.done == 0 && self.failed.len() == 1 {
             return Err(self.failed.remove(0));
         }
-        let failures = self.failed.into_iter().map(terminal::failure).fold(0, |count, _| count + 1);
+        let failures = self.failed.len();
+        for error in self.failed {
+            terminal::failure(error);
+        }
         ensure!(failures == 0, "{failures} failed, and {} did not", self.done);
         ensure!(self.done > 0, "no model was found");
         Ok(())

@@ -7,8 +7,8 @@ use layoutc_runtime::Context;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::document::{Document, MeshEntry, NodeEntry};
-use crate::{Result, error::invalid, space::Bounds, vertices::Streams};
+use super::document::{Document, MeshEntry};
+use crate::{Result, error::invalid, vertices::Streams};
 
 /// The model that a dump was made from.
 #[derive(Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub(super) struct Identity {
     pub name: String,
     /// Of the whole file.
     pub hash: String,
+    /// The nodes past these were added by an earlier `apply`.
+    pub node_count: usize,
     /// Of each mesh's shape, which no edit of a dump changes.
     pub mesh_hashes: Vec<String>,
 }
@@ -25,12 +27,22 @@ pub(super) struct Identity {
 impl Identity {
     pub fn of(model: &Model, name: &str, file: &[u8]) -> Self {
         let mesh_hashes = model.meshes.iter().map(|mesh| mesh_hash(model, mesh)).collect();
-        Self { name: name.to_owned(), hash: hash(file), mesh_hashes }
+        Self { name: name.to_owned(), hash: hash(file), node_count: model.nodes.len(), mesh_hashes }
     }
 
-    /// Whether `other` is this very file, or has its name and so is the same model after an edit.
-    pub fn is_same_model(&self, other: &Self) -> bool {
-        self.hash == other.hash || !self.name.is_empty() && self.name.to_lowercase() == other.name.to_lowercase()
+    /// Checks that the `current` model is the very file that was dumped, or is that model after an edit.
+    pub fn check_same_model(&self, document: &Document, model: &Model, current: &Self) -> Result<()> {
+        let why = if self.hash == current.hash {
+            return Ok(());
+        } else if self.name.is_empty() || self.name.to_lowercase() != current.name.to_lowercase() {
+            "this one has another name and other content"
+        } else if model.meshes.is_empty() && !has_most_names(document, model) {
+            // Every game has a skeleton called c0000, with no mesh to tell it by.
+            "this one has other nodes"
+        } else {
+            return Ok(());
+        };
+        Err(self.mismatch(why)).within("model")
     }
 
     /// Where each entry's mesh is in the `current` model. An earlier `apply` may have removed others.
@@ -57,7 +69,7 @@ impl Identity {
         positions.collect::<Result<_>>().within("meshes")
     }
 
-    pub fn mismatch(&self, why: &str) -> crate::Error {
+    fn mismatch(&self, why: &str) -> crate::Error {
         let name = if self.name.is_empty() { String::new() } else { format!(", {}", self.name) };
         invalid(format_args!("the dump is of another model{name}: {why}; dump this one, and copy the edits there"))
     }
@@ -77,29 +89,8 @@ fn mesh_hash(model: &Model, mesh: &Mesh) -> String {
     hash(&Vec::from_iter(words.flat_map(u32::to_le_bytes)))
 }
 
-/// Whether a dump of version 1, which does not say whose it is, looks like one of this model.
-///
-/// The bounds of nodes tell models apart best, and are seldom edited. A dump that has none of the model's must have all
-/// its names. In a model with no bounds, at least half of the nodes must have their names.
-pub(super) fn resembles(document: &Document, model: &Model) -> bool {
-    let pairs = || document.nodes.iter().zip(&model.nodes);
-    let same_names = pairs().filter(|(entry, node)| node.name == entry.name.as_str()).count();
-    let has_bounds =
-        |(_, node): &(&NodeEntry, &flver2::Node)| !Bounds::new(node.minimum_bounds, node.maximum_bounds).is_empty();
-    let mut bounded = pairs().filter(has_bounds).peekable();
-    if bounded.peek().is_none() {
-        return same_names >= model.nodes.len().div_ceil(2);
-    }
-    let texts = |name: &str, definition: &str, paths: Vec<&str>| format!("{name} {definition} {paths:?}");
-    let ours = model
-        .materials
-        .iter()
-        .map(|it| texts(&it.name, &it.definition, it.textures.iter().map(|it| &*it.path).collect()));
-    let theirs = document
-        .materials
-        .iter()
-        .map(|it| texts(&it.name, &it.definition, it.textures.iter().map(|it| &*it.path).collect()));
-    bounded.any(|(entry, node)| {
-        (entry.minimum_bounds, entry.maximum_bounds) == (Some(node.minimum_bounds), Some(node.maximum_bounds))
-    }) || same_names == model.nodes.len() && ours.eq(theirs)
+/// Whether at least half of the model's nodes have their names in the dump.
+pub(super) fn has_most_names(document: &Document, model: &Model) -> bool {
+    let pairs = document.nodes.iter().zip(&model.nodes);
+    pairs.filter(|(entry, node)| node.name == entry.name.as_str()).count() >= model.nodes.len().div_ceil(2)
 }

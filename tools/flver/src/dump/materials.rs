@@ -25,6 +25,7 @@ pub(super) fn apply(model: &mut Model, document: &Document) -> Result<()> {
         origins.iter().map(|origin| origin.and_then(|it| model.materials.get(it)).unwrap_or(&new)),
     )?;
     check_tiling(model, entries).within("materials")?;
+    check_paths(model, entries).within("materials")?;
     if is_arranged(model, entries) {
         origins = (0..entries.len()).map(Some).collect();
     }
@@ -113,6 +114,30 @@ fn check_tiling(model: &Model, entries: &[MaterialEntry]) -> Result<()> {
                     return Err(error).within(key).item(position).within("textures").item(material);
                 }
             }
+        }
+    }
+    Ok(())
+}
+
+/// A path that is pasted into a dump may bring quotes or a space along, and then names no file. One that the model
+/// already has may stay.
+fn check_paths(model: &Model, entries: &[MaterialEntry]) -> Result<()> {
+    let mut tolerated: HashSet<&str> = HashSet::new();
+    for material in &model.materials {
+        tolerated.insert(&material.definition);
+        tolerated.extend(material.textures.iter().map(|binding| &*binding.path));
+    }
+    let is_stray = |character: char| character.is_whitespace() || "'\"‘’“”".contains(character);
+    let check = |path: &str| {
+        if path.trim_matches(is_stray) == path || tolerated.contains(path) {
+            return Ok(());
+        }
+        Err(invalid("a quote or a space at its start or end would become part of this path"))
+    };
+    for (material, entry) in entries.iter().enumerate() {
+        check(&entry.definition).within("definition").item(material)?;
+        for (position, texture) in entry.textures.iter().enumerate() {
+            check(&texture.path).within("path").item(position).within("textures").item(material)?;
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ mod identity;
 mod limits;
 mod materials;
 mod nodes;
+mod version_1;
 
 use flver2::Model;
 use layoutc_files::yaml::{self, Edited, Value};
@@ -12,7 +13,7 @@ pub use layoutc_files::yaml::{ALIAS_LIMIT, DEPTH_LIMIT, Mistake};
 use layoutc_runtime::Context;
 use serde::Deserialize;
 
-use crate::{Editor, Error, Result, error::invalid, faces};
+use crate::{Editor, Error, Result, faces};
 use document::{Document, MeshEntry};
 use identity::Identity;
 pub use limits::SIZE_LIMIT;
@@ -66,21 +67,22 @@ pub fn apply_named(mut model: Model, name: &str, yaml: &str) -> Result<Applied, 
     let document = read(&edited)?;
     let located = |error: Error| Mistake { line: edited.line(error.path()), message: error.to_string() };
 
-    let kept_meshes = match document.model.as_ref().zip(document.meshes.as_ref()) {
-        Some((identity, entries)) => identity.find_meshes(entries, &current).map_err(located)?,
-        None if identity::resembles(&document, &model) => (0..model.meshes.len()).collect(),
+    let (kept_meshes, identity_check) = match document.model.as_ref().zip(document.meshes.as_ref()) {
+        Some((identity, entries)) => (
+            identity.find_meshes(entries, &current).map_err(located)?,
+            identity.check_same_model(&document, &model, &current),
+        ),
         None => {
-            let error = invalid("the dump seems to be of another model, since its nodes are not this one's");
-            return Err(error).within("nodes").map_err(located);
+            version_1::check_model(&document, &model).map_err(located)?;
+            version_1::check_end(&document, &model).map_err(located)?;
+            ((0..model.meshes.len()).collect(), Ok(()))
         }
     };
     before.show_bounds(&model, &document);
     let file = edit(&mut model, &document, &kept_meshes);
-    if let Some(identity) = &document.model
-        && !identity.is_same_model(&current)
-        && file.as_ref() != Ok(&old_file)
-    {
-        return Err(identity.mismatch("this one has another name and other content")).within("model").map_err(located);
+    // A model that already has every edit is an earlier output, whatever its name.
+    if file.as_ref() != Ok(&old_file) {
+        identity_check.map_err(located)?;
     }
     let file = file.map_err(located)?;
     let mut after = Document::of(&model);
@@ -113,7 +115,7 @@ fn read(edited: &Edited<'_>) -> Result<Document, Mistake> {
 }
 
 fn edit(model: &mut Model, document: &Document, kept_meshes: &[usize]) -> Result<Vec<u8>> {
-    nodes::apply(model, &document.nodes, &document.dummies)?;
+    nodes::apply(model, document)?;
     if let Some(entries) = &document.meshes {
         meshes(model, entries, kept_meshes).within("meshes")?;
     }

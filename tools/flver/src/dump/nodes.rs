@@ -5,15 +5,15 @@ use std::collections::HashSet;
 use flver2::{Dummy, Model, Node};
 use layoutc_runtime::Context;
 
-use super::document::{DummyEntry, Mirror, NodeEntry, restored};
+use super::document::{Document, Mirror, NodeEntry, restored};
 use crate::{
     Editor, Result,
     error::{invalid, named},
     space::Bounds,
 };
 
-pub(super) fn apply(model: &mut Model, entries: &[NodeEntry], dummy_entries: &[DummyEntry]) -> Result<()> {
-    let nodes = entries.iter().enumerate().map(|(position, entry)| node(model, position, entry).item(position));
+pub(super) fn apply(model: &mut Model, document: &Document) -> Result<()> {
+    let nodes = (0..document.nodes.len()).map(|position| node(model, document, position).item(position));
     let nodes: Vec<Node> = nodes.collect::<Result<_>>().within("nodes")?;
     let old_dummies = std::mem::take(&mut model.dummies);
     // A file may already have dummies on nodes that are missing or disabled. Those stay as they are.
@@ -22,7 +22,7 @@ pub(super) fn apply(model: &mut Model, entries: &[NodeEntry], dummy_entries: &[D
     if format!("{nodes:?}") != format!("{:?}", model.nodes) {
         Editor::unposed(model).set_nodes(nodes)?;
     }
-    for (index, entry) in dummy_entries.iter().enumerate() {
+    for (index, entry) in document.dummies.iter().enumerate() {
         let dummy: Dummy = restored(entry, old_dummies.get(index));
         for (key, node) in
             [("parent_node_index", dummy.parent_node_index), ("attach_node_index", dummy.attach_node_index)]
@@ -44,7 +44,8 @@ pub(super) fn apply_bounds(model: &mut Model, entries: &[NodeEntry]) {
     }
 }
 
-fn node(model: &Model, position: usize, entry: &NodeEntry) -> Result<Node> {
+fn node(model: &Model, document: &Document, position: usize) -> Result<Node> {
+    let entry = &document.nodes[position];
     let old = model.nodes.get(position);
     if let Some(index) = entry.index.filter(|&index| index != position) {
         let error =
@@ -52,7 +53,11 @@ fn node(model: &Model, position: usize, entry: &NodeEntry) -> Result<Node> {
         return Err(error).within("index");
     }
     // A new node is already there when the dump is applied a second time.
-    if entry.index.is_none() && old.is_some_and(|old| old.name != entry.name.as_str()) {
+    let is_place_taken = match &document.model {
+        Some(identity) => position < identity.node_count,
+        None => old.is_some_and(|old| old.name != entry.name.as_str()),
+    };
+    if entry.index.is_none() && is_place_taken {
         return Err(invalid("a new node goes after all the others"));
     }
     let Bounds { minimum, maximum } = Bounds::EMPTY;

@@ -40,6 +40,9 @@ struct Primitive<'s, 'm> {
 impl Primitive<'_, '_> {
     fn build(&mut self, level: u32) -> Result<Option<Value>> {
         let (model, mesh) = (self.scene.model, self.mesh);
+        if mesh.face_sets.is_empty() {
+            return Err(invalid("it has no triangles"));
+        }
         let Some(set) = faces::at_level(mesh, level) else {
             // A stand-in for a far level, and each mesh of a SpeedTree model, is meant for its own level alone.
             return match faces::full_detail(mesh).is_some() && !model.is_speedtree() {

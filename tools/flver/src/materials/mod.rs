@@ -56,6 +56,7 @@ pub fn gxmd_flag(items: &[GxItem], id: i32) -> Option<bool> {
 /// A file's name without its folders and extensions, from a path as the games write them.
 pub fn stem(path: &str) -> &str {
     let name = path.rsplit(['\\', '/']).next().unwrap_or(path);
-    let name = name.strip_suffix(".dcx").unwrap_or(name);
+    let name =
+        name.rsplit_once('.').filter(|(_, last)| last.eq_ignore_ascii_case("dcx")).map_or(name, |(rest, _)| rest);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

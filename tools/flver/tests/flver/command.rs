@@ -96,22 +96,26 @@ fn a_failure_leaves_the_old_output_whole() {
     let (old, yaml) = (folder.read("post.flver"), folder.run("dump post.flver", 0, &[]));
     folder.write("bad.yaml", yaml.replace("name: 'wood'", "name: [wood]"));
     folder.run("apply post.flver bad.yaml -o post.flver", 1, &["bad.yaml:4:"]);
-    folder.run("export post.flver -o ./post.flver", 1, &["would replace"]);
+    folder.write("old.glb", "old");
+    for output in ["./post.flver", "banner.flver", "banner.partsbnd.dcx", "Cloth.matbin"] {
+        folder.run(&format!("export post.flver -o {output}"), 1, &["would replace"]);
+        folder.run(&format!("dump post.flver -o {output}"), 1, &["would replace"]);
+    }
     folder.run("export Cloth.matbin -o post.flver", 1, &["not a FLVER2 model"]);
     folder.run("export banner.flver -o missing/banner.glb", 1, &["cannot write missing"]);
     if cfg!(unix) {
         // A limit on the size of files fails the write half way, as a full disk does. Without the trap it kills.
         for trap in ["trap '' XFSZ;", ""] {
-            let script = format!("{trap} ulimit -f 1; exec \"$0\" export banner.flver -o post.flver");
+            let script = format!("{trap} ulimit -f 1; exec \"$0\" export banner.flver -o old.glb");
             let mut shell = Command::new("sh");
             let output =
                 shell.args(["-c", &script, env!("CARGO_BIN_EXE_flver")]).current_dir(folder.0.path()).output().unwrap();
             assert_eq!(output.status.code(), (!trap.is_empty()).then_some(1));
             let leaves_nothing = cfg!(target_os = "linux") || !trap.is_empty();
-            assert!(!leaves_nothing || folder.list("").len() == samples::files().len() + 1);
+            assert!(!leaves_nothing || folder.list("").len() == samples::files().len() + 2);
         }
     }
-    assert!(folder.read("post.flver") == old);
+    assert!(folder.read("post.flver") == old && folder.read("old.glb") == b"old");
 }
 
 #[test]
@@ -227,6 +231,13 @@ fn every_model_of_files_and_folders_is_exported_under_a_name_of_its_own() {
     assert_eq!(folder.list("one"), ["two.glb"]);
     folder.run("export in/deep/two.bnd -o two.glb", 1, &["3 models", "name a folder"]);
     folder.run("export in -o all.glb", 2, &["need a folder"]);
+    folder.run("export in -o in/notes.txt", 2, &["need a folder"]);
+    folder.run("export post.flver -o post.gltf", 2, &["name a .glb"]);
+    folder.write(".flver", &post);
+    folder.write("..flver", &post);
+    folder.write("P.FLVER.DCX", samples::dcx(post.clone()));
+    folder.run("export .flver ..flver P.FLVER.DCX -o odd", 0, &[]);
+    assert_eq!(folder.list("odd"), ["..glb", ".glb", "P.glb"]);
 
     let summaries = folder.json("info in tree.flver --member a --json");
     assert_eq!((summaries.as_array().unwrap().len(), &summaries[1]["member"]), (2, &"b\\A.flver".into()));
@@ -291,5 +302,4 @@ fn apply_says_what_changed_and_writes_the_kind_of_file_that_is_named() {
     ] {
         folder.run(&format!("apply {line}"), 2, &["another kind of file"]);
     }
-    folder.run("dump post.flver -o post.flver", 1, &["would replace"]);
 }

@@ -86,6 +86,9 @@ fn a_mistake_names_its_line() {
         ("flver_dump: 2", "flver_dump: 1", "its version is 2"),
         ("'textures\\pole_a.tif'", "\"N:\\tex\\new.tif\"", "single quotes"),
         ("'textures\\pole_a.tif'", "‘pole_a.tif’", "curly"),
+        ("'textures\\pole_a.tif'", "'\"N:\\new.tif\"'", "textures[0].path: a quote or a space"),
+        ("'textures\\pole_a.tif'", "'‘pole_a.tif’'", "a quote or a space"),
+        ("'materials\\Wood.matxml'", "'Oak.matxml '", "materials[1].definition: a quote or a space"),
         ("name: 'wood'", "name: #00#blade", "starts a comment"),
         ("u_tiling: 1", "u_tiling: 7", "7 is no tiling code"),
         ("material: 1", "material: 2", "no material has index 2"),
@@ -258,7 +261,67 @@ fn a_dump_that_is_cut_short_anywhere_is_refused() {
         assert!(apply(model.clone(), &yaml[..=at]).is_err(), "{}", &yaml[..at]);
     }
     let released = version_1(&model);
-    assert_says(apply(model, &released[..released.find("dummies:").unwrap() + 9]), &["`dummies` has no value"]);
+    for (at, _) in released.trim_end().match_indices('\n') {
+        assert!(apply(model.clone(), &released[..=at]).is_err(), "{}", &released[..at]);
+    }
+}
+
+#[test]
+fn a_dump_of_version_1_removes_its_last_dummy_only_with_an_end_line() {
+    let model = samples::skinned();
+    let without = |dummy| scripted(&version_1(&model), |document| drop(list(document, "dummies").remove(dummy)));
+    assert_eq!(applied_twice(&model, &without(0)).0.dummies, model.dummies[1..]);
+    assert_says(apply(model.clone(), &without(1)), &["cut short", "1 of 2 dummies", "end_of_dump: true"]);
+    assert_eq!(applied_twice(&model, &(without(1) + "end_of_dump: true\n")).0.dummies, model.dummies[..1]);
+}
+
+#[test]
+fn a_dump_of_version_1_is_refused_by_a_model_that_shares_only_some_of_its_nodes() {
+    let mut model = samples::skinned();
+    (model.nodes[0].minimum_bounds, model.nodes[0].maximum_bounds) = ([0.0; 3], [0.0; 3]);
+    (model.nodes[1].minimum_bounds, model.nodes[1].maximum_bounds) = ([0.0; 3], [1.0; 3]);
+    (model.nodes[2].minimum_bounds, model.nodes[2].maximum_bounds) = ([0.0; 3], [1.0; 3]);
+    let differences: [fn(&mut Model); 3] = [
+        |other| other.nodes[0].name = "other".into(),
+        |other| other.nodes[2].translation[0] += 1.0,
+        |other| other.materials[0].name = "other".into(),
+    ];
+    for differ in differences {
+        let mut other = model.clone();
+        differ(&mut other);
+        assert!(apply(model.clone(), &version_1(&other)).is_ok());
+        other.nodes[2].maximum_bounds = [2.0; 3];
+        assert_says(apply(model.clone(), &version_1(&other)), &["another model"]);
+    }
+}
+
+#[test]
+fn a_skeleton_refuses_the_dump_of_another_of_its_name() {
+    let mut model = samples::skinned();
+    model.meshes.clear();
+    let mut other = model.clone();
+    other.nodes.iter_mut().for_each(|node| node.name = "other".into());
+    assert_says(apply_named(other, "c0000", &dump_named(&model, "c0000").unwrap()), &["other nodes"]);
+}
+
+#[test]
+fn a_new_node_can_be_renamed_after_it_was_applied_but_cannot_replace_an_old_one() {
+    let model = samples::plain();
+    let yaml = dump_named(&model, "post").unwrap();
+    let with_node = |name: &str, position: usize| {
+        scripted(&yaml, |document| {
+            let mut new = document["nodes"][0].clone();
+            new.as_mapping_mut().unwrap().remove("index");
+            new["name"] = name.into();
+            list(document, "nodes").truncate(position);
+            list(document, "nodes").push(new);
+        })
+    };
+    let end = model.nodes.len();
+    let once = Model::parse(&apply_named(model.clone(), "post", &with_node("tpi", end)).unwrap().file).unwrap();
+    let changes = apply_named(once, "post", &with_node("tip", end)).unwrap().changes;
+    assert_eq!(changes, [format!("nodes[{end}].name: 'tpi' -> 'tip'")]);
+    assert_says(apply_named(model, "post", &with_node("tip", end - 1)), &["after all the others"]);
 }
 
 #[test]

@@ -168,7 +168,7 @@ fn empty_meshes_are_skipped_and_a_cycle_is_an_error() {
     model.meshes[0].face_sets = vec![faces::list(Vec::new())];
     model.meshes.push(Default::default());
     let glb = Glb::of(&model, 0);
-    assert_eq!((glb.mesh_count(), glb.warnings.len()), (0, 1));
+    assert_eq!((glb.mesh_count(), glb.warnings.len()), (0, 2));
     model.nodes[0].parent = 0;
     assert_says(gltf::export(&model, 0), &["ancestor"]);
 }
@@ -232,6 +232,15 @@ fn a_mesh_that_vanishes_is_a_warning_and_an_oddity() {
     );
     let oddities = check::oddities(&model).into_iter().map(|oddity| (oddity.mesh, oddity.kind));
     assert_eq!(Vec::from_iter(oddities), [(0, "only degenerate triangles"), (1, "missing levels of detail")]);
+
+    model.meshes[0].face_sets.iter_mut().for_each(|set| set.indices.clear());
+    model.meshes[1].face_sets.clear();
+    assert_eq!(
+        Glb::of(&model, 0).warnings,
+        ["meshes[0]: left out: it has no triangles at level 0", "meshes[1]: left out: it has no triangles"]
+    );
+    let oddities = check::oddities(&model).into_iter().map(|oddity| (oddity.mesh, oddity.kind));
+    assert_eq!(Vec::from_iter(oddities), [(0, "no triangles"), (1, "no triangles")]);
 }
 
 #[test]

@@ -92,9 +92,9 @@ fn a_members_name_is_never_a_path() {
     for name in ["named.flver", "./named.flver", flver.path("named.flver").to_str().unwrap()] {
         flver.write("binder", samples::bnd4(&[(name, &model)]));
         flver.write("edit.yaml", flver.run("dump binder").1);
-        for command in ["apply binder edit.yaml -o out", "export binder -o out"] {
+        for command in ["apply binder edit.yaml -o out", "export binder -o out.glb"] {
             assert_eq!(flver.run(command).0, 0);
         }
-        assert_eq!(fs::read_dir(flver.path("")).unwrap().count(), 3);
+        assert_eq!(fs::read_dir(flver.path("")).unwrap().count(), 4);
     }
 }
