@@ -56,8 +56,8 @@ fn compare_lists(path: &str, old: &[Value], new: &[Value], lines: &mut Vec<Strin
     }
 }
 
-/// For each new item, the position of the old one that it comes from.
-fn origins(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
+/// For each new item, the position of the old one that it comes from, as [`changes`] pairs them.
+pub fn origins(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     let unmoved = |index: usize| (old.get(index) == Some(&new[index])).then_some(index);
     let mut origins = Vec::from_iter((0..new.len()).map(|index| unmoved(index).filter(|_| old.len() == new.len())));
     if old.iter().any(Value::is_mapping) || old.len() != new.len() {

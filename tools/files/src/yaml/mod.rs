@@ -25,7 +25,7 @@ mod slips;
 
 use std::{borrow::Cow, fmt};
 
-pub use changes::changes;
+pub use changes::{changes, origins};
 pub use edited::{ALIAS_LIMIT, DEPTH_LIMIT, END_KEY, Edited};
 pub use print::{print, widen};
 pub use serde_yaml::Value;

@@ -2,7 +2,6 @@
 
 use flver2::{Dummy, GxItem, GxItemPayload, Material, Mesh, Model, Node, NodeFlags, Text, TextureBinding, Tiling};
 use serde::{Deserialize, Serialize};
-use serde_yaml::Value;
 
 use super::identity::Identity;
 use crate::{faces::is_double_sided, materials::gx_items};
@@ -85,28 +84,6 @@ impl Document {
             entry.minimum_bounds = stated.minimum_bounds.and(Some(node.minimum_bounds));
             entry.maximum_bounds = stated.maximum_bounds.and(Some(node.maximum_bounds));
         }
-    }
-
-    /// Gives the meshes the numbers that they had `before` an edit, so that a mesh or a material that has only moved in
-    /// its list is no change to a mesh. `kept` has each mesh's old index.
-    pub fn renumber_meshes(&mut self, before: &Self, kept: &[usize]) {
-        let [old_names, new_names] =
-            [before, self].map(|it| Vec::from_iter(it.materials.iter().map(|it| it.name.clone())));
-        for (entry, old) in
-            self.meshes.iter_mut().flatten().zip(kept.iter().filter_map(|&it| before.meshes.as_ref()?.get(it)))
-        {
-            entry.index = old.index;
-            let name = old_names.get(old.material);
-            if new_names.get(entry.material) == name && new_names.get(old.material) != name {
-                entry.material = old.material;
-            }
-        }
-    }
-
-    /// The dump as it is compared with another. A material is known by its name, since its index follows its position.
-    pub fn into_comparable(mut self) -> Value {
-        self.materials.iter_mut().for_each(|entry| entry.index = None);
-        super::to_value(&self)
     }
 }
 

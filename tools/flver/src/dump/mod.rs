@@ -1,5 +1,6 @@
 //! A model's materials, meshes, nodes and dummies as YAML that a person can edit and apply.
 
+mod changes;
 mod document;
 mod identity;
 mod limits;
@@ -87,9 +88,7 @@ pub fn apply_named(mut model: Model, name: &str, yaml: &str) -> Result<Applied, 
     let file = file.map_err(located)?;
     let mut after = Document::of(&model);
     after.show_bounds(&model, &document);
-    after.renumber_meshes(&before, &kept_meshes);
-    let changes = yaml::changes(&before.into_comparable(), &after.into_comparable());
-    Ok(Applied { file, changes })
+    Ok(Applied { file, changes: changes::between(before, after, &kept_meshes) })
 }
 
 /// Reads a dump of any version, which must have the keys of that version.

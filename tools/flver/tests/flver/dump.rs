@@ -231,6 +231,25 @@ fn a_mesh_is_removed_given_another_material_or_made_double_sided() {
 }
 
 #[test]
+fn a_meshs_other_material_is_reported_wherever_the_materials_move() {
+    let mut model = samples::skinned();
+    model.materials[1].name = model.materials[0].name.clone();
+    let changes = |edit: fn(&mut Value)| applied_twice(&model, &scripted(&dump(&model).unwrap(), edit)).1;
+    assert_eq!(changes(|document| list(document, "materials").reverse()), ["materials: reordered"]);
+    let reassigned = changes(|document| {
+        list(document, "materials").reverse();
+        document["meshes"][0]["material"] = 1.into();
+    });
+    assert_eq!(reassigned, ["materials: reordered", "meshes[0].material: 0 -> 1"]);
+    let added = changes(|document| {
+        let new = "{ index: 9, name: silk, definition: x, textures: [], gx_items: [] }";
+        list(document, "materials").insert(0, serde_yaml::from_str(new).unwrap());
+        document["meshes"][0]["material"] = 9.into();
+    });
+    assert_eq!(added, ["materials[0] (name 'silk'): added", "meshes[0].material: 0 -> 'the added materials[0]'"]);
+}
+
+#[test]
 fn another_model_refuses_a_dump_and_the_same_one_takes_further_edits() {
     let model = samples::plain();
     let yaml = dump_named(&model, "post").unwrap();
