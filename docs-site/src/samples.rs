@@ -1,6 +1,6 @@
 //! The synthetic files that example bytes are taken from.
 
-use layoutc_census::{Item, Node, inspect};
+use layoutc_interpreter::{Interpreter, Item, Node};
 use layoutc_spec::{Format, RecordId};
 
 /// A synthetic file. Its bytes are published on the site, so it must never be a real one.
@@ -30,8 +30,9 @@ pub struct Example<'a> {
 pub fn examples<'a>(format: &Format, samples: &'a [Sample]) -> Vec<Example<'a>> {
     let mut shown = vec![false; format.records.len()];
     let mut examples = Vec::new();
+    let interpreter = std::cell::LazyCell::new(|| Interpreter::new(format.clone()));
     for sample in samples.iter().filter(|sample| sample.is_of(format)) {
-        let inspection = inspect(format, &sample.bytes);
+        let inspection = interpreter.inspect(&sample.bytes);
         let mut adds = false;
         for node in inspection.root.descendants().filter(|_| inspection.error.is_none()) {
             if let Item::Record(RecordId(index)) = node.item {

@@ -6,7 +6,6 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::Serialize;
 
 use crate::chapter::Chapter;
-use crate::items::field::type_name;
 use crate::items::vocabulary::mask;
 use crate::{rating, url};
 
@@ -99,7 +98,7 @@ fn record(format: &Format, id: RecordId) -> Vec<Entry> {
     let fields = record.fields.iter().map(|field| {
         let offset = field.offset.map(|offset| format!("{offset:#04X} · ")).unwrap_or_default();
         let level = rating::label(field.rating.level);
-        let mut text = format!("{offset}{} · {level}. {}", type_name(field), words(format, [&field.doc]));
+        let mut text = format!("{offset}{} · {level}. {}", field.type_name(), words(format, [&field.doc]));
         if let Role::Constant(value) = &field.role {
             text += &format!(" = {}", prose::spell(value));
         }

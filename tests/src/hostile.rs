@@ -33,7 +33,7 @@ fn offset_of(fields: &[FieldInfo], name: &str) -> usize {
 
 /// Gives every record the first one's value of each of these 32-bit fields.
 fn share<'a, R: Record<'a>>(file: &mut [u8], records: impl Iterator<Item = R>, fields: &[FieldInfo], names: &[&str]) {
-    let starts = Vec::from_iter(records.map(|record| record.place().offset() as usize));
+    let starts = Vec::from_iter(records.map(|record| record.window().offset() as usize));
     for offset in names.iter().map(|name| offset_of(fields, name)) {
         let first = starts[0] + offset;
         starts.iter().for_each(|start| file.copy_within(first..first + 4, start + offset));
@@ -143,7 +143,7 @@ fn binder_of_itself() -> Vec<u8> {
     let original = binder(vec![Default::default(); 16]);
     let (mut file, fields) = (original.clone(), bnd4::MemberView::FIELDS);
     for member in bnd4::View::parse(&original).unwrap().members() {
-        let record = &mut file[member.place().offset() as usize..];
+        let record = &mut file[member.window().offset() as usize..];
         let sizes = [original.len() as u64; 2].map(u64::to_le_bytes);
         // The stored size, the decoded size and the offset follow one another.
         let values = [sizes.as_flattened(), &0_u32.to_le_bytes()].concat();

@@ -26,7 +26,7 @@ fn parse_does_not_touch_the_vertices() {
     let mut bytes = padded(1201 << 20);
     let buffer = View::parse(&bytes).unwrap().vertex_buffers().first().unwrap();
     let field = VertexBufferView::FIELDS.iter().find(|field| field.name == "vertex_count").unwrap();
-    let (at, count) = (buffer.place().offset() + field.offset.unwrap(), (1200 << 20) / buffer.vertex_stride().get());
+    let (at, count) = (buffer.window().offset() + field.offset.unwrap(), (1200 << 20) / buffer.vertex_stride().get());
     bytes[at as usize..][..4].copy_from_slice(&count.to_le_bytes());
 
     let vertices = || View::parse(&bytes).unwrap().vertex_buffers().first().unwrap().data();

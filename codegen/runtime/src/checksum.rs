@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Error, ErrorKind, Place, Result};
+use crate::{Error, ErrorKind, Result, Window};
 
 /// A way to reduce bytes to a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Checksum {
 
 impl Checksum {
     /// That of the bytes of `file` at the offsets `covered`, with those of its `own` field read as zeros.
-    pub fn of(self, file: Place<'_>, covered: Range<i64>, own: Range<i64>) -> Result<i64> {
+    pub fn of(self, file: Window<'_>, covered: Range<i64>, own: Range<i64>) -> Result<i64> {
         let bytes = Self::bytes(file, &covered)?;
         let within = |offset: i64| offset.saturating_sub(covered.start).clamp(0, bytes.len() as i64) as usize;
         let own = within(own.start)..within(own.end.max(own.start));
@@ -31,7 +31,7 @@ impl Checksum {
         }))
     }
 
-    pub(crate) fn bytes<'a>(file: Place<'a>, covered: &Range<i64>) -> Result<&'a [u8]> {
+    pub(crate) fn bytes<'a>(file: Window<'a>, covered: &Range<i64>) -> Result<&'a [u8]> {
         let Range { start, end } = *covered;
         let bytes = file.jump(0, start).take(end.saturating_sub(start)).map_err(|_| {
             Error::new(
@@ -66,7 +66,7 @@ mod tests {
 
     #[test]
     fn known_values() {
-        let file = Place::file(b"123456789").unwrap();
+        let file = Window::file(b"123456789").unwrap();
         assert_eq!(Crc32.of(file, 0..9, 9..13), Ok(0xCBF4_3926));
         assert_eq!(Sum8.of(file, 0..9, 0..0), Ok(477 % 256));
         assert_eq!(Sum16.of(file, 1..4, 0..0), Ok(0x3332 + 0x0034));
@@ -76,7 +76,7 @@ mod tests {
 
     #[test]
     fn its_own_field_reads_as_zeros() {
-        let [stored, zeroed] = [b"123456789", b"123\0\0\0\089"].map(|bytes| Place::file(bytes).unwrap());
+        let [stored, zeroed] = [b"123456789", b"123\0\0\0\089"].map(|bytes| Window::file(bytes).unwrap());
         for kind in [Crc32, Sum8, Sum16, Sum32] {
             for covered in [0..9, 1..5, 4..9] {
                 assert_eq!(kind.of(stored, covered.clone(), 3..7), kind.of(zeroed, covered, 0..0));

@@ -99,6 +99,8 @@ pub trait Context: Sized {
     /// It is inside the field or link `name`.
     fn within(self, name: &str) -> Self;
 
+    /// It is at this offset of the file, unless it has one already.
+    fn at(self, offset: u64) -> Self;
     /// It is inside an element of a list.
     fn item(self, index: usize) -> Self;
 
@@ -111,6 +113,14 @@ impl<T> Context for Result<T> {
     #[inline(always)]
     fn within(self, name: &str) -> Self {
         self.map_err(|error| error.under(Step::Name(name), None))
+    }
+
+    #[inline(always)]
+    fn at(self, offset: u64) -> Self {
+        self.map_err(|mut error| {
+            error.0.offset.get_or_insert(offset);
+            error
+        })
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! Stored values that a model has no field for.
 
-use std::{borrow::Cow, fmt};
+use std::fmt;
 
-use crate::Result;
+use crate::{Plain, Result, Window};
 
 /// The stored values of one record that differ from what the writer would compute: a reserved byte
 /// that is not zero, a stale count. It is empty for most records, and all `Kept` values compare equal.
@@ -11,7 +11,10 @@ use crate::Result;
 pub struct Kept(Option<Box<Entries>>);
 
 /// Boxed, because every record has them and nearly all are empty.
-type Entries = Vec<(Cow<'static, str>, Entry)>;
+type Entries = Vec<(Box<str>, Entry)>;
+
+/// The entry for the offset at which a record must stay. No field can have this name.
+const HOME: &str = "@";
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
@@ -24,6 +27,11 @@ enum Entry {
     },
     /// Indices that name nothing, each with its position in the list.
     Dangling(Vec<(usize, i64)>),
+    /// A varint had `stored` bytes, where its value needed `shortest`.
+    Varint {
+        shortest: u8,
+        stored: u8,
+    },
 }
 
 impl Kept {
@@ -32,17 +40,43 @@ impl Kept {
         self.0.is_none()
     }
 
-    /// Keeps the bytes of a constant or of padding, unless they are as expected.
+    /// Keeps some bytes, unless they are as expected.
+    #[doc(hidden)]
     #[inline]
-    pub fn keep_bytes(&mut self, name: &'static str, as_expected: bool, stored: &[u8]) {
+    pub fn keep_bytes(&mut self, name: &str, as_expected: bool, stored: &[u8]) {
         if !as_expected {
             self.push(name, Entry::Bytes(stored.to_vec()));
         }
     }
 
-    /// Keeps a number, unless it is the computed one.
+    /// Keeps the value of a constant, unless it is the expected one.
+    #[doc(hidden)]
     #[inline]
-    pub fn keep_number(&mut self, name: &'static str, computed: Result<i64>, stored: i64) {
+    pub fn keep_constant<T: Plain>(&mut self, name: &str, expected: T, stored: T) {
+        if !stored.same_bits(expected) {
+            let mut bytes = vec![0; T::SIZE];
+            stored.write(&mut bytes, false);
+            self.push(name, Entry::Bytes(bytes));
+        }
+    }
+
+    /// Keeps padding, unless it is `len` zeros.
+    #[doc(hidden)]
+    pub fn keep_padding(&mut self, name: &str, window: Window<'_>, len: Result<i64>) {
+        self.keep_bytes(name, window.is_padding(len), window.bytes());
+    }
+
+    /// Keeps what follows padded text, unless it is all `filler`.
+    #[doc(hidden)]
+    pub fn keep_filler(&mut self, name: &str, window: Window<'_>, filler: u8) {
+        let rest = &window.bytes()[window.encoding().unpadded(window.bytes(), filler)..];
+        self.keep_bytes(name, rest.iter().all(|byte| *byte == filler), rest);
+    }
+
+    /// Keeps a number, unless it is the computed one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn keep_number(&mut self, name: &str, computed: Result<i64>, stored: i64) {
         let computed = computed.ok();
         if computed != Some(stored) {
             self.push(name, Entry::Number { computed, stored });
@@ -50,14 +84,45 @@ impl Kept {
     }
 
     /// Keeps the indices of a list that name nothing.
+    #[doc(hidden)]
     #[inline]
-    pub fn keep_dangling(&mut self, name: &'static str, dangling: Vec<(usize, i64)>) {
+    pub fn keep_dangling(&mut self, name: &str, dangling: Vec<(usize, i64)>) {
         if !dangling.is_empty() {
             self.push(name, Entry::Dangling(dangling));
         }
     }
 
+    /// Keeps the size of a varint of several bytes. An overlong one stays so, and for the others the writer need
+    /// not search for a size.
+    #[doc(hidden)]
+    #[inline]
+    pub fn keep_varint(&mut self, name: &str, shortest: usize, stored: usize) {
+        if stored > 1 {
+            self.push(name, Entry::Varint { shortest: shortest as u8, stored: stored as u8 });
+        }
+    }
+
+    /// Notes that the record must stay at this offset.
+    pub(crate) fn keep_home(&mut self, offset: u64) {
+        self.push(HOME, Entry::Number { computed: None, stored: offset as i64 });
+    }
+
+    /// The offset at which the record must stay.
+    pub(crate) fn home(&self) -> Option<u64> {
+        self.stale(HOME).map(i64::cast_unsigned)
+    }
+
+    /// The bytes that a varint's value needed, and those that it had.
+    #[inline]
+    pub(crate) fn varint(&self, name: &str) -> Option<(usize, usize)> {
+        self.entries(name).find_map(|entry| match entry {
+            Entry::Varint { shortest, stored } => Some((usize::from(*shortest), usize::from(*stored))),
+            _ => None,
+        })
+    }
+
     /// The bytes that were kept.
+    #[doc(hidden)]
     #[inline]
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
         match self.find(name)? {
@@ -67,12 +132,20 @@ impl Kept {
     }
 
     /// The number to write when the writer computes `now`.
+    #[doc(hidden)]
     #[inline]
     pub fn number(&self, name: &str, now: Result<i64>) -> Result<i64> {
         match self.find(name) {
             Some(Entry::Number { computed, stored }) if computed.as_ref() == now.as_ref().ok() => Ok(*stored),
             _ => now,
         }
+    }
+
+    /// The number to write for a constant.
+    #[doc(hidden)]
+    #[inline]
+    pub fn constant(&self, name: &str, value: i64) -> i64 {
+        self.stale(name).unwrap_or(value)
     }
 
     /// The number that was stored, if the writer would not have arrived at it.
@@ -85,6 +158,7 @@ impl Kept {
     }
 
     /// The dangling indices that were kept.
+    #[doc(hidden)]
     #[inline]
     pub fn dangling(&self, name: &str) -> &[(usize, i64)] {
         match self.find(name) {
@@ -94,13 +168,20 @@ impl Kept {
     }
 
     #[cold]
-    fn push(&mut self, name: &'static str, entry: Entry) {
+    fn push(&mut self, name: &str, entry: Entry) {
         self.0.get_or_insert_default().push((name.into(), entry));
     }
 
     #[inline]
     fn find(&self, name: &str) -> Option<&Entry> {
-        self.0.as_ref()?.iter().find(|(key, _)| key == name).map(|(_, entry)| entry)
+        self.0.as_ref()?;
+        self.entries(name).find(|entry| !matches!(entry, Entry::Varint { .. }))
+    }
+
+    #[inline]
+    fn entries(&self, name: &str) -> impl Iterator<Item = &Entry> {
+        let all = self.0.as_deref().map_or(&[][..], Vec::as_slice);
+        all.iter().filter(move |(key, _)| **key == *name).map(|(_, entry)| entry)
     }
 }
 

@@ -78,6 +78,15 @@ macro_rules! numbers {
 numbers!(i64: u8 u16 u32 u64 usize i8 i16 i32 i64);
 numbers!(f64: f32 f64);
 
+impl Number for crate::F16 {
+    type Wide = f64;
+
+    #[inline]
+    fn wide(self) -> f64 {
+        self.into()
+    }
+}
+
 impl<T: Number + Copy> Number for &T {
     type Wide = T::Wide;
 
@@ -91,6 +100,63 @@ impl<T: Number + Copy> Number for &T {
 #[inline]
 pub fn wide<T: Number>(number: T) -> T::Wide {
     number.wide()
+}
+
+/// An integer that is written out, with its type.
+#[inline]
+pub const fn int(value: i64) -> i64 {
+    value
+}
+
+/// The value of a `u64`, which expressions hold as the bits of an `i64`.
+#[inline]
+pub fn unsigned(bits: i64) -> i128 {
+    bits.cast_unsigned().into()
+}
+
+/// An operation on integers of which one at least is a `u64`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names are those of this module's functions and of Rust's operators")]
+pub enum Exact {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Shl,
+    Shr,
+    Align,
+    Min,
+    Max,
+    Log2,
+}
+
+impl Exact {
+    /// The result, as the bits of a `u64` if it `is_unsigned`.
+    ///
+    /// # Errors
+    /// If the result is undefined, or does not fit.
+    pub fn of(self, a: i128, b: i128, is_unsigned: bool) -> Result<i64> {
+        let shift = u32::try_from(b).ok().filter(|shift| *shift < 64);
+        let (sign, exact) = match self {
+            Self::Add => ("+", Some(a + b)),
+            Self::Sub => ("-", Some(a - b)),
+            Self::Mul => ("*", a.checked_mul(b)),
+            Self::Div => ("/", a.checked_div(b)),
+            Self::Rem => ("%", a.checked_rem(b)),
+            Self::Shl => ("<<", shift.map(|shift| a << shift)),
+            Self::Shr => (">>", shift.map(|shift| a >> shift)),
+            Self::Align => ("rounded up to a multiple of", (b > 0).then(|| a + (b - a.rem_euclid(b)) % b)),
+            Self::Min => ("min", Some(a.min(b))),
+            Self::Max => ("max", Some(a.max(b))),
+            Self::Log2 => return a.checked_ilog2().map_or_else(|| log2(0), |log| Ok(log.into())),
+        };
+        let fit = |exact: i128| match is_unsigned {
+            true => u64::try_from(exact).map(u64::cast_signed).ok(),
+            false => i64::try_from(exact).ok(),
+        };
+        exact.and_then(fit).ok_or_else(|| undefined(format_args!("{a} {sign} {b}")))
+    }
 }
 
 /// The element of a list at `index`.

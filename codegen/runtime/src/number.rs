@@ -23,6 +23,8 @@ pub trait Plain: Copy {
 pub trait Int: Plain + BitOr<Output = Self> {
     /// Its name in a schema.
     const NAME: &'static str;
+    /// Whether it can be negative.
+    const IS_SIGNED: bool;
 
     /// Its value in expressions.
     fn widen(self) -> i64;
@@ -62,6 +64,7 @@ macro_rules! int {
     ($($ty:ident)*) => {$(
         impl Int for $ty {
             const NAME: &'static str = stringify!($ty);
+            const IS_SIGNED: bool = <$ty>::MIN != 0;
 
             #[inline]
             fn widen(self) -> i64 {
@@ -127,6 +130,63 @@ macro_rules! for_width {
 
 pub(crate) use for_width;
 
+/// The bits of an integer that does not fill whole bytes, or not a power of two of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BitRange {
+    /// How many bits of its first byte come before it.
+    pub skip: u8,
+    /// How many bits it has, from 1 to 64.
+    pub len: u8,
+    /// Bits are counted from the highest of each byte, and the highest of the integer comes first.
+    pub high_first: bool,
+}
+
+impl BitRange {
+    /// The bits of an integer of whole bytes.
+    #[inline]
+    pub fn of_bytes(size: usize, big_endian: bool) -> Self {
+        Self { skip: 0, len: 8 * size as u8, high_first: big_endian }
+    }
+
+    /// How many bytes it touches.
+    #[inline]
+    pub fn size(self) -> usize {
+        usize::from(self.skip + self.len).div_ceil(8)
+    }
+
+    /// The integer in the bytes that it touches.
+    #[inline]
+    pub fn read(self, bytes: &[u8], is_signed: bool) -> i64 {
+        let append = |all: u128, byte: &u8| all << 8 | u128::from(*byte);
+        let all = if self.high_first { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) };
+        self.extend((all >> self.shift()) as i64, is_signed)
+    }
+
+    /// Stores `value` in the bytes that it touches, and leaves their other bits alone.
+    pub(crate) fn write(self, bytes: &mut [u8], value: i64) {
+        let mask = (u128::MAX >> (128 - self.len)) << self.shift();
+        let bits = (u128::from(value.cast_unsigned()) << self.shift()) & mask;
+        let last = bytes.len() - 1;
+        for (index, byte) in bytes.iter_mut().enumerate() {
+            let shift = 8 * if self.high_first { last - index } else { index };
+            *byte = *byte & !(mask >> shift) as u8 | (bits >> shift) as u8;
+        }
+    }
+
+    /// The number that the low bits of `value` are read back as.
+    #[inline]
+    pub(crate) fn extend(self, value: i64, is_signed: bool) -> i64 {
+        let unused = 64 - self.len;
+        if is_signed { value << unused >> unused } else { ((value as u64) << unused >> unused) as i64 }
+    }
+
+    /// How many bits lie below it, when the bytes that it touches are taken as one number.
+    #[inline]
+    fn shift(self) -> u8 {
+        if self.high_first { 8 * self.size() as u8 - self.skip - self.len } else { self.skip }
+    }
+}
+
 /// The bytes that an integer of `bits` takes, if that is a width that a type of `largest` bytes can hold.
 #[inline]
 pub(crate) fn width(bits: i64, largest: usize) -> crate::Result<usize> {
@@ -138,4 +198,10 @@ pub(crate) fn width(bits: i64, largest: usize) -> crate::Result<usize> {
             Err(crate::Error::new(crate::ErrorKind::Invalid, message))
         }
     }
+}
+
+/// The bytes that the writer gives an integer of `bits`. Only a type has 24 bits: no file can choose them.
+#[inline]
+pub(crate) fn written_width(bits: i64, largest: usize) -> crate::Result<usize> {
+    if bits == 24 && largest > 3 { Ok(3) } else { width(bits, largest) }
 }

@@ -1,6 +1,6 @@
 //! Where the pieces of a file go. The survey of a file and the writer share this one account of it.
 
-use std::{fmt, ops::Range};
+use std::{collections::BTreeMap, fmt, ops::Range};
 
 use crate::{Error, ErrorKind, Grouped, Result};
 
@@ -9,18 +9,33 @@ pub const FILE_LIMIT: u64 = 1 << 32;
 
 /// How a link's target is placed within its section.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Placing {
+pub struct PieceRule {
     /// What its offset is a multiple of.
     pub align: i64,
     /// How many zero bytes follow it.
     pub pad: i64,
     /// When it is empty, its offset is that of its section.
     pub empty_at_start: bool,
+    /// How a reader finds it.
+    pub start: Start,
 }
 
-impl Placing {
+/// How a reader finds a piece, which decides where the writer may put it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// Behind another piece, or with another piece behind it.
+    Adjacent,
+    /// Through an offset that the writer fills in, so it can go anywhere.
+    Free,
+    /// Through an expression that the writer cannot invert. It has this value, if the model tells.
+    Pinned(Option<i64>),
+}
+
+impl PieceRule {
     /// At the next free byte.
-    pub const NEXT: Self = Self { align: 1, pad: 0, empty_at_start: false };
+    pub const NEXT: Self = Self { align: 1, pad: 0, empty_at_start: false, start: Start::Adjacent };
+    /// The same, for a piece that could also go anywhere else.
+    pub const FREE: Self = Self { start: Start::Free, ..Self::NEXT };
 }
 
 /// How a section is placed.
@@ -42,9 +57,11 @@ impl SectionRule {
 pub(crate) struct Piece {
     pub offset: u64,
     pub len: u64,
-    placing: Placing,
+    pub rule: PieceRule,
     /// The next piece of its section.
-    next: usize,
+    next: u32,
+    /// An earlier piece with the same content, whose bytes it shares.
+    twin: u32,
 }
 
 impl Piece {
@@ -55,7 +72,7 @@ impl Piece {
 }
 
 /// Stands for no piece.
-const NONE: usize = usize::MAX;
+const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Section {
@@ -63,8 +80,8 @@ pub(crate) struct Section {
     /// Its edges; in a survey, only those that the file states.
     pub start: Option<u64>,
     pub end: Option<u64>,
-    first: usize,
-    last: usize,
+    first: u32,
+    last: u32,
 }
 
 /// The sections of a file, and their pieces.
@@ -73,32 +90,60 @@ pub(crate) struct Placement {
     pub sections: Vec<Section>,
     /// In the order of a walk. One list for all sections takes one allocation.
     pub pieces: Vec<Piece>,
+    /// For links that store equal content once: the first piece of each section with each content.
+    contents: BTreeMap<(usize, Vec<u8>), usize>,
 }
 
 impl Placement {
     #[inline]
     pub fn new(rules: &[SectionRule]) -> Self {
         let section = |&rule| Section { rule, start: None, end: None, first: NONE, last: NONE };
-        Self { sections: rules.iter().map(section).collect(), pieces: Vec::with_capacity(rules.len().min(8) * 16) }
+        Self {
+            sections: rules.iter().map(section).collect(),
+            pieces: Vec::with_capacity(rules.len().min(8) * 16),
+            contents: BTreeMap::new(),
+        }
     }
 
     /// Forgets the pieces.
     pub fn clear(&mut self) {
         self.pieces.clear();
+        self.contents.clear();
         self.sections.iter_mut().for_each(|section| (section.first, section.last) = (NONE, NONE));
     }
 
     #[inline(always)]
-    pub fn push(&mut self, section: usize, offset: u64, len: u64, placing: Placing) {
-        let (section, index) = (&mut self.sections[section], self.pieces.len());
-        let before = self.pieces.get_mut(std::mem::replace(&mut section.last, index));
+    pub fn push(&mut self, section: usize, offset: u64, len: u64, rule: PieceRule) {
+        let section = &mut self.sections[section];
+        let index = self.pieces.len() as u32;
+        let before = self.pieces.get_mut(std::mem::replace(&mut section.last, index) as usize);
         *before.map_or(&mut section.first, |before| &mut before.next) = index;
-        self.pieces.push(Piece { offset, len, placing, next: NONE });
+        self.pieces.push(Piece { offset, len, rule, next: NONE, twin: NONE });
+    }
+
+    /// Has the piece at `index` share the bytes of the first one in its section that has the same content.
+    pub fn share(&mut self, section: usize, index: usize, content: Vec<u8>) {
+        let first = *self.contents.entry((section, content)).or_insert(index);
+        if first != index {
+            self.pieces[index].twin = first as u32;
+        }
+    }
+
+    /// The positions in [`Self::pieces`] of those of a section.
+    #[inline]
+    pub fn indices_of(&self, section: usize) -> impl Iterator<Item = usize> {
+        let existing = |index: u32| Some(index as usize).filter(|index| *index < self.pieces.len());
+        std::iter::successors(existing(self.sections[section].first), move |index| existing(self.pieces[*index].next))
     }
 
     #[inline]
     pub fn pieces_of(&self, section: usize) -> impl Iterator<Item = &Piece> {
-        std::iter::successors(self.pieces.get(self.sections[section].first), |piece| self.pieces.get(piece.next))
+        self.indices_of(section).map(|index| &self.pieces[index])
+    }
+
+    /// Whether any piece shares the bytes of its twin.
+    pub fn has_twins(&self) -> bool {
+        !self.contents.is_empty() && self.pieces.iter().any(|piece| piece.twin != NONE)
     }
 
     /// The start, end and section of every piece of some sections that has bytes.
@@ -115,15 +160,22 @@ impl Placement {
         let Section { rule, first: mut next, .. } = self.sections[section];
         let start = round_up(cursor, rule.align);
         let mut cursor = start;
-        while let Some(piece) = self.pieces.get_mut(next) {
-            if piece.len == 0 && piece.placing.empty_at_start {
-                found(piece, start);
-            } else {
-                cursor = round_up(cursor, piece.placing.align);
-                found(piece, cursor);
-                cursor = cursor.saturating_add(piece.len).saturating_add(piece.placing.pad.max(0) as u64);
-            }
-            next = piece.next;
+        while let Some(&Piece { len, rule, twin, next: after, .. }) = self.pieces.get(next as usize) {
+            let offset = match (self.pieces.get(twin as usize), rule.start) {
+                (Some(twin), _) => twin.offset,
+                (None, Start::Pinned(Some(offset))) if len == 0 => offset as u64,
+                (None, _) if len == 0 && rule.empty_at_start => start,
+                (None, wanted) => {
+                    let offset = match wanted {
+                        Start::Pinned(Some(offset)) => cursor.max(offset as u64),
+                        Start::Pinned(None) | Start::Adjacent | Start::Free => round_up(cursor, rule.align),
+                    };
+                    cursor = offset.saturating_add(len).saturating_add(rule.pad.max(0) as u64);
+                    offset
+                }
+            };
+            found(&mut self.pieces[next as usize], offset);
+            next = after;
         }
         (start, round_up(cursor, rule.pad_to))
     }
@@ -158,6 +210,11 @@ pub(crate) fn round_up(offset: u64, multiple: i64) -> u64 {
     }
 }
 
+/// Whether one of some sorted offsets lies in the `len` bytes at `offset`.
+pub(crate) fn is_pinned(pins: &[u64], offset: u64, len: u64) -> bool {
+    pins.get(pins.partition_point(|pin| *pin < offset)).is_some_and(|pin| pin - offset < len)
+}
+
 #[inline]
 pub(crate) fn check_file_size(len: u64) -> Result<()> {
     if len < FILE_LIMIT {
@@ -166,8 +223,8 @@ pub(crate) fn check_file_size(len: u64) -> Result<()> {
     Err(Error::new(ErrorKind::Limit, format_args!("a file of {} bytes is not under the limit of 4 GiB", Grouped(len))))
 }
 
-/// How a file's placement differed from the schema's. Pieces keep their offsets until an edit changes
-/// the size of one; bytes that nothing points to are kept even then. All `Departures` compare equal.
+/// How a file's placement differed from the schema's, and the bytes that the schema does not describe. The writer
+/// needs these to give the same bytes again. All `Departures` compare equal.
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct Departures {
@@ -184,6 +241,12 @@ pub(crate) struct Stored {
     pub sections: Vec<StoredSection>,
     pub len: u64,
     pub overlapping: bool,
+    /// Something that the schema does not describe depends on where the pieces are, so an edit must leave them there.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub is_fixed: bool,
+    /// The offsets that fields point to and that no link follows, in order.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub pins: Vec<u64>,
 }
 
 #[derive(Clone)]

@@ -7,6 +7,8 @@ use std::fmt;
 pub enum Found<'a> {
     /// An integer.
     Int(i64),
+    /// A `u64`.
+    Unsigned(u64),
     /// Characters.
     Chars(&'a [u8]),
     /// Anything else, as it is stored.
@@ -19,6 +21,8 @@ impl fmt::Display for Found<'_> {
         match *self {
             Self::Int(value @ 0x10000..) => write!(f, "{value:#X}"),
             Self::Int(value) => write!(f, "{value}"),
+            Self::Unsigned(value @ 0x10000..) => write!(f, "{value:#X}"),
+            Self::Unsigned(value) => write!(f, "{value}"),
             Self::Chars(bytes) => write!(f, "\"{}\"", bytes.escape_ascii()),
             Self::Bytes(bytes) => {
                 let shown: Vec<_> = bytes.iter().take(SHOWN).map(|byte| format!("{byte:02X}")).collect();

@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt, ops::Deref, sync::Arc};
 use encoding_rs::{SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, mem};
 use wide::{i8x16, i16x8};
 
-use crate::{Error, ErrorKind, Place, Plain, Result};
+use crate::{Error, ErrorKind, Plain, Result, Window};
 
 /// How text is stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,8 +25,17 @@ pub enum Encoding {
 impl Encoding {
     /// The size of a code unit, and so of a terminator.
     #[inline]
-    pub(crate) fn unit(self) -> usize {
+    #[doc(hidden)]
+    pub fn unit(self) -> usize {
         if self == Self::Utf16 { 2 } else { 1 }
+    }
+
+    /// How many of `bytes` are text, and not the `filler` after it.
+    pub(crate) fn unpadded(self, bytes: &[u8], filler: u8) -> usize {
+        match filler {
+            0 => self.terminator(bytes).unwrap_or(bytes.len()),
+            _ => bytes.iter().rposition(|byte| *byte != filler).map_or(0, |last| last + 1),
+        }
     }
 
     /// The bytes before the first zero unit.
@@ -60,16 +69,25 @@ pub struct TextView<'a> {
 
 impl<'a> TextView<'a> {
     /// The text that fills a window.
+    #[doc(hidden)]
     #[inline]
-    pub fn sized(place: Place<'a>) -> Self {
-        Self { bytes: place.bytes(), encoding: place.encoding(), big_endian: place.is_big_endian() }
+    pub fn sized(window: Window<'a>) -> Self {
+        Self { bytes: window.bytes(), encoding: window.encoding(), big_endian: window.is_big_endian() }
     }
 
     /// The text of a window that ends with its terminator.
+    #[doc(hidden)]
     #[inline]
-    pub fn terminated(place: Place<'a>) -> Self {
-        let bytes = &place.bytes()[..place.len().saturating_sub(place.encoding().unit())];
-        Self { bytes, ..Self::sized(place) }
+    pub fn terminated(window: Window<'a>) -> Self {
+        let bytes = &window.bytes()[..window.len().saturating_sub(window.encoding().unit())];
+        Self { bytes, ..Self::sized(window) }
+    }
+
+    /// The text of a window that is filled up with `filler`. With zeros it ends at the first, as in C.
+    #[doc(hidden)]
+    #[inline]
+    pub fn padded(window: Window<'a>, filler: u8) -> Self {
+        Self { bytes: &window.bytes()[..window.encoding().unpadded(window.bytes(), filler)], ..Self::sized(window) }
     }
 
     /// The stored bytes, without a terminator.
@@ -113,6 +131,11 @@ impl<'a> TextView<'a> {
             Arc::new(Raw { encoding: self.encoding, bytes, invalid })
         });
         Text::new(&string, raw)
+    }
+
+    /// What tells it from every other text of its file. Two links may read the same bytes in different encodings.
+    pub(crate) fn identity(&self) -> (usize, usize, Encoding, bool) {
+        (self.bytes.as_ptr().addr(), self.bytes.len(), self.encoding, self.big_endian)
     }
 
     /// Its characters with no allocation, if it is ASCII with no NUL stored as UTF-16, as most paths and names are, and fits.
@@ -326,7 +349,7 @@ mod tests {
     fn only_ascii_without_a_nul_is_written_the_quick_way() {
         for (string, is_quick) in [("", true), ("a\u{1}\u{7F}", true), ("a\0", false), ("a\u{80}", false)] {
             let stored = Vec::from_iter(string.encode_utf16().flat_map(u16::to_le_bytes));
-            let read = TextView::sized(Place::file(&stored).unwrap().with_encoding(Encoding::Utf16)).to_text();
+            let read = TextView::sized(Window::file(&stored).unwrap().with_encoding(Encoding::Utf16)).to_text();
             assert_eq!(read, Text::from(string));
             assert_eq!(read.as_ascii().is_some(), is_quick, "{string:?}");
         }

@@ -1,14 +1,15 @@
 //! Rustdoc: a schema's notes, with each item's place and rating.
 
+use layoutc_spec::plan::{Start, Storage};
 use layoutc_spec::{Format, Formula, Rating, prose};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::item::{Field, Link};
 
-/// The note, or `fallback` where the schema has none, and then each paragraph of `more`.
-pub fn docs(format: &Format, note: &str, fallback: &str, more: &[String]) -> TokenStream {
-    let note = if note.trim().is_empty() { fallback.to_owned() } else { prose::plain(format, note) };
+/// The schema's note, and then each paragraph of `more`.
+pub fn docs(format: &Format, note: &str, more: &[String]) -> TokenStream {
+    let note = prose::plain(format, note);
     let text = [note.trim()].into_iter().chain(more.iter().map(String::as_str)).filter(|part| !part.is_empty());
     let text = text.collect::<Vec<_>>().join("\n\n");
     let lines = text.lines().map(|line| format!(" {line}").trim_end().to_owned());
@@ -44,25 +45,39 @@ fn presence(when: Option<&Formula>) -> String {
 
 impl Field<'_> {
     pub fn docs(self) -> TokenStream {
-        let offset = match (self.offset, self.id.follows(self.format), self.after) {
-            (Some(offset), ..) => format!("Offset {offset:#04X}"),
-            (_, None, Some(link)) => format!("After `{}`", self.format[link].name),
-            _ => "After the field before it".into(),
+        let field = self.declared();
+        let size = match (&self.storage, field.size) {
+            (Storage::Bits { len: 1, .. }, _) => "1 bit".into(),
+            (Storage::Bits { len, .. }, _) => format!("{len} bits"),
+            (Storage::Varint { kind, .. }, _) => format!("A {}", kind.name()),
+            (Storage::Narrow(..), size) => format!("Up to {size} bytes"),
+            (_, 1) => "1 byte".into(),
+            (_, size) => format!("{size} bytes"),
         };
-        let bytes = if self.size == 1 { "byte" } else { "bytes" };
-        let facts = format!(
-            "{offset}, {} {bytes}. {}{}",
-            self.size,
-            rating(self.format, &self.rating),
-            presence(self.when.as_ref())
-        );
-        docs(self.format, &self.doc, &format!("The field `{}`.", self.name), &[facts])
+        let offset = match (self.offset.constant(), self.id.follows(self.format()), field.after) {
+            (Some(offset), ..) => format!("at offset {offset:#04X}"),
+            (_, Some(before), _) => format!("after `{}`", self.format()[before].name),
+            (.., link) => format!("after `{}`", link.map_or("", |link| self.to(link).name())),
+        };
+        let facts =
+            format!("{size} {offset}. {}{}", rating(self.format(), &field.rating), presence(field.when.as_ref()));
+        docs(self.format(), &field.doc, &[facts])
     }
 }
 
 impl Link<'_> {
     pub fn docs(self) -> TokenStream {
-        let facts = rating(self.format, &self.rating) + &presence(self.when.as_ref());
-        docs(self.format, &self.doc, &format!("The record's `{}`.", self.name), &[facts])
+        let link = self.declared();
+        let length = link.shape.length().map_or(String::new(), |length| {
+            let unit = if link.is_list() && !link.is_sized() { "elements" } else { "bytes" };
+            format!("{} {unit}. ", code(length))
+        });
+        let offset = match &self.start {
+            Start::At(..) if let Some(field) = self.blamed => format!("Found through `{}`. ", self.to(field).name()),
+            Start::After(earlier) => format!("Stored after `{}`. ", self.to(*earlier).name()),
+            Start::At(..) | Start::Inline { .. } | Start::Field(_) | Start::Part => String::new(),
+        };
+        let facts = length + &offset + &rating(self.format(), &link.rating) + &presence(link.when.as_ref());
+        docs(self.format(), &link.doc, &[facts])
     }
 }

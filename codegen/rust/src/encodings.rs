@@ -7,13 +7,14 @@ use quote::quote;
 use crate::{
     docs,
     expr::{Scope, Side},
-    item::Item,
+    item::Record,
     tokens::{float, ident, int, level},
 };
 
-pub fn emit(format: &Format, set: &EncodingSet) -> TokenStream {
-    let picks = "This is `None` where the schema has no row. See [`rt::lanes`] for what a coder does.".to_owned();
-    let docs = docs::docs(format, &set.doc, &format!("The encodings `{}`.", set.name), &[picks]);
+pub fn emit(root: Record<'_>, set: &EncodingSet) -> TokenStream {
+    let format = root.format();
+    let picks = "The coder of these values. This is `None` where the schema has no row. See [`rt::lanes`] for what a coder does.".to_owned();
+    let docs = docs::docs(format, &set.doc, &[picks]);
     let name = ident(&names::encoding(&set.name));
     let types = Vec::from_iter(set.keys.iter().map(|&key| ident(&names::type_name(&format[key].name))));
     // An enum may be a key twice.
@@ -31,8 +32,8 @@ pub fn emit(format: &Format, set: &EncodingSet) -> TokenStream {
         quote!((#(#patterns,)*) => Some(#coder),)
     }));
     let method = |side, receiver| {
-        let scope = Scope::of(Item::new(format, format.root), side, quote!(self));
-        let big_endian = scope.choice(&format.big_endian, |big| quote!(#big));
+        let scope = Scope::of(root, side, quote!(self));
+        let big_endian = scope.choice(&root.emitter.plan.big_endian, |big| quote!(#big));
         quote! {
             #docs
             pub fn #name(#receiver, #(#parameters: #types),*) -> Option<rt::lanes::Coder> {

@@ -14,8 +14,9 @@ use crate::{
 
 pub fn emit(format: &Format, item: &Enum, serde: Serde) -> TokenStream {
     let (name, ty, serde) = (ident(&names::type_name(&item.name)), scalar(item.ty), serde.derives());
-    let open = "Values with no name are kept.".to_owned();
-    let docs = docs::docs(format, &item.doc, &format!("The values of `{}`.", item.name), &[open]);
+    let open =
+        format!("A `{}` with named {}. Others are kept.", item.ty.name(), if item.bits { "bits" } else { "values" });
+    let docs = docs::docs(format, &item.doc, &[open]);
     let constants = item.values.iter().map(|value| {
         let (docs, constant, number) =
             (value_docs(format, value), constant(value), number(&Literal::Int(value.value), item.ty));
@@ -65,7 +66,7 @@ fn constant(value: &EnumValue) -> Ident {
 }
 
 fn value_docs(format: &Format, value: &EnumValue) -> TokenStream {
-    docs::docs(format, &value.doc, &format!("`{}`.", value.name), &[docs::rating(format, &value.rating)])
+    docs::docs(format, &value.doc, &[docs::rating(format, &value.rating)])
 }
 
 /// The methods that look a value up.

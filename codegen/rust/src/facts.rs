@@ -15,8 +15,7 @@ pub fn emit(format: &Format) -> TokenStream {
 }
 
 fn constant(format: &Format, item: &Constant) -> TokenStream {
-    let docs =
-        docs::docs(format, &item.doc, &format!("The constant `{}`.", item.name), &[docs::rating(format, &item.rating)]);
+    let docs = docs::docs(format, &item.doc, &[docs::rating(format, &item.rating)]);
     let ty = match item.value {
         Literal::Int(_) => quote!(i64),
         Literal::Float(_) => quote!(f64),
@@ -29,9 +28,9 @@ fn constant(format: &Format, item: &Constant) -> TokenStream {
 
 fn table(format: &Format, item: &Table) -> TokenStream {
     let (name, row) = (ident(&names::constant(&item.name)), ident(&names::row(&item.name)));
-    let docs = docs::docs(format, &item.doc, &format!("The table `{}`.", item.name), &[]);
+    let docs = docs::docs(format, &item.doc, &[format!("Each row is a [`{row}`].")]);
     let columns: Vec<_> = item.columns.keys().map(|column| ident(&names::member(column))).collect();
-    let column_docs = item.columns.keys().map(|column| format!(" The column `{column}`."));
+    let column_docs = item.columns.keys().map(|column| format!(" The row's `{column}`, as the schema lists it."));
     let types = item.columns.values().map(|ty| match ty {
         ColumnType::Int => quote!(i64),
         ColumnType::Float => quote!(f64),

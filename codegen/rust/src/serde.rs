@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 /// Serde has no support of its own for longer arrays.
-const ARRAY_LIMIT: u64 = 32;
+const ARRAY_LIMIT: usize = 32;
 
 /// Whether the crate has a `serde` feature. The compiler warns of a `cfg` on one that it lacks.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ impl Serde {
     }
 
     /// What an array of `len` needs.
-    pub fn array(self, len: u64) -> Option<TokenStream> {
+    pub fn array(self, len: usize) -> Option<TokenStream> {
         self.options(quote!(with = "rt::serde_array")).filter(|_| len > ARRAY_LIMIT)
     }
 }

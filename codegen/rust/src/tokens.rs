@@ -1,7 +1,7 @@
 //! Small pieces of Rust: names, literals and the runtime's enums.
 
 use layoutc_spec::{Codec, Encoding, Level, Literal, Scalar};
-use proc_macro2::{Ident, Literal as Token, Span, TokenStream};
+use proc_macro2::{Ident, Literal as Token, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 pub fn ident(name: &str) -> Ident {
@@ -9,7 +9,7 @@ pub fn ident(name: &str) -> Ident {
 }
 
 pub fn scalar(ty: Scalar) -> Ident {
-    ident(ty.name())
+    ident(if ty == Scalar::F16 { "F16" } else { ty.name() })
 }
 
 /// An integer with no suffix, in hexadecimal where it looks like a code or a mask.
@@ -23,6 +23,11 @@ pub fn int(value: impl Into<i128>) -> TokenStream {
     if value < 0 { quote!(-#digits) } else { digits }
 }
 
+/// A size or an index.
+pub fn size(value: usize) -> TokenStream {
+    int(value as u64)
+}
+
 pub fn hex(value: u64) -> TokenStream {
     format!("{value:#04X}").parse().expect("a hexadecimal number is a token")
 }
@@ -31,6 +36,10 @@ pub fn hex(value: u64) -> TokenStream {
 pub fn float(value: f64, ty: Scalar) -> TokenStream {
     let name = scalar(ty);
     let magnitude = match (ty, value.abs()) {
+        (Scalar::F16, _) => {
+            let value = float(value, Scalar::F32);
+            return quote!(rt::F16::from_f32(#value));
+        }
         (_, nan) if nan.is_nan() => return quote!(#name::NAN),
         (Scalar::F32, size) if (size as f32).is_finite() => Token::f32_suffixed(size as f32).into_token_stream(),
         (Scalar::F64, size) if size.is_finite() => Token::f64_suffixed(size).into_token_stream(),
@@ -42,6 +51,10 @@ pub fn float(value: f64, ty: Scalar) -> TokenStream {
 /// A literal as a number of type `ty`, or as an array of them.
 pub fn number(value: &Literal, ty: Scalar) -> TokenStream {
     match *value {
+        Literal::List(ref lanes) if lanes.len() > 4 && lanes.iter().all(|lane| *lane == lanes[0]) => {
+            let (lane, len) = (number(&lanes[0], ty), size(lanes.len()));
+            quote!([#lane; #len])
+        }
         Literal::List(ref lanes) => {
             let lanes = lanes.iter().map(|lane| number(lane, ty));
             quote!([#(#lanes),*])
@@ -66,7 +79,7 @@ pub fn byte_array(bytes: &[u8]) -> TokenStream {
     }
 }
 
-fn variant(value: impl std::fmt::Debug) -> Ident {
+pub fn variant(value: impl std::fmt::Debug) -> Ident {
     ident(&format!("{value:?}"))
 }
 
@@ -100,9 +113,29 @@ pub fn caught(body: TokenStream) -> TokenStream {
 }
 
 fn has_question_mark(tokens: &TokenStream) -> bool {
-    tokens.clone().into_iter().any(|token| match token {
-        proc_macro2::TokenTree::Punct(punct) => punct.as_char() == '?',
-        proc_macro2::TokenTree::Group(group) => has_question_mark(&group.stream()),
-        _ => false,
+    contains(tokens, &|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == '?'))
+}
+
+/// `value`, which may leave early with `?`, as a `Result`.
+pub fn attempted(value: impl ToTokens) -> TokenStream {
+    caught(quote!(Ok(#value)))
+}
+
+/// `value`, which `parse` has evaluated without an error, where no error can be reported.
+pub fn validated(value: TokenStream) -> TokenStream {
+    if has_question_mark(&value) { quote!(rt::math::attempt(|| Ok(#value)).unwrap_or_default()) } else { value }
+}
+
+/// The name of a variable or a parameter, with an underscore before it if `body` does not use it.
+pub fn binding(name: impl ToString, body: &TokenStream) -> Ident {
+    let name = name.to_string();
+    let is_used = contains(body, &|token| matches!(token, TokenTree::Ident(used) if *used == name));
+    if is_used { ident(&name) } else { ident(&format!("_{name}")) }
+}
+
+fn contains(tokens: &TokenStream, test: &impl Fn(&TokenTree) -> bool) -> bool {
+    tokens.clone().into_iter().any(|token| match &token {
+        TokenTree::Group(group) => contains(&group.stream(), test),
+        _ => test(&token),
     })
 }

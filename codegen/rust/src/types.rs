@@ -1,173 +1,160 @@
 //! The Rust types of fields and links, and their values in a new model.
 
-use layoutc_spec::{Element, FieldType, Literal, Position, Scalar, Shape, names};
+use layoutc_spec::plan::{Content, Held, Item, Storage};
+use layoutc_spec::{FieldType, Literal, Scalar, names};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
-use crate::{
-    item::{Field, Link},
-    tokens::{byte_array, ident, int, number, scalar},
-};
+use crate::item::{Field, Link};
+use crate::tokens::{byte_array, ident, number, scalar, size};
 
-pub fn array(lane: Scalar, len: u64) -> TokenStream {
-    let (lane, len) = (scalar(lane), int(len));
+fn array(lane: Scalar, len: usize) -> TokenStream {
+    let lane = scalar(lane);
+    let len = size(len);
     quote!([#lane; #len])
 }
 
 impl Field<'_> {
-    /// The type of its bytes.
+    /// The type in which it is read.
     pub fn stored_type(self) -> TokenStream {
-        match self.ty {
-            FieldType::Scalar(ty) => scalar(ty).into_token_stream(),
-            FieldType::Bool => quote!(u8),
-            FieldType::Array(lane, len) => array(lane, len),
-            FieldType::Bytes | FieldType::Char => array(Scalar::U8, self.size),
+        match self.storage {
+            Storage::Array(lane, len) => array(lane, len),
+            Storage::Bytes(len) => array(Scalar::U8, len),
+            Storage::Number(ty) | Storage::Narrow(ty, _) | Storage::Bits { ty, .. } | Storage::Varint { ty, .. } => {
+                scalar(ty).into_token_stream()
+            }
         }
+    }
+
+    pub fn is_bool(self) -> bool {
+        self.declared().ty == FieldType::Bool
     }
 
     /// The type that names its values.
     pub fn newtype(self) -> Option<Ident> {
-        self.names.map(|id| ident(&names::type_name(&self.format[id].name)))
+        self.declared().names.map(|id| ident(&names::type_name(&self.format()[id].name)))
     }
 
     /// Its type for users.
     pub fn value_type(self) -> TokenStream {
-        match (self.newtype(), self.ty) {
-            (Some(newtype), _) => newtype.into_token_stream(),
-            (_, FieldType::Bool) => quote!(bool),
-            _ => self.stored_type(),
-        }
-    }
-
-    /// How many lanes or bytes it has, if it is an array.
-    pub fn array_len(self) -> Option<u64> {
-        match self.ty {
-            FieldType::Array(_, len) => Some(len),
-            FieldType::Bytes | FieldType::Char => Some(self.size),
-            _ => None,
+        match self.newtype() {
+            Some(newtype) => newtype.into_token_stream(),
+            None if self.is_bool() => quote!(bool),
+            None => self.stored_type(),
         }
     }
 
     /// A literal as its [`stored_type`](Self::stored_type).
     pub fn stored_literal(self, value: &Literal) -> TokenStream {
-        match (self.ty, value) {
+        match (&self.storage, value) {
             (_, Literal::Bytes(bytes)) => byte_array(bytes),
-            (FieldType::Array(lane, len), Literal::Int(_) | Literal::Float(_)) => {
-                let (lane, len) = (number(value, lane), int(len));
-                quote!([#lane; #len])
-            }
-            (FieldType::Scalar(ty) | FieldType::Array(ty, _), _) => number(value, ty),
-            _ => number(value, Scalar::U8),
+            (Storage::Number(ty) | Storage::Array(ty, _), _) => number(value, *ty),
+            (storage, _) => number(value, storage.integer().unwrap_or(Scalar::U8)),
         }
     }
 
     /// A literal as its [`value_type`](Self::value_type).
     pub fn literal(self, value: &Literal) -> TokenStream {
         let stored = self.stored_literal(value);
-        match (self.newtype(), self.ty) {
-            (Some(newtype), _) => quote!(#newtype(#stored)),
-            (_, FieldType::Bool) => (!matches!(value, Literal::Bool(false) | Literal::Int(0))).into_token_stream(),
-            _ => stored,
+        match self.newtype() {
+            Some(newtype) => quote!(#newtype(#stored)),
+            None if self.is_bool() => (*value == Literal::Bool(true)).into_token_stream(),
+            None => stored,
         }
     }
+}
 
-    pub fn zero(self) -> Literal {
-        match self.ty {
-            FieldType::Bytes | FieldType::Char => Literal::Bytes(vec![0; self.size as usize]),
-            _ => Literal::Int(0),
-        }
+/// The type of an item that is no record.
+pub fn plain_type(item: &Item) -> Option<TokenStream> {
+    match *item {
+        Item::Number(ty) | Item::Narrow(ty, _) => Some(scalar(ty).into_token_stream()),
+        Item::Array(lane, len) => Some(array(lane, len)),
+        Item::Record(_) => None,
     }
+}
 
-    /// Its value in a new model.
-    pub fn default_value(self) -> TokenStream {
-        self.literal(&self.default.clone().unwrap_or_else(|| self.zero()))
-    }
+/// The value of some content's type that is all zeros or empty.
+pub fn empty(content: &Content) -> TokenStream {
+    if let Content::One(Item::Array(..)) = content { quote!(rt::Plain::ZERO) } else { quote!(Default::default()) }
 }
 
 impl Link<'_> {
-    /// Whether it has an offset that means none.
-    pub fn absent(self) -> Option<i64> {
-        match self.position {
-            Position::At { absent, .. } => absent,
-            _ => None,
-        }
-    }
-
-    /// Whether a file may lack it, which makes it an `Option` in a view.
-    pub fn is_optional(self) -> bool {
-        self.when.is_some() || self.absent().is_some()
-    }
-
-    /// Whether users see a list.
-    pub fn is_many(self) -> bool {
-        self.is_list() || self.owns.is_some()
-    }
-
-    /// The type of a number or an array that it holds.
-    pub fn plain_type(self) -> Option<TokenStream> {
-        plain_type(&self.element)
-    }
-
-    /// Its type in a view, where it is present.
-    pub fn view_type(self) -> TokenStream {
-        if let Some(record) = self.target() {
-            let view = record.view();
-            return match (&self.position, self.plain_type()) {
-                (Position::Pool, _) => quote!(Vec<#view<'a>>),
-                (_, Some(index)) => quote!(rt::Owned<'a, #view<'a>, #index>),
-                _ if !self.is_many() => quote!(#view<'a>),
-                _ if record.id.is_uniform(self.format) => quote!(rt::List<'a, #view<'a>>),
-                _ => quote!(rt::Chain<'a, #view<'a>>),
-            };
-        }
-        match (&self.element, self.plain_type()) {
-            (_, Some(plain)) if !self.is_many() => plain,
-            (Element::Narrow(..), Some(plain)) => quote!(rt::Ints<'a, #plain>),
-            (_, Some(plain)) => quote!(rt::List<'a, #plain>),
-            (Element::Text(_), _) => quote!(rt::TextView<'a>),
-            (Element::Union(_), _) => self.union_view_type(),
-            _ if self.packing.is_some() => quote!(rt::Packed<&'a [u8]>),
-            _ => quote!(&'a [u8]),
-        }
-    }
-
-    /// Its type in a model, where it is present.
-    pub fn present_model_type(self) -> TokenStream {
-        let element = match (self.target(), self.plain_type(), &self.element) {
-            _ if matches!(self.shape, Shape::Pooled(_)) => return quote!(usize),
-            (Some(record), ..) => record.model().into_token_stream(),
-            (_, Some(plain), _) => plain,
-            (.., Element::Text(_)) => quote!(rt::Text),
-            (.., Element::Union(_)) => self.union().into_token_stream(),
-            _ if self.packing.is_some() => quote!(rt::Packed),
-            _ => quote!(Vec<u8>),
+    /// The type in a view of its content, or of that of one of its cases.
+    pub fn view_type(self, content: &Content) -> TokenStream {
+        let record = |held: &Held| {
+            let view = self.to(held.record).view();
+            quote!(#view<'a>)
         };
-        if self.is_many() { quote!(Vec<#element>) } else { element }
+        let item = |item: &Item| item.held().map(record).or(plain_type(item));
+        match content {
+            Content::Bytes(_) | Content::Terminated(_) | Content::Padding(_) => quote!(&'a [u8]),
+            Content::Packed(..) => quote!(rt::Packed<&'a [u8]>),
+            Content::Text(..) => quote!(rt::TextView<'a>),
+            Content::Union(..) => self.union_view_type(),
+            Content::One(one) => item(one).into_token_stream(),
+            Content::Within(_, held) => record(held),
+            Content::List(each @ Item::Narrow(..), _) => generic(quote!(rt::Ints), item(each)),
+            Content::List(each @ (Item::Number(_) | Item::Array(..)), _) => generic(quote!(rt::List), item(each)),
+            Content::List(Item::Record(held), _) => self.list_type(held),
+            Content::Range { table, .. } | Content::Table(table, _) => self.list_type(&table.held),
+            Content::Pooled(pool) => self.list_type(&pool.held),
+            Content::Owned { index, table, .. } => {
+                let (record, index) = (record(&table.held), plain_type(index));
+                quote!(rt::Owned<'a, #record, #index>)
+            }
+            Content::Pool(pool) => {
+                let record = record(&pool.held);
+                quote!(Vec<#record>)
+            }
+        }
+    }
+
+    fn list_type(self, held: &Held) -> TokenStream {
+        let record = self.to(held.record);
+        let view = record.view();
+        generic(if record.stride.is_some() { quote!(rt::List) } else { quote!(rt::Chain) }, quote!(#view<'a>))
+    }
+
+    /// The type in a model of its content, or of that of one of its cases.
+    pub fn content_type(self, content: &Content) -> TokenStream {
+        let record = |held: &Held| self.to(held.record).model().into_token_stream();
+        let single = |held: &Held| {
+            let record = record(held);
+            if held.is_recursive { quote!(::std::boxed::Box<#record>) } else { record }
+        };
+        let element = match content {
+            Content::Packed(..) => return quote!(rt::Packed),
+            Content::Text(..) => return quote!(rt::Text),
+            Content::Union(..) => return self.union().into_token_stream(),
+            Content::Pooled(_) => return quote!(usize),
+            Content::One(Item::Record(held)) | Content::Within(_, held) => return single(held),
+            Content::One(item) => return plain_type(item).into_token_stream(),
+            Content::Bytes(_) | Content::Terminated(_) | Content::Padding(_) => quote!(u8),
+            Content::List(item, _) => item.held().map(record).or(plain_type(item)).into_token_stream(),
+            Content::Owned { table, .. } | Content::Range { table, .. } | Content::Table(table, _) => {
+                record(&table.held)
+            }
+            Content::Pool(pool) => record(&pool.held),
+        };
+        quote!(Vec<#element>)
     }
 
     pub fn model_type(self) -> TokenStream {
-        let present = self.present_model_type();
-        if self.absent().is_some() { quote!(Option<#present>) } else { present }
+        let content = self.content_type(&self.content);
+        if self.is_option { quote!(Option<#content>) } else { content }
     }
 
-    /// The value of its present type that is all zeros or empty.
-    pub fn present_default(self) -> TokenStream {
-        match self.element {
-            Element::Array(..) if !self.is_many() => quote!(rt::Plain::ZERO),
-            _ => quote!(Default::default()),
-        }
+    /// Whether a model has it.
+    pub fn is_in_model(self) -> bool {
+        !matches!(self.content, Content::Padding(_))
     }
 
     /// Its value in a new model.
     pub fn default_value(self) -> TokenStream {
-        if self.absent().is_some() { quote!(None) } else { self.present_default() }
+        if self.is_option { quote!(None) } else { empty(&self.content) }
     }
 }
 
-pub fn plain_type(element: &Element) -> Option<TokenStream> {
-    match *element {
-        Element::Scalar(ty) | Element::Narrow(ty, _) => Some(scalar(ty).into_token_stream()),
-        Element::Array(lane, len) => Some(array(lane, len)),
-        _ => None,
-    }
+fn generic(list: TokenStream, element: impl ToTokens) -> TokenStream {
+    quote!(#list<'a, #element>)
 }

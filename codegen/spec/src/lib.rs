@@ -1,11 +1,15 @@
-//! Turns a schema's YAML into a checked [`Format`], the one plan that the generated code, the census
-//! and the site all follow.
+//! Turns a schema's YAML into a checked [`Format`], and lowers that into a [`Plan`](plan::Plan).
+//!
+//! The format is what the schema declares, with its notes and levels. The plan is how a file is read and written. Each
+//! rule of the language is decided there, and the generated code and the interpreter only carry it out.
 
 mod checks;
 mod diagnostic;
 mod expr;
 mod format;
+mod graph;
 pub mod names;
+pub mod plan;
 pub mod prose;
 mod raw;
 mod resolve;
@@ -16,7 +20,7 @@ mod yaml;
 pub use diagnostic::{Code, Diagnostic, Diagnostics, MAX_ERRORS, did_you_mean};
 pub use expr::*;
 pub use format::*;
-pub use layoutc_runtime::{Checksum, Codec, Encoding, Level, printable};
+pub use layoutc_runtime::{Checksum, Codec, Encoding, Level, Varint, printable};
 pub use resolve::words::snake_case;
 pub use schema::{MANIFEST, Schema, format_dirs, load, load_str};
 

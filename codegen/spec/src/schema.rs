@@ -92,9 +92,7 @@ impl Schema {
         let mut report = Report::new(self);
         let documents = yaml::read_documents(self, &mut report);
         let format = documents.and_then(|documents| resolve::format(self, &documents, &report));
-        if let Some(format) = &format {
-            checks::run(format, &report);
-        }
+        let format = format.map(|format| checks::run(format, &report));
         report.finish()?;
         Ok(format.expect("a step that gives up reports why"))
     }

@@ -72,7 +72,7 @@ impl<'f> Tree<'f> {
             indices.filter_map(|rule| if let Rule::Index(index) = rule { Some(index.table) } else { None }).collect();
         for link in &format[id].links {
             let pool = if let Shape::Pooled(pool) = link.shape { Some(pool) } else { None };
-            if let Some(table) = link.owns.or(pool).or(link.index.map(|index| index.table)) {
+            if let Some(table) = link.owns.or(pool).or(link.index.as_ref().map(|index| index.table)) {
                 tables.push(table);
                 continue;
             }

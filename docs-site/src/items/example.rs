@@ -1,6 +1,6 @@
 //! A record's bytes in a synthetic sample.
 
-use layoutc_census::{Item, Node, printable};
+use layoutc_interpreter::{Item, Node, printable};
 use layoutc_spec::{Format, Position, RecordId};
 use tera::Value;
 

@@ -1,9 +1,7 @@
 //! A field's row.
 
 use layoutc_spec::prose::Block;
-use layoutc_spec::{
-    Base, Field, FieldId, FieldType, Format, Formula, Link, Literal, Position, Role, Rule, Shape, TableIndex,
-};
+use layoutc_spec::{Base, Coding, FieldId, Format, Formula, Link, LinkId, Literal, Position, Role, Rule, Shape};
 
 use super::formula::{expression, literal};
 use super::table::Row;
@@ -11,16 +9,6 @@ use super::{evidence, map, question};
 use crate::book::Book;
 use crate::html::Html;
 use crate::url;
-
-pub fn type_name(field: &Field) -> String {
-    match field.ty {
-        FieldType::Scalar(scalar) => scalar.name().into(),
-        FieldType::Array(scalar, lanes) => format!("{}[{lanes}]", scalar.name()),
-        FieldType::Bool => "bool".into(),
-        FieldType::Bytes => "bytes".into(),
-        FieldType::Char => "char".into(),
-    }
-}
 
 /// The offset, size and type cells.
 fn cells(format: &Format, id: FieldId) -> Vec<Html> {
@@ -30,8 +18,14 @@ fn cells(format: &Format, id: FieldId) -> Vec<Html> {
         (_, None, Some(link)) => format!("end({})", format[link].name),
         _ => "next".into(),
     };
-    let size = html!(r#"<span class="bytes">{}{}</span>"#, field.width.as_ref().map(|_| "≤"), field.size);
-    vec![html!("{}", offset), size, html!("{}", type_name(field))]
+    let size = match field.coding {
+        Coding::Bits { skip, len, .. } if skip != 0 || len % 8 != 0 => {
+            html!("{} bit{}", u64::from(len), (len != 1).then_some("s"))
+        }
+        Coding::Varint(_) => html!(r#"<span class="bytes">≤{}</span>"#, field.size),
+        _ => html!(r#"<span class="bytes">{}{}</span>"#, field.width.as_ref().map(|_| "≤"), field.size),
+    };
+    vec![html!("{}", offset), size, html!("{}", field.type_name())]
 }
 
 pub fn row<'a>(book: &Book<'a>, id: FieldId) -> Row<'a> {
@@ -54,6 +48,23 @@ fn facts(book: &Book, id: FieldId) -> Vec<Html> {
     let mut facts = Vec::new();
     facts.extend(field.when.iter().map(|when| html!("Present when {}.", expression(book, when))));
     facts.extend(field.width.iter().map(|width| html!("Stored in {} bits.", expression(book, width))));
+    if let Coding::Bits { skip, len, high_first } = field.coding
+        && (skip != 0 || len % 8 != 0)
+    {
+        let end = match high_first {
+            Some(true) => "the highest bit",
+            Some(false) => "the lowest bit",
+            None => "the highest bit in big-endian data and from the lowest otherwise",
+        };
+        facts.push(html!("Starts at bit {} of its byte, counted from {}.", u64::from(skip), end));
+    }
+    facts.extend(field.big_endian.map(byte_order));
+    facts.extend(
+        field
+            .pins
+            .iter()
+            .map(|from| html!("An offset from {}, to data that is not described here.", map::base(book, from))),
+    );
     facts.extend(field.names.map(|names| {
         let what = if format[names].bits { "bits" } else { "values" };
         html!("Its {} are named in {}.", what, book.item_link(Block::Enum(names), &format[names].name))
@@ -66,11 +77,11 @@ fn facts(book: &Book, id: FieldId) -> Vec<Html> {
         }
         Role::Constant(value) => facts.push(html!("{} {}.", must, literal(value))),
         Role::Computed(formula) => facts.push(html!("Computed as {}.", expression(book, formula))),
-        Role::Stored | Role::Derived => {}
+        Role::Stored | Role::Derived | Role::Link(_) => {}
     }
     facts.extend(field.rules.iter().filter_map(|rule| match rule {
         Rule::Allowed(values) => Some(html!("{} one of {}.", must, Html::join(values.iter().map(literal), ", "))),
-        Rule::Index(index) => Some(html!("An index into {}.", table(book, *index))),
+        Rule::Index(index) => Some(html!("An index into {}.", table(book, index.table, index.none))),
         Rule::Holds(formula) => Some(html!("A good value meets {}.", expression(book, formula))),
         Rule::Constant | Rule::Computed | Rule::Boolean => None,
     }));
@@ -82,12 +93,17 @@ fn facts(book: &Book, id: FieldId) -> Vec<Html> {
     facts
 }
 
+/// Says that an item has a byte order of its own.
+pub fn byte_order(is_big_endian: bool) -> Html {
+    html!("Always {}-endian.", if is_big_endian { "big" } else { "little" })
+}
+
 /// The table that an index refers to, in words.
-pub fn table(book: &Book, index: TableIndex) -> Html {
-    let link = &book.format[index.table];
+pub fn table(book: &Book, table: LinkId, none: Option<i64>) -> Html {
+    let link = &book.format[table];
     let record = link.record(book.format).map(|record| html!(", a table of {}", book.record_link(record)));
-    let none = index.none.map(|none| html!("; {} means none", literal(&Literal::Int(none))));
-    html!("{}{}{}", book.member_link(index.table.record, &link.name, None), record, none)
+    let none = none.map(|none| html!("; {} means none", literal(&Literal::Int(none))));
+    html!("{}{}{}", book.member_link(table.record, &link.name, None), record, none)
 }
 
 /// What the field locates or measures.
@@ -97,8 +113,8 @@ fn uses(book: &Book, id: FieldId) -> Vec<Html> {
     for link in &format[id.record].links {
         let Some(role) = role_in(link, id) else { continue };
         let record = link.record(format).map(|record| html!(" → {}", book.record_link(record)));
-        let from = match link.position {
-            Position::At { field, base, .. } if field == id && base != Base::File => {
+        let from = match &link.position {
+            Position::At { field, base, .. } if *field == id && *base != Base::File => {
                 Some(html!(", from {}", map::base(book, base)))
             }
             _ => None,

@@ -1,6 +1,6 @@
 //! A link's row: what it holds, where, and how much.
 
-use layoutc_spec::{Codec, Element, Encoding, FieldId, Link, LinkId, Literal, Packing, Position, Shape, TableIndex};
+use layoutc_spec::{Codec, Element, Encoding, FieldId, Formula, LinkId, Literal, Packing, Position, Shape};
 
 use super::formula::{choice, expression, literal};
 use super::table::Row;
@@ -13,7 +13,9 @@ pub fn row<'a>(book: &Book<'a>, id: LinkId) -> Row<'a> {
     let link = &book.format[id];
     let mut facts = Vec::new();
     facts.extend(link.when.iter().map(|when| html!("Present when {}.", expression(book, when))));
-    facts.push(html!("{}, {}.", extent(book, link), position(book, id)));
+    facts.push(html!("{}, {}.", extent(book, &link.shape, &link.element), position(book, id)));
+    facts.extend(link.big_endian.map(field::byte_order));
+    facts.extend(arguments(book, &link.element, &link.arguments));
     facts.extend(content(book, id));
     facts.extend(link.packing.iter().flat_map(|packing| compression(book, id, packing)));
     facts.extend(placement(book, id));
@@ -27,6 +29,29 @@ pub fn row<'a>(book: &Book<'a>, id: LinkId) -> Row<'a> {
         rating: Some(&link.rating),
         ..Row::default()
     }
+}
+
+/// The row of a link that stands in its record's table, with cells for its offset, size and type.
+pub fn table_row<'a>(book: &Book<'a>, id: LinkId) -> Row<'a> {
+    let link = &book.format[id];
+    let offset = match link.position {
+        Position::Field(field) => book.format[field].offset,
+        _ => None,
+    };
+    let size = match (&link.position, &link.shape) {
+        (Position::Field(field), _) => html!(r#"<span class="bytes">{}</span>"#, book.format[*field].size),
+        (_, Shape::Size(size) | Shape::Within(Some(size)) | Shape::Padded(size, _)) => expression(book, size),
+        (_, Shape::Count(size)) if !link.is_list() && link.element.cases().is_empty() => expression(book, size),
+        (_, Shape::Rest | Shape::Within(None)) => html!("rest"),
+        _ => html!("varies"),
+    };
+    let held = match &link.element {
+        Element::Union(_) => html!("union"),
+        Element::Padding => html!("padding"),
+        held => html!("{}{}", element(book, held), link.is_list().then_some("[]")),
+    };
+    let offset = html!("{}", offset.map_or("next".into(), |offset| format!("{offset:#04X}")));
+    Row { cells: vec![offset, size, held], ..row(book, id) }
 }
 
 pub fn encoding(encoding: &Encoding) -> &'static str {
@@ -50,7 +75,9 @@ fn codec(codec: &Codec) -> &'static str {
 fn element(book: &Book, element: &Element) -> Html {
     match element {
         Element::Scalar(scalar) => html!("<code>{}</code>", scalar.name()),
-        Element::Narrow(_, width) => html!("unsigned integers of {} bits", expression(book, width)),
+        Element::Narrow(scalar, width) => {
+            html!("<code>{}</code> stored in {} bits", scalar.name(), expression(book, width))
+        }
         Element::Array(scalar, lanes) => html!("<code>{}[{}]</code>", scalar.name(), lanes),
         Element::Bytes => html!("bytes"),
         Element::Padding => html!("zero bytes"),
@@ -61,10 +88,18 @@ fn element(book: &Book, element: &Element) -> Html {
     }
 }
 
-fn extent(book: &Book, link: &Link) -> Html {
-    let what = element(book, &link.element);
-    let is_raw = matches!(link.element, Element::Bytes | Element::Padding);
-    match (&link.shape, &link.element) {
+/// What a link tells the record that it holds.
+fn arguments(book: &Book, held: &Element, values: &[Formula]) -> Option<Html> {
+    let Element::Record(record) = *held else { return None };
+    let pairs = book.format[record].parameters.iter().zip(values);
+    let pairs = pairs.map(|(parameter, value)| html!("<code>{}</code> = {}", parameter.name, expression(book, value)));
+    (!values.is_empty()).then(|| html!("Read with {}.", Html::join(pairs, ", ")))
+}
+
+fn extent(book: &Book, shape: &Shape, held: &Element) -> Html {
+    let what = element(book, held);
+    let is_raw = matches!(held, Element::Bytes | Element::Padding);
+    match (shape, held) {
         (Shape::One, Element::Text(_)) => html!("Zero-terminated {}", what),
         (Shape::One, Element::Union(_)) => html!("One of the cases below"),
         (Shape::One, _) => html!("One {}", what),
@@ -72,6 +107,17 @@ fn extent(book: &Book, link: &Link) -> Html {
         (Shape::Count(count), _) => html!("{} × {}", expression(book, count), what),
         (Shape::Size(size), _) => html!("{} bytes, filled by {}", expression(book, size), what),
         (Shape::Rest, _) => html!("The rest of the enclosing data or of the file, as {}", what),
+        (Shape::Within(Some(size)), _) => html!("{} bytes, filled by one {}", expression(book, size), what),
+        (Shape::Within(None), _) => html!("The rest of the enclosing data or of the file, as one {}", what),
+        (Shape::Terminated(end), _) => html!("Up to and with {}, as {}", literal(&Literal::Bytes(end.clone())), what),
+        (Shape::Padded(size, filler), _) => {
+            html!(
+                "{} bytes of {}, filled up with {}",
+                expression(book, size),
+                what,
+                literal(&Literal::Bytes(vec![*filler]))
+            )
+        }
         (Shape::Until(last), _) => {
             html!("A list of {}, up to and with the first for which {}", what, expression(book, last))
         }
@@ -93,9 +139,15 @@ fn position(book: &Book, id: LinkId) -> Html {
             None => html!("right after the fields"),
         },
         Position::After(before) => html!("where {} ends", own(&format[*before].name)),
-        Position::At { field, base: from, absent } => {
+        Position::Field(field) => match format[*field].offset {
+            Some(offset) => html!("at {}", format!("{offset:#04X}")),
+            None => html!("right after the row above"),
+        },
+        Position::Pinned(offset) => html!("at {}", expression(book, offset)),
+        Position::At { field, base: from, scale, absent } => {
+            let times = (*scale != 1).then(|| html!(" × {}", scale));
             let absent = absent.map(|absent| html!("; absent if that is {}", literal(&Literal::Int(absent))));
-            html!("at {} from {}{}", own(&format[*field].name), map::base(book, *from), absent)
+            html!("at {}{} from {}{}", own(&format[*field].name), times, map::base(book, from), absent)
         }
         Position::Range(first) => html!("starting with the one at index {}", own(&format[*first].name)),
         Position::Pool => html!("and more such lists, wherever other records point"),
@@ -105,19 +157,25 @@ fn position(book: &Book, id: LinkId) -> Html {
 fn content(book: &Book, id: LinkId) -> Vec<Html> {
     let link = &book.format[id];
     let mut facts = Vec::new();
-    if let Some(index) = link.index.or(link.owns.map(|table| TableIndex { table, none: None })) {
+    if let Some((table, none)) =
+        link.index.as_ref().map(|it| (it.table, it.none)).or(link.owns.map(|table| (table, None)))
+    {
         let opening =
             if matches!(link.position, Position::Range(_)) { "They are a range of" } else { "Each is an index into" };
-        facts.push(html!("{} {}.", opening, field::table(book, index)));
+        facts.push(html!("{} {}.", opening, field::table(book, table, none)));
     }
     if let Element::Union(cases) = &link.element {
         let cases = cases.iter().map(|case| {
             let when = case.when.as_ref().map(|when| html!(" when {}", expression(book, when)));
             html!(
-                "<li><b>{}</b>: {}{}{}</li>",
+                "<li><b>{}</b>: {}{}{}{}</li>",
                 case.name,
-                element(book, &case.element),
+                match case.shape {
+                    Shape::One | Shape::Rest => element(book, &case.element),
+                    _ => extent(book, &case.shape, &case.element),
+                },
                 when,
+                arguments(book, &case.element, &case.arguments).map(|told| html!(". {}", told)),
                 markdown::note(book, &case.doc)
             )
         });
@@ -158,6 +216,7 @@ fn placement(book: &Book, id: LinkId) -> Option<Html> {
     );
     parts.extend(link.align.iter().map(|align| html!("at a multiple of {}", expression(book, align))));
     parts.extend(link.pad.iter().map(|pad| html!("with {} zero bytes after it", expression(book, pad))));
+    parts.extend(link.is_shared.then(|| html!("once for all that are equal")));
     let empty = link.empty_at_section_start.then_some(" When empty, it points at the start of the section.");
     (!parts.is_empty()).then(|| html!("Written {}.{}", Html::join(parts, ", "), empty))
 }

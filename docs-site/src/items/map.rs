@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use layoutc_census::{Item, Subject, counted};
+use layoutc_census::{Subject, counted};
+use layoutc_interpreter::Item;
 use layoutc_spec::prose::Block;
 use layoutc_spec::{Base, Position, SectionId};
 use tera::Value;
@@ -28,11 +29,12 @@ pub fn link(book: &Book, index: usize) -> Html {
 }
 
 /// The place that an offset is measured from, in words.
-pub fn base(book: &Book, base: Base) -> Html {
+pub fn base(book: &Book, base: &Base) -> Html {
     match base {
         Base::File => html!("the start of the file"),
         Base::Record => html!("the start of this record"),
         Base::Section(section) => html!("the start of {}", link(book, section.0)),
+        Base::Other(offset) => expression(book, offset),
     }
 }
 
@@ -46,6 +48,10 @@ pub fn card(book: &Book) -> Html {
     facts.extend(
         layout.pad_to.iter().map(|pad| html!("Zeros pad the file to a multiple of {}.", expression(book, pad))),
     );
+    facts.push(match layout.undescribed_is_movable {
+        true => html!("Nothing points to the bytes that are not described here, so a writer may move them."),
+        false => html!("Bytes that are not described here stay where they are when a file is edited."),
+    });
     facts.extend(layout.optional_tail.map(|tail| html!("More zeros may follow, up to a multiple of {}.", tail)));
     facts.extend(
         layout

@@ -1,10 +1,10 @@
 //! A record's grid and tables.
 
-use layoutc_spec::RecordId;
 use layoutc_spec::prose::Block;
+use layoutc_spec::{FieldId, RecordId, Role};
 
 use super::card::Card;
-use super::formula::expression;
+use super::formula::{choice, expression};
 use super::table::{Row, rows};
 use super::{field, grid, link};
 use crate::book::Book;
@@ -14,9 +14,9 @@ use crate::url;
 pub fn card(book: &Book, id: RecordId, doc: Html) -> Html {
     let format = book.format;
     let record = &book.format[id];
-    let fields =
-        rows(book, &["Offset", "Size", "Type", "Field"], id.fields(format).map(|(id, _)| field::row(book, id)));
-    let links = rows(book, &["What it leads to"], id.links(format).map(|(id, _)| link::row(book, id)));
+    let fields = rows(book, &["Offset", "Size", "Type", "Field"], table(book, id));
+    let others = id.links(format).filter(|(_, link)| link.row.is_none());
+    let links = rows(book, &["What it leads to"], others.map(|(id, _)| link::row(book, id)));
     let lets = record.lets.iter().map(|named| Row {
         id: url::member_anchor(format, id, &named.name),
         name: named.name.clone(),
@@ -37,13 +37,31 @@ pub fn card(book: &Book, id: RecordId, doc: Html) -> Html {
     card.render(book, Block::Record(id))
 }
 
+/// The rows of a record's table, in the order in which they are stored.
+fn table<'a>(book: &Book<'a>, id: RecordId) -> Vec<Row<'a>> {
+    let format = book.format;
+    let of_field = |field: FieldId| match format[field].role {
+        Role::Link(held) => link::table_row(book, held),
+        _ => field::row(book, field),
+    };
+    let mut rows =
+        Vec::from_iter(id.fields(format).take(format[id].leading_fields().len()).map(|(id, _)| of_field(id)));
+    for (inline, link) in id.inline_links(format) {
+        rows.extend(link.row.as_ref().map(|_| link::table_row(book, inline)));
+        rows.extend(inline.trailer(format).map(of_field));
+    }
+    rows
+}
+
 fn size(book: &Book, id: RecordId) -> Html {
     let record = &book.format[id];
     let fixed = record.fields.iter().try_fold(0, |end, field| {
-        let offset = field.offset.filter(|_| field.when.is_none() && field.width.is_none())?;
+        let offset = field.offset.filter(|_| !field.has_varying_size())?;
         Some(offset.saturating_add(field.size).max(end))
     });
+    let has_variable_row = id.inline_links(book.format).any(|(_, link)| link.row.is_some());
     match (&record.size, fixed) {
+        (None, _) if has_variable_row => html!("ends with its last row"),
         (Some(size), _) => {
             html!("{} bytes", size.expr.as_int().map_or_else(|| expression(book, size), |size| html!("{}", size)))
         }
@@ -56,6 +74,12 @@ fn facts(book: &Book, id: RecordId) -> Vec<Html> {
     let format = book.format;
     let record = &book.format[id];
     let mut facts = refusals(book, id);
+    let parameters = Vec::from_iter(record.parameters.iter().map(|it| html!("<code>{}</code>", it.name)));
+    if !parameters.is_empty() {
+        facts.push(html!("What leads to it gives it {}.", Html::join(parameters, ", ")));
+    }
+    let order = |is_big: &bool| if *is_big { "big-endian" } else { "little-endian" };
+    facts.extend(record.big_endian.iter().map(|own| html!("Byte order: {}.", choice(book, own, order))));
     if id.fields(format).any(|(field, _)| field.follows(format).is_some()) {
         facts.push(html!(
             "A field at <code>next</code> starts where the one before it ends. An absent field takes no bytes."

@@ -37,7 +37,8 @@ fn referrers(book: &Book, id: RecordId) -> Vec<Html> {
     for owner in format.record_ids() {
         let names = |table: LinkId| format[table].record(format) == Some(id);
         let links = format[owner].links.iter().filter(|link| {
-            diagram::held(link).contains(&id) || link.owns.or(link.index.map(|index| index.table)).is_some_and(names)
+            diagram::held(link).contains(&id)
+                || link.owns.or(link.index.as_ref().map(|index| index.table)).is_some_and(names)
         });
         let is_index = |rule: &Rule| matches!(rule, Rule::Index(index) if names(index.table));
         let fields = format[owner].fields.iter().filter(|field| field.rules.iter().any(is_index));

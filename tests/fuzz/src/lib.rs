@@ -15,7 +15,7 @@ macro_rules! read_and_write {
         static FORMAT: LazyLock<layoutc_spec::Format> =
             LazyLock::new(|| layoutc_spec::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../schema/", $name)).unwrap());
         let (bytes, parsed): (&[u8], _) = ($bytes, View::parse($bytes));
-        let inspection = layoutc_census::inspect(&FORMAT, bytes);
+        let inspection = layoutc_interpreter::Interpreter::new(FORMAT.clone()).inspect(bytes);
         assert_eq!(inspection.error.as_ref(), parsed.as_ref().err());
         parsed.ok().inspect(|view| {
             assert_eq!(inspection.findings, view.findings());
@@ -48,7 +48,7 @@ pub fn use_schema(loaded: Result<Format, Diagnostics>, file: &[u8]) {
         Err(errors) => assert!(!errors.to_string().is_empty()),
         Ok(format) => {
             syn::parse2::<syn::File>(layoutc_rust::emit(&format)).unwrap();
-            layoutc_census::inspect(&format, file);
+            layoutc_interpreter::Interpreter::new(format.clone()).inspect(file);
             take_census(&[format], file);
         }
     }

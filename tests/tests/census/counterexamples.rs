@@ -3,7 +3,6 @@
 use bnd::bnd4;
 use flver::samples::{self, plain, skinned, speedtree};
 use flver2::{FaceSetFlags, GxItem, GxItemPayload, MemberType, Model, NodeFlags, Tiling};
-use layoutc_census::inspect;
 use matbin::{ParameterValue, ValueType};
 
 use crate::format;
@@ -36,7 +35,7 @@ struct Patch<'a> {
 
 impl Patch<'_> {
     fn find(&self, path: &str) -> std::ops::Range<usize> {
-        let tree = inspect(format(self.format), self.bytes).root;
+        let tree = layoutc_interpreter::Interpreter::new(format(self.format).clone()).inspect(self.bytes).root;
         tree.descendants().find(|node| node.path == path).unwrap_or_else(|| panic!("no {path}")).range()
     }
 

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, slice};
 
-use layoutc_census::{Check, Item, Judgement, Report, Set, Subject, Verdict, assess, checks, inspect};
+use layoutc_census::{Check, Judgement, Report, Set, Subject, Verdict, assess, checks};
+use layoutc_interpreter::Item;
 use layoutc_spec::{Figure, Format, Level};
 
 use crate::{
@@ -90,7 +91,10 @@ fn every_proven_claim_is_refuted_by_a_file_that_breaks_it() {
 fn every_proven_constraint_is_refuted_when_its_bytes_are_overwritten() {
     let specimens = counterexamples::specimens();
     for format in FORMATS.iter() {
-        let trees: Vec<_> = specimens.iter().map(|file| (file, inspect(format, file))).collect();
+        let trees: Vec<_> = specimens
+            .iter()
+            .map(|file| (file, layoutc_interpreter::Interpreter::new(format.clone()).inspect(file)))
+            .collect();
         for (check, game) in proven(format) {
             let (item, is_required) = match check.subject {
                 Subject::Rule(field, _) => (Item::Field(field), format[field].required),

@@ -85,7 +85,7 @@ fn a_font_made_from_nothing_has_both_kinds_of_checksum() {
 
 /// The files of one kind below a folder, once they have round-tripped and a census has borne out the schema.
 fn installed(readers: &Readers, folder: &str) -> Vec<Vec<u8>> {
-    let format = &readers.format;
+    let format = readers.interpreter.format();
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
     let files: Vec<_> = entries
         .filter(|entry| entry.file_type().is_file() && entry.path().extension() == Some(format.name.as_ref()))

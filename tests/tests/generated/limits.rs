@@ -26,7 +26,7 @@ fn with_large_buffer(len: usize) -> Vec<u8> {
     let small = sample();
     let view = View::parse(&small).unwrap();
     let field = |name| {
-        view.vertex_buffers().first().unwrap().place().offset() as usize
+        view.vertex_buffers().first().unwrap().window().offset() as usize
             + offset_of(flver2::VertexBufferView::FIELDS, name)
     };
     let mut bytes = vec![0; small.len() + len];
@@ -84,7 +84,7 @@ fn sharing_a_name(nodes: usize, letters: usize, step: usize) -> Vec<u8> {
     let original = model.to_bytes().unwrap();
     let (nodes, mut bytes) = (View::parse(&original).unwrap().nodes(), original.clone());
     for (index, node) in nodes.iter().enumerate() {
-        let at = node.place().offset() as usize + offset_of(flver2::NodeView::FIELDS, "name_offset");
+        let at = node.window().offset() as usize + offset_of(flver2::NodeView::FIELDS, "name_offset");
         set(&mut bytes, at, nodes.first().unwrap().name_offset().get() as usize + 2 * step * index);
     }
     bytes

@@ -1,13 +1,13 @@
 //! Holds a generated reader to its promises, and to the census walker's reading of the same bytes.
 
-use layoutc_census::{Item, Node};
+use layoutc_interpreter::{Interpreter, Item, Node};
 use layoutc_runtime::{Finding, Result};
-use layoutc_spec::{Element, Format, Shape, names, printable};
+use layoutc_spec::{Element, Shape, names, printable};
 use serde_json::Value;
 
 /// A schema, and the code that was generated from it.
 pub struct Readers {
-    pub format: Format,
+    pub interpreter: Interpreter,
     pub generated: fn(&[u8]) -> Result<Reading>,
 }
 
@@ -22,7 +22,7 @@ pub struct Reading {
 macro_rules! readers {
     ($($module:ident)::+, $folder:expr) => {
         $crate::readers::Readers {
-            format: layoutc_spec::load(layoutc_tests::workspace().join($folder)).unwrap(),
+            interpreter: layoutc_interpreter::Interpreter::new(layoutc_spec::load(layoutc_tests::workspace().join($folder)).unwrap()),
             generated: |bytes| {
                 let view = $($module)::+::View::parse(bytes)?;
                 let model = view.to_model();
@@ -43,10 +43,12 @@ impl Readers {
     /// Whatever the bytes, both readers refuse them alike, or read them alike and they write back the same.
     pub fn agree(&self, bytes: &[u8]) {
         let shown = || layoutc_runtime::Found::Chars(&bytes[..bytes.len().min(256)]);
-        let (generated, walked) = ((self.generated)(bytes), layoutc_census::inspect(&self.format, bytes));
+        let (generated, walked) = ((self.generated)(bytes), self.interpreter.inspect(bytes));
         assert_eq!(generated.as_ref().err(), walked.error.as_ref(), "{}", shown());
         if let Ok(Reading { findings, model, written }) = generated {
             assert!(written.as_deref() == Ok(bytes), "{} became {written:?}", shown());
+            let interpreted = self.interpreter.parse(bytes).and_then(|model| self.interpreter.write(&model));
+            assert_eq!(interpreted, written, "{}", shown());
             assert_eq!(findings, walked.findings, "{}", shown());
             self.same_values(&walked.root, &model);
         }
@@ -57,8 +59,10 @@ impl Readers {
         for node in &record.children {
             let (value, shown) = match node.item {
                 Item::Field(_) => (&model[names::member(&node.name)], node.value.split([' ', ',']).next().unwrap()),
-                Item::Link(id) if self.format[id].is_owned_table => (&model[names::model_link(&self.format, id)], ""),
-                Item::Link(id) if matches!(self.format[id].shape, Shape::Pooled(_)) => continue,
+                Item::Link(id) if self.interpreter.format()[id].is_owned_table => {
+                    (&model[names::model_link(self.interpreter.format(), id)], "")
+                }
+                Item::Link(id) if matches!(self.interpreter.format()[id].shape, Shape::Pooled(_)) => continue,
                 _ => (&model[names::member(&node.name)], &node.value[..]),
             };
             let is_same = match (value, &node.children[..]) {
@@ -67,8 +71,7 @@ impl Readers {
                     records.len() == items.len()
                 }
                 (Value::Object(case), [record]) => {
-                    let is_union =
-                        matches!(node.item, Item::Link(id) if matches!(self.format[id].element, Element::Union(_)));
+                    let is_union = matches!(node.item, Item::Link(id) if matches!(self.interpreter.format()[id].element, Element::Union(_)));
                     self.same_values(record, if is_union { case.values().next().unwrap() } else { value });
                     true
                 }

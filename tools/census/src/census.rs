@@ -97,7 +97,7 @@ impl<'c> Counter<'c> {
         let is_member = met.depth() > 0;
         let Met { set, content, trail, reader, stored } = met;
         let share = || share.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = |format| self.formats.iter().position(|known| std::ptr::eq(known, format)).unwrap_or(0);
+        let index = |format: &Format| self.formats.iter().position(|known| known.name == format.name).unwrap_or(0);
         let fault = |error| Fault { origin: set.origin, location: trail.location(), error };
         let error = match (content, reader.zip(stored)) {
             (Content::Valid(format, _), Some((reader, stored))) => match agendas[index(format)].test(reader, stored) {
@@ -108,7 +108,7 @@ impl<'c> Counter<'c> {
                 Err(error) => format!("{}: {error}", format.name),
             },
             (Content::Refused(format, _, error), _) => {
-                if let Some(rule) = reader.and_then(|reader| reader.broken_rule.get()) {
+                if let Some(rule) = reader.and_then(|reader| reader.broken_rule()) {
                     let (path, offset, value) =
                         (error.path().into(), error.offset().unwrap_or(0), error.message().into());
                     let example = Counterexample { location: trail.location(), offset, path, value };

@@ -2,7 +2,7 @@
 
 use layoutc_spec::{
     Claim, ExprKind, FieldId, Figure, Format, Formula, Level, Link, LinkId, Literal, Origin as Written, Position,
-    Rating, RecordId, Role, Rule, TableIndex, Test,
+    Rating, RecordId, Role, Rule, Test,
 };
 use rayon::prelude::*;
 
@@ -80,10 +80,10 @@ pub fn is_never(when: &Option<Formula>) -> bool {
     when.as_ref().is_some_and(|when| when.expr.kind == ExprKind::Literal(Literal::Bool(false)))
 }
 
-/// What the integers of a link name, if they are indices.
-pub(crate) fn table_index(link: &Link) -> Option<TableIndex> {
+/// The list that the integers of a link are indices into, and the value that means none.
+pub(crate) fn table_index(link: &Link) -> Option<(LinkId, Option<i64>)> {
     let owned = link.owns.filter(|_| !matches!(link.position, Position::Range(_)));
-    link.index.or(owned.map(|table| TableIndex { table, none: None }))
+    link.index.as_ref().map(|index| (index.table, index.none)).or(owned.map(|table| (table, None)))
 }
 
 fn describe(format: &Format, field: FieldId, rule: &Rule) -> (&'static str, String) {
@@ -95,14 +95,14 @@ fn describe(format: &Format, field: FieldId, rule: &Rule) -> (&'static str, Stri
         (Rule::Allowed(values), _) => {
             ("allowed", format!("is one of `{}`", values.iter().map(show_literal).collect::<Vec<_>>().join(", ")))
         }
-        (Rule::Index(index), _) => ("index", names(format, *index)),
+        (Rule::Index(index), _) => ("index", names(format, (index.table, index.none))),
         (Rule::Holds(formula), _) => ("holds", format!("meets `{}`", formula.text)),
     }
 }
 
-fn names(format: &Format, index: TableIndex) -> String {
-    let none = index.none.map(|none| format!(", or is {none}")).unwrap_or_default();
-    format!("names one of `{}`{none}", format[index.table].name)
+fn names(format: &Format, (table, none): (LinkId, Option<i64>)) -> String {
+    let none = none.map(|none| format!(", or is {none}")).unwrap_or_default();
+    format!("names one of `{}`{none}", format[table].name)
 }
 
 impl Check {

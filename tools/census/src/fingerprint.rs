@@ -7,7 +7,7 @@ use std::fmt::{Debug, Write};
 
 use foldhash::{HashMap, HashSet};
 use layoutc_spec::{
-    Base, Element, Expr, ExprKind, FieldId, Format, Formula, Function, LinkId, Position, RecordId, Role, Rule,
+    Base, Coding, Element, Expr, ExprKind, FieldId, Format, Formula, Function, LinkId, Position, RecordId, Role, Rule,
     SectionId, Shape, TableIndex, Test,
 };
 
@@ -159,7 +159,7 @@ impl<'f> Spelling<'f> {
             Subject::Rule(field, index) => self.rule(field, &format[field].rules[index]),
             Subject::Indices(link) => {
                 self.link(link);
-                self.index(format[link].index);
+                self.index(format[link].index.as_ref());
             }
             Subject::Layout => {
                 self.optional([&format.layout.checked_when]);
@@ -200,15 +200,18 @@ impl<'f> Spelling<'f> {
         match (rule, &field.role) {
             (Rule::Holds(formula), _) | (Rule::Computed, Role::Computed(formula)) => self.expr(&formula.expr),
             (Rule::Constant, Role::Constant(value)) => self.word(value),
-            (Rule::Index(index), _) => self.index(Some(*index)),
+            (Rule::Index(index), _) => self.index(Some(index)),
             _ => self.word(rule),
         }
     }
 
-    fn index(&mut self, index: Option<TableIndex>) {
+    fn index(&mut self, index: Option<&TableIndex>) {
         if let Some(index) = index {
             self.link(index.table);
             self.word(index.none);
+            if index.owner.kind != ExprKind::File {
+                self.expr(&index.owner);
+            }
         }
     }
 
@@ -219,6 +222,7 @@ impl<'f> Spelling<'f> {
             return;
         }
         self.optional([&format[id].size]);
+        format[id].big_endian.iter().for_each(|order| self.choice(order));
         if format[id].size.is_none() {
             let leading = format[id].leading_fields();
             let last_certain = leading.iter().rposition(|field| field.when.is_none());
@@ -243,6 +247,9 @@ impl<'f> Spelling<'f> {
         self.fields.insert(id);
         if self.name(id.record, &field.name) {
             self.word((field.size, field.ty));
+            if field.coding != Coding::Whole || field.big_endian.is_some() {
+                self.word((field.coding, field.big_endian));
+            }
             self.end(id);
         }
     }
@@ -253,6 +260,9 @@ impl<'f> Spelling<'f> {
         for field in std::iter::successors(Some(id), |id| id.follows(format)).map(|id| &format[id]) {
             self.word(field.offset.unwrap_or(0) + field.size);
             self.optional([&field.when, &field.width]);
+            if let Coding::Varint(kind) = field.coding {
+                self.word(kind);
+            }
         }
         format[id].after.into_iter().for_each(|link| self.link(link));
     }
@@ -267,36 +277,56 @@ impl<'f> Spelling<'f> {
         }
         self.record(id.record);
         self.optional([&link.when]);
-        match link.position {
+        match &link.position {
             Position::Inline => {
                 self.optional([&link.align, &link.pad]);
                 let before = id.record.inline_links(format).rfind(|(other, _)| other.index < id.index);
                 before.into_iter().for_each(|(before, _)| self.link(before));
             }
-            Position::After(before) => self.link(before),
-            Position::At { field, base, absent } => {
-                self.field(field);
+            Position::After(before) => self.link(*before),
+            Position::Field(field) => self.field(*field),
+            Position::Pinned(offset) => self.expr(&offset.expr),
+            Position::At { field, base, scale, absent } => {
+                self.field(*field);
                 self.word(absent);
+                if *scale != 1 {
+                    self.word(scale);
+                }
                 match base {
-                    Base::Section(section) => self.section(section),
+                    Base::Section(section) => self.section(*section),
+                    Base::Other(base) => self.expr(&base.expr),
                     base => self.word(base),
                 }
             }
-            Position::Range(field) => self.field(field),
+            Position::Range(field) => self.field(*field),
             Position::Pool => {
                 let links = format.record_ids().flat_map(|record| record.links(format));
                 links.filter(|(_, link)| link.shape == Shape::Pooled(id)).for_each(|(user, _)| self.link(user));
             }
         }
         self.word(matches!(link.shape, Shape::Size(_)));
-        match &link.shape {
+        self.shape(&link.shape);
+        self.element(&link.element);
+        link.arguments.iter().for_each(|argument| self.expr(&argument.expr));
+        link.big_endian.iter().for_each(|order| self.word(order));
+        link.owns.into_iter().for_each(|table| self.link(table));
+        id.trailer(format).next_back().into_iter().for_each(|last| self.end(last));
+    }
+
+    fn shape(&mut self, shape: &Shape) {
+        match shape {
             Shape::Count(formula) | Shape::Size(formula) | Shape::Until(formula) => self.expr(&formula.expr),
+            Shape::Within(Some(size)) => {
+                self.word("within");
+                self.expr(&size.expr);
+            }
+            Shape::Padded(size, filler) => {
+                self.word(("padded", filler));
+                self.expr(&size.expr);
+            }
             Shape::Pooled(pool) => self.link(*pool),
             shape => self.word(shape),
         }
-        self.element(&link.element);
-        link.owns.into_iter().for_each(|table| self.link(table));
-        id.trailer(format).next_back().into_iter().for_each(|last| self.end(last));
     }
 
     fn element(&mut self, element: &Element) {
@@ -313,7 +343,13 @@ impl<'f> Spelling<'f> {
         if let Element::Union(cases) = &self.format[link].element {
             // A case is picked only if none before it is.
             cases[..=index].iter().for_each(|case| self.optional([&case.when]));
-            self.element(&cases[index].element);
+            let case = &cases[index];
+            self.element(&case.element);
+            if case.shape != Shape::One {
+                self.word(matches!(case.shape, Shape::Size(_)));
+                self.shape(&case.shape);
+            }
+            case.arguments.iter().for_each(|argument| self.expr(&argument.expr));
         }
     }
 
@@ -378,6 +414,8 @@ impl<'f> Spelling<'f> {
             ExprKind::Binary(operator, ..) => self.word(operator),
             ExprKind::Fold(fold, ..) => self.word(fold),
             ExprKind::In(_, values) => self.word(values),
+            ExprKind::Parent(_) => self.word("parent"),
+            ExprKind::Parameter(_, id) => self.word(("parameter", id.index)),
             ExprKind::Element(..) => self.word("element"),
             ExprKind::If(..) => self.word("if"),
             leaf @ (ExprKind::Literal(_) | ExprKind::This | ExprKind::File | ExprKind::Bound(_)) => self.word(leaf),

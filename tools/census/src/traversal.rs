@@ -3,11 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use layoutc_interpreter::{Interpreter, Reader, Stored, View};
 use layoutc_runtime::{Codec, DECODED_LIMIT, Error, ErrorKind, Packed, Result, TextView};
-use layoutc_spec::Format;
+use layoutc_spec::{Format, LinkId};
 use rayon::prelude::*;
 
-use crate::read::{Plan, Reader, Stored, Value};
 use crate::{Corpus, Entry, Location, Set, Unread, join_path, thousands};
 
 /// How far into files a [`Traversal`] looks.
@@ -31,9 +31,9 @@ const EXPANSION: u64 = 16_384;
 const SMALLEST_MEMBER: u64 = 4096;
 
 /// Tells files by their content, and looks inside those that hold others.
-pub struct Traversal<'f> {
+pub struct Traversal {
     /// Those with the longest magic come first.
-    plans: Vec<Plan<'f>>,
+    interpreters: Vec<Interpreter>,
     /// How far it looks.
     pub limits: Limits,
     /// Each valid file is met with its survey and its records.
@@ -109,38 +109,40 @@ struct Member<'a> {
 
 /// What stays the same for everything inside one file on disk.
 struct Job<'j, V> {
-    traversal: &'j Traversal<'j>,
+    traversal: &'j Traversal,
     set: &'j Set,
     visit: &'j V,
 }
 
-impl<'f> Traversal<'f> {
+impl Traversal {
     /// Looks for these formats. One that has no magic cannot be told by content: if it is the only format it
     /// takes every file, and otherwise none.
-    pub fn new(formats: &'f [Format]) -> Self {
-        let mut plans: Vec<_> =
-            formats.iter().filter(|format| format.magic().is_some() || formats.len() == 1).map(Plan::new).collect();
-        plans.sort_by_key(|plan| std::cmp::Reverse(plan.magic.1.len()));
-        Self { plans, limits: Limits::default(), surveys: false }
+    pub fn new(formats: &[Format]) -> Self {
+        let told = formats.par_iter().filter(|format| format.magic().is_some() || formats.len() == 1);
+        let mut interpreters: Vec<_> = told.cloned().map(Interpreter::new).collect();
+        interpreters.sort_by_key(|it| std::cmp::Reverse(it.plan().magic.as_ref().map(|magic| magic.bytes.len())));
+        Self { interpreters, limits: Limits::default(), surveys: false }
     }
 
     pub(crate) fn surveying(self) -> Self {
         Self { surveys: true, ..self }
     }
 
-    /// The formats whose magic a file has, likeliest first.
-    pub fn formats_of(&self, bytes: &[u8]) -> impl Iterator<Item = &'f Format> {
-        self.candidates(bytes).map(|plan| plan.format)
+    /// The interpreter of each format that it looks for.
+    pub fn interpreters(&self) -> &[Interpreter] {
+        &self.interpreters
     }
 
-    fn candidates(&self, bytes: &[u8]) -> impl Iterator<Item = &Plan<'f>> {
-        self.plans.iter().filter(|Plan { magic: (at, magic), .. }| bytes.get(*at..at + magic.len()) == Some(magic))
+    /// The interpreters of the formats whose magic a file has, likeliest first.
+    pub fn candidates(&self, bytes: &[u8]) -> impl Iterator<Item = &Interpreter> {
+        self.interpreters.iter().filter(|interpreter| interpreter.is_match(bytes))
     }
 
     /// Visits each file of a corpus and each member of one, on all of rayon's threads and in no fixed order. If
     /// `visit` panics, it is called once more, with that as the file's error. `done` hears of each file on disk.
     pub fn corpus(&self, corpus: &Corpus, visit: impl Fn(Met) + Sync, done: impl Fn(&Entry) + Sync) {
-        let head = self.plans.iter().map(|plan| plan.magic.0 + plan.magic.1.len()).fold(64, usize::max);
+        let magics = self.interpreters.iter().filter_map(|interpreter| interpreter.plan().magic.as_ref());
+        let head = magics.map(|magic| magic.offset + magic.bytes.len()).fold(64, usize::max);
         let next = AtomicUsize::new(0);
         // Each thread takes a file only when it has none, so memory follows the number of threads. One that
         // finds no more helps the others with their members.
@@ -187,13 +189,13 @@ impl<V: Fn(Met) + Sync> Job<'_, V> {
 
     /// Visits a file and its members, which may add up to `allowance` bytes.
     fn file(&self, trail: &Trail, bytes: &[u8], allowance: u64) -> Result<(), Unread> {
-        for plan in self.traversal.candidates(bytes) {
-            let mut reader = Reader::open(plan, bytes);
-            let read = reader.as_mut().map_err(|error| error.clone()).and_then(|reader| self.read(reader));
+        for interpreter in self.traversal.candidates(bytes) {
+            let reader = Reader::open(interpreter, bytes);
+            let read = reader.as_ref().map_err(Clone::clone).and_then(|reader| self.read(reader));
             let (content, stored, members) = match read {
-                Ok((stored, members)) => (Content::Valid(plan.format, bytes), stored, members),
+                Ok((stored, members)) => (Content::Valid(interpreter.format(), bytes), stored, members),
                 Err(error) if error.kind() == ErrorKind::OtherFormat => continue,
-                Err(error) => (Content::Refused(plan.format, bytes, error), None, Vec::new()),
+                Err(error) => (Content::Refused(interpreter.format(), bytes, error), None, Vec::new()),
             };
             (self.visit)(Met { set: self.set, content, trail, reader: reader.as_ref().ok(), stored: stored.as_ref() });
             drop((reader, stored));
@@ -206,17 +208,16 @@ impl<V: Fn(Met) + Sync> Job<'_, V> {
     }
 
     /// Validates a file, and gives its records, if it is to be surveyed, and the files that it holds.
-    fn read<'a>(&self, reader: &mut Reader<'a>) -> Result<(Option<Stored<'a>>, Vec<Member<'a>>)> {
-        let members = match (self.traversal.surveys, reader.plan.holders.is_empty()) {
-            (_, false) => members(reader)?,
-            (false, true) => reader.validate(&mut ()).map(|()| Vec::new())?,
-            (true, true) => Vec::new(),
-        };
-        let mut stored = self.traversal.surveys.then(|| Stored::new(reader));
-        if let Some(stored) = &mut stored {
-            reader.survey = Some(reader.vet(stored)?.map_or_else(|| reader.survey(stored), Ok)?);
+    fn read<'a>(&self, reader: &Reader<'a>) -> Result<(Option<Stored<'a>>, Vec<Member<'a>>)> {
+        let holders = Vec::from_iter(reader.format.links().filter(|(_, link)| link.holds_file).map(|(id, _)| id));
+        let mut stored = Stored::new(reader);
+        match (self.traversal.surveys, holders.is_empty()) {
+            (true, _) => reader.validate_and_survey(&mut stored)?,
+            (false, false) => reader.validate(&mut stored)?,
+            (false, true) => reader.validate(&mut ())?,
         }
-        Ok((stored, members))
+        let members = members(reader, &stored, &holders);
+        Ok((self.traversal.surveys.then_some(stored), members))
     }
 
     fn members(&self, outer: &Trail, members: Vec<Member>, allowance: u64) -> Result<(), Unread> {
@@ -251,21 +252,22 @@ fn too_much() -> Unread {
     Unread::Failed(format!("what the file holds expands to over {} times its size", thousands(EXPANSION)))
 }
 
-/// Validates a file, and lists the files that it holds. Those in a pool go by the first link that leads to them.
-fn members<'a>(reader: &Reader<'a>) -> Result<Vec<Member<'a>>> {
-    let (mut members, mut stored) = (Vec::new(), Stored::new(reader));
-    reader.validate(&mut stored)?;
-    for &id in &reader.plan.holders {
-        let link = &reader.plan[id];
+/// The files that a valid one holds in these links. Those in a pool go by the first link that leads to them.
+fn members<'a>(reader: &Reader<'a>, stored: &Stored<'a>, holders: &[LinkId]) -> Vec<Member<'a>> {
+    let mut members = Vec::new();
+    for &id in holders {
+        let link = &reader.format[id];
         for (number, record) in stored.records(id.record).iter().enumerate() {
-            let Some(place) = reader.locate(link, record)? else { continue };
-            let name = match link.named_by.map(|name| reader.link(&reader.plan[name], record)) {
-                Some(Value::Text(name)) if !name.is_empty() => Name::Stored(name),
-                _ if id.record == reader.format.root && reader.plan.holders.len() == 1 => Name::Alone,
+            if reader.window(id, record).is_absent() {
+                continue;
+            }
+            let name = match link.named_by.map(|name| reader.link(name, record)) {
+                Some(View::Text(name)) if !name.is_empty() => Name::Stored(name),
+                _ if id.record == reader.format.root && holders.len() == 1 => Name::Alone,
                 _ => Name::Path(join_path(&stored.path(reader, id.record, number), &link.name)),
             };
-            members.push(Member { name, packed: reader.packed(link, record, place) });
+            members.push(Member { name, packed: reader.packed(id, record) });
         }
     }
-    Ok(members)
+    members
 }

@@ -75,8 +75,8 @@ impl Found {
                 Ok(survives) => (!survives).then(|| "encoding its attributes gives other bytes".to_owned()),
                 Err(error) => Some(error.to_string()),
             };
-            if !replace(&mut self.buffers_seen[buffer.place().index()], true) {
-                self.reencode.push(Probed { position: buffer.place().index(), fault });
+            if !replace(&mut self.buffers_seen[buffer.window().index()], true) {
+                self.reencode.push(Probed { position: buffer.window().index(), fault });
             }
         }
         let Ok(vertices) = vertices.map(|vertices| vertices.into_surface(model)) else { return self.bounds = None };
@@ -98,7 +98,7 @@ impl Found {
         let positions = xyz(positions);
         let normals = normals.floats().map_or_else(|| normals.iter().collect(), Cow::Borrowed);
         for (set, set_view) in mesh.face_sets.iter().zip(view.face_sets()) {
-            let position = set_view.place().index();
+            let position = set_view.window().index();
             if set.is_full_detail()
                 && !replace(&mut self.face_sets_seen[position], true)
                 && let Some(fault) = Faces::of(model, set).ok().and_then(|faces| winding(&faces, &positions, &normals))

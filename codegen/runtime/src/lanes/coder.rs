@@ -206,7 +206,7 @@ impl Coder {
     #[inline]
     fn shuffle(&self) -> Option<Vec<usize>> {
         let (size, swaps) = (self.lane_size, self.big_endian && self.lane_size > 1);
-        let place = |byte| self.order[byte / size] * size + if swaps { size - 1 - byte % size } else { byte % size };
-        (swaps || self.order != Self::IN_ORDER).then(|| (0..self.size()).map(place).collect())
+        let window = |byte| self.order[byte / size] * size + if swaps { size - 1 - byte % size } else { byte % size };
+        (swaps || self.order != Self::IN_ORDER).then(|| (0..self.size()).map(window).collect())
     }
 }

@@ -2,34 +2,41 @@
 
 use std::{fmt, marker::PhantomData};
 
-use crate::{Int, Place, Plain, Result, number::for_width, vectorised};
+use crate::{Int, Plain, Result, Window, number::for_width, vectorised};
 
 /// What a list can hold.
 pub trait Element<'a> {
-    /// The element in this window.
-    fn at(place: Place<'a>) -> Self;
+    /// What an element needs to know beside its bytes: the parameters and the parent of a record.
+    type Context: Copy + Default;
+
+    /// The element that fills this window.
+    fn at(window: Window<'a>, context: Self::Context) -> Self;
 }
 
 /// The view of a record.
-pub trait Record<'a>: Element<'a> {
-    /// The size of the record at the start of `place`, with its inline links, if it is all there.
-    fn extent(place: Place<'a>) -> Result<usize>;
+pub trait Record<'a>: Element<'a> + Sized {
+    /// The record at the start of a window, if it is all there.
+    fn read(window: Window<'a>, context: Self::Context) -> Result<Self>;
 
     /// Where it is in the file, and in its list.
-    fn place(&self) -> Place<'a>;
+    fn window(&self) -> Window<'a>;
 }
 
 impl<T: Plain> Element<'_> for T {
+    type Context = ();
+
     #[inline]
-    fn at(place: Place<'_>) -> Self {
-        place.get(0)
+    fn at(window: Window<'_>, (): ()) -> Self {
+        window.get(0)
     }
 }
 
-impl<'a> Element<'a> for Place<'a> {
+impl<'a> Element<'a> for Window<'a> {
+    type Context = ();
+
     #[inline]
-    fn at(place: Self) -> Self {
-        place
+    fn at(window: Self, (): ()) -> Self {
+        window
     }
 }
 
@@ -102,36 +109,37 @@ macro_rules! list {
             }
         }
 
-        impl<$($param),*> Clone for $list<'_, $($param),*> {
+        impl<'a, $($param: $bound),*> Clone for $list<'a, $($param),*> {
             fn clone(&self) -> Self {
                 *self
             }
         }
 
-        impl<$($param),*> Copy for $list<'_, $($param),*> {}
+        impl<'a, $($param: $bound),*> Copy for $list<'a, $($param),*> {}
     };
 }
 
 /// Elements of one size.
-pub struct List<'a, T> {
-    place: Place<'a>,
+pub struct List<'a, T: Element<'a>> {
+    window: Window<'a>,
     stride: usize,
-    element: PhantomData<T>,
+    context: T::Context,
 }
 
 list!(List<T: Element<'a>> of T);
 
 impl<'a, T: Element<'a>> List<'a, T> {
     /// The elements of `stride` bytes that fill a window.
+    #[doc(hidden)]
     #[inline]
-    pub fn new(place: Place<'a>, stride: usize) -> Self {
-        Self { place, stride, element: PhantomData }
+    pub fn new(window: Window<'a>, stride: usize, context: T::Context) -> Self {
+        Self { window, stride, context }
     }
 
     /// How many elements it has.
     #[inline]
     pub fn len(&self) -> usize {
-        self.place.len().checked_div(self.stride).unwrap_or(0)
+        self.window.len().checked_div(self.stride).unwrap_or(0)
     }
 
     /// The element that a stored index names.
@@ -144,7 +152,8 @@ impl<'a, T: Element<'a>> List<'a, T> {
     #[inline]
     pub fn range(&self, first: i64, count: i64) -> Self {
         let tail = first.try_into().ok().and_then(|first| self.tail(first)).unwrap_or_default();
-        Self::new(tail.place.array(count.clamp(0, tail.len() as i64), self.stride).unwrap_or_default(), self.stride)
+        let window = tail.window.array(count.clamp(0, tail.len() as i64), self.stride).unwrap_or_default();
+        Self { window, ..*self }
     }
 
     /// All its elements.
@@ -154,8 +163,8 @@ impl<'a, T: Element<'a>> List<'a, T> {
 
     /// Where it is.
     #[inline]
-    pub fn place(&self) -> Place<'a> {
-        self.place
+    pub fn window(&self) -> Window<'a> {
+        self.window
     }
 
     /// The size of an element.
@@ -166,8 +175,9 @@ impl<'a, T: Element<'a>> List<'a, T> {
 
     #[inline]
     fn tail(&self, from: usize) -> Option<Self> {
-        let place = self.place.skip(from.checked_mul(self.stride)?).with_index(self.place.index().wrapping_add(from));
-        Some(Self::new(place, self.stride))
+        let window =
+            self.window.skip(from.checked_mul(self.stride)?).with_index(self.window.index().wrapping_add(from));
+        Some(Self { window, ..*self })
     }
 
     #[inline]
@@ -177,7 +187,7 @@ impl<'a, T: Element<'a>> List<'a, T> {
 
     #[inline]
     fn pop(&mut self) -> Option<T> {
-        self.place.pop(self.stride).map(T::at)
+        self.window.pop(self.stride).map(|window| T::at(window, self.context))
     }
 
     #[inline]
@@ -190,24 +200,30 @@ impl<'a, T: Element<'a>> ExactSizeIterator for Iter<List<'a, T>> {}
 
 impl<'a, T: Element<'a>> Default for List<'a, T> {
     fn default() -> Self {
-        Self::new(Place::default(), 0)
+        Self::new(Window::default(), 0, T::Context::default())
     }
 }
 
 /// Records that differ in size. Reaching one means passing those before it.
-#[derive(Default)]
-pub struct Chain<'a, T> {
-    place: Place<'a>,
-    element: PhantomData<T>,
+pub struct Chain<'a, T: Record<'a>> {
+    window: Window<'a>,
+    context: T::Context,
+}
+
+impl<'a, T: Record<'a>> Default for Chain<'a, T> {
+    fn default() -> Self {
+        Self::new(Window::default(), T::Context::default())
+    }
 }
 
 list!(Chain<T: Record<'a>> of T);
 
 impl<'a, T: Record<'a>> Chain<'a, T> {
     /// The records that fill a window.
+    #[doc(hidden)]
     #[inline]
-    pub fn new(place: Place<'a>) -> Self {
-        Self { place, element: PhantomData }
+    pub fn new(window: Window<'a>, context: T::Context) -> Self {
+        Self { window, context }
     }
 
     /// How many records it has.
@@ -222,19 +238,19 @@ impl<'a, T: Record<'a>> Chain<'a, T> {
 
     #[inline]
     fn pop(&mut self) -> Option<T> {
-        let len = Some(self.place).filter(|rest| !rest.is_empty()).and_then(|rest| T::extent(rest).ok())?;
-        self.place.pop(len).map(T::at)
+        let record = T::read(Some(self.window).filter(|rest| !rest.is_empty())?, self.context).ok()?;
+        self.window.pop(record.window().len()).map(|_| record)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (0, Some(self.place.len()))
+        (0, Some(self.window.len()))
     }
 }
 
 /// Integers whose stored width the file decides.
 #[derive(Default)]
 pub struct Ints<'a, T> {
-    list: List<'a, Place<'a>>,
+    list: List<'a, Window<'a>>,
     element: PhantomData<T>,
 }
 
@@ -243,8 +259,8 @@ list!(Ints<T: Int> of T);
 impl<'a, T: Int> Ints<'a, T> {
     /// The integers of `bits` that fill a window.
     #[inline]
-    pub fn new(place: Place<'a>, bits: i64) -> Self {
-        Self { list: List::new(place, (bits / 8).clamp(1, 8) as usize), element: PhantomData }
+    pub fn new(window: Window<'a>, bits: i64) -> Self {
+        Self { list: List::new(window, (bits / 8).clamp(1, 8) as usize, ()), element: PhantomData }
     }
 
     /// How many there are.
@@ -261,16 +277,26 @@ impl<'a, T: Int> Ints<'a, T> {
 
     /// Where they are.
     #[inline]
-    pub fn place(&self) -> Place<'a> {
-        self.list.place
+    pub fn window(&self) -> Window<'a> {
+        self.list.window
+    }
+
+    /// The window of each.
+    #[doc(hidden)]
+    #[inline]
+    pub fn windows(&self) -> List<'a, Window<'a>> {
+        self.list
     }
 
     /// All of them, widened at the speed of memory.
     pub fn to_vec(&self) -> Vec<T> {
-        let place = self.place();
-        for_width!(self.stride(), place.is_big_endian(), |Stored, BIG| {
+        if self.stride() == 3 || T::IS_SIGNED {
+            return self.iter().collect();
+        }
+        let window = self.window();
+        for_width!(self.stride(), window.is_big_endian(), |Stored, BIG| {
             // Only a size in the type lets its loop vectorise.
-            let stored = place.bytes().as_chunks::<{ Stored::SIZE }>().0.iter();
+            let stored = window.bytes().as_chunks::<{ Stored::SIZE }>().0.iter();
             let mut all = Vec::with_capacity(stored.len());
             vectorised(
                 #[inline(always)]
@@ -281,8 +307,8 @@ impl<'a, T: Int> Ints<'a, T> {
     }
 
     #[inline]
-    fn read(place: Place<'_>) -> T {
-        T::truncate(place.uint(0, place.len() as i64 * 8) as i64)
+    fn read(window: Window<'_>) -> T {
+        window.as_int()
     }
 
     #[inline]
@@ -304,7 +330,7 @@ impl<'a, T: Int> Ints<'a, T> {
 impl<T: Int> ExactSizeIterator for Iter<Ints<'_, T>> {}
 
 /// The records of a table that a list of indices names. An index that names nothing is passed over.
-pub struct Owned<'a, T, I> {
+pub struct Owned<'a, T: Element<'a>, I> {
     indices: Ints<'a, I>,
     table: List<'a, T>,
 }
@@ -350,6 +376,6 @@ impl<'a, T: Element<'a>, I: Int> Owned<'a, T, I> {
 
 impl<'a, T: Element<'a>, I: Int> Default for Owned<'a, T, I> {
     fn default() -> Self {
-        Self::new(Ints::new(Place::default(), 8), List::default())
+        Self::new(Ints::new(Window::default(), 8), List::default())
     }
 }

@@ -1,78 +1,69 @@
 //! Pools: one run of records, into which many links point.
 
 use super::survey::Sweep;
-use crate::{Element, Place, Placing, Result, Walk, placement::round_up};
+use crate::{PieceRule, Result, Walk, Window, placement::round_up};
 
 impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     /// Notes one list of the pool in `section`, in place of [`piece`](Self::piece). Only a validating walk
-    /// visits its records here. A survey, which comes after one, leaves them to [`pool`](Self::pool) so as to
+    /// visits its records here, if that `is_wanted`. A survey, which comes after one, leaves them to [`pool`](Self::pool) so as to
     /// meet each once.
     #[inline(always)]
-    pub fn pooled<T: Element<'a>>(
+    pub fn pooled(
         &mut self,
         section: usize,
-        list: Place<'a>,
-        mut extent: impl FnMut(Place<'a>) -> Result<usize>,
-        visit: impl FnMut(T, &mut Self) -> Result<()>,
+        list: Window<'a>,
+        is_wanted: bool,
+        mut read: impl FnMut(Window<'a>) -> Result<Window<'a>>,
+        visit: impl FnMut(Window<'a>, &mut Self) -> Result<()>,
     ) -> Result<()> {
         self.charge(list.len())?;
         let mut rest = list;
-        let records = std::iter::from_fn(|| next_record(&mut rest, &mut extent));
+        let records = std::iter::from_fn(|| next_record(&mut rest, &mut read));
         if SURVEY {
             self.loose.of_mut(section).extend(records);
             return Ok(());
         }
-        self.each(records.map(T::at), visit)
-    }
-
-    /// Like [`pooled`](Self::pooled), for records that a visit cannot refuse.
-    #[inline(always)]
-    pub fn pooled_leaves(
-        &mut self,
-        section: usize,
-        list: Place<'a>,
-        extent: impl FnMut(Place<'a>) -> Result<usize>,
-    ) -> Result<()> {
-        if SURVEY { self.pooled(section, list, extent, |_: Place<'a>, _| Ok(())) } else { self.charge(list.len()) }
+        if is_wanted { self.each(records, visit) } else { Ok(()) }
     }
 
     /// Visits every record of a pool, after all other links: those of its lists, and those that fill the
     /// gaps beside them and that `is_valid` accepts. A validating walk has no need to.
     #[inline]
-    pub fn pool<T: Element<'a>>(
+    pub fn pool(
         &mut self,
         section: usize,
-        mut extent: impl FnMut(Place<'a>) -> Result<usize>,
-        mut is_valid: impl FnMut(Place<'a>) -> bool,
-        mut visit: impl FnMut(T, &mut Self) -> Result<()>,
+        mut read: impl FnMut(Window<'a>) -> Result<Window<'a>>,
+        mut is_valid: impl FnMut(Window<'a>) -> bool,
+        mut visit: impl FnMut(Window<'a>, &mut Self) -> Result<()>,
     ) -> Result<()> {
         if !SURVEY {
             return Ok(());
         }
         let mut records = std::mem::take(self.loose.of_mut(section));
-        records.sort_unstable_by_key(Place::offset);
+        records.sort_unstable_by_key(Window::offset);
         records.dedup_by_key(|record| record.offset());
         for mut gap in self.gaps_beside(section, &records) {
             let content =
                 gap.offset() + gap.bytes().iter().rposition(|&byte| byte != 0).map_or(0, |last| last as u64 + 1);
             while gap.offset() < content
-                && let Some(record) = next_record(&mut gap, &mut extent).filter(|record| is_valid(*record))
+                && let Some(record) = next_record(&mut gap, &mut read).filter(|record| is_valid(*record))
             {
                 records.push(record);
             }
         }
-        records.sort_unstable_by_key(Place::offset);
+        records.sort_unstable_by_key(Window::offset);
         for (index, record) in records.iter_mut().enumerate() {
             *record = record.with_index(index);
-            self.note(section, record.offset(), record.len(), Placing::NEXT);
-            self.item(index, |walk| visit(T::at(*record), walk))?;
+            self.note(section, record.offset(), record.len(), PieceRule::NEXT);
+            self.item(index, |walk| visit(*record, walk))?;
         }
+        let found = records.len();
         *self.loose.of_mut(section) = records;
-        Ok(())
+        self.confirm_pool(found)
     }
 
     /// The uncovered stretches that touch a named record; if there is none, the one where the pool belongs.
-    fn gaps_beside(&self, section: usize, named: &[Place<'a>]) -> Vec<Place<'a>> {
+    fn gaps_beside(&self, section: usize, named: &[Window<'a>]) -> Vec<Window<'a>> {
         let (placement, mut covered) = (&self.placement, Vec::with_capacity(self.placement.pieces.len() + named.len()));
         // In most files this order is sorted already.
         placement.covered(0..section + 1).for_each(|piece| covered.push(piece));
@@ -80,7 +71,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         placement.covered(section + 1..placement.sections.len()).for_each(|piece| covered.push(piece));
         covered.sort_unstable();
         let expected = covered.iter().filter(|piece| piece.2 < section).map(|piece| piece.1).max();
-        let is_named = |offset| named.binary_search_by_key(&offset, Place::offset).is_ok();
+        let is_named = |offset| named.binary_search_by_key(&offset, Window::offset).is_ok();
         let gaps = Sweep::new(self.file).gaps(&covered).filter_map(|(gap, before)| {
             if before == section {
                 return Some(gap);
@@ -95,6 +86,6 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
 }
 
 #[inline(always)]
-fn next_record<'a>(rest: &mut Place<'a>, extent: impl FnOnce(Place<'a>) -> Result<usize>) -> Option<Place<'a>> {
-    if rest.is_empty() { None } else { rest.pop(extent(*rest).ok()?) }
+fn next_record<'a>(rest: &mut Window<'a>, read: impl FnOnce(Window<'a>) -> Result<Window<'a>>) -> Option<Window<'a>> {
+    if rest.is_empty() { None } else { rest.pop(read(*rest).ok()?.len()) }
 }

@@ -2,23 +2,26 @@
 
 use super::walk::Findings;
 use crate::{
-    Departures, Finding, Grouped, Level, Place, Result, Spot, Walk,
-    placement::{BySection, Placement, Section, Stored, StoredSection, Unreferenced, round_up},
+    Departures, Finding, Grouped, Level, Result, Spot, Walk, Window,
+    placement::{BySection, Placement, Section, Stored, StoredSection, Unreferenced, is_pinned, round_up},
 };
 
 /// What a surveying [`Walk`] learned about a file.
 #[derive(Default)]
 pub struct Survey<'a> {
-    file: Place<'a>,
+    file: Window<'a>,
     placement: Placement,
-    loose: BySection<Place<'a>>,
+    loose: BySection<Window<'a>>,
     findings: Findings,
     /// The gaps that are not all zeros.
-    unreferenced: Vec<Place<'a>>,
+    unreferenced: Vec<Window<'a>>,
     misplaced: Option<Misplaced>,
     dangling: bool,
     overlapping: bool,
     tail: bool,
+    /// The offsets that fields point to and that no link follows, in order.
+    pins: Vec<u64>,
+    has_pinned_piece: bool,
 }
 
 /// The first thing that is not where the layout puts it.
@@ -32,16 +35,18 @@ struct Misplaced {
 impl<'a> Walk<'a, true> {
     /// Ends the walk of a file whose size is to be a multiple of `pad_to`, and may be one of `optional_tail`.
     pub fn finish(self, pad_to: i64, optional_tail: i64) -> Survey<'a> {
-        let Self { file, mut placement, loose, findings, dangling, .. } = self;
+        let Self { file, mut placement, loose, findings, dangling, mut pins, has_pinned_piece, .. } = self;
+        pins.sort_unstable();
         let (mut sweep, mut unreferenced) = (Sweep::new(file), Vec::new());
-        let is_content = |(gap, _): &(Place, usize)| gap.bytes().iter().any(|&byte| byte != 0);
+        let is_content = |(gap, _): &(Window, usize)| gap.bytes().iter().any(|&byte| byte != 0);
         // Pieces that are where the layout puts them are in order, so most files need no sorting.
         let compared = compare(&mut placement, |piece| {
             if let Some((gap, _)) = sweep.pass(piece).filter(is_content) {
                 unreferenced.push(gap);
             }
         });
-        let (mut misplaced, mut overlapping) = (None, false);
+        let mut misplaced = None;
+        let mut overlapping = placement.has_twins();
         let end = compared.unwrap_or_else(|first| {
             let mut covered: Vec<_> = placement.covered(0..placement.sections.len()).collect();
             covered.sort();
@@ -59,7 +64,19 @@ impl<'a> Walk<'a, true> {
         if len != end && !tail {
             misplaced.get_or_insert(Misplaced { what: "the end", section: None, found: len, expected: end });
         }
-        Survey { file, placement, loose, findings, unreferenced, misplaced, dangling, overlapping, tail }
+        Survey {
+            file,
+            placement,
+            loose,
+            findings,
+            unreferenced,
+            misplaced,
+            dangling,
+            overlapping,
+            tail,
+            pins,
+            has_pinned_piece,
+        }
     }
 }
 
@@ -96,7 +113,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The gaps between pieces that are not all zeros.
-    pub fn uncovered(&self) -> impl Iterator<Item = Place<'a>> {
+    pub fn uncovered(&self) -> impl Iterator<Item = Window<'a>> {
         self.unreferenced.iter().copied()
     }
 
@@ -111,7 +128,7 @@ impl<'a> Survey<'a> {
 
     /// The records of the pool in `section`, or those of the owned table there that nothing owns.
     #[inline]
-    pub fn loose(&self, section: usize) -> &[Place<'a>] {
+    pub fn loose(&self, section: usize) -> &[Window<'a>] {
         self.loose.of(section)
     }
 
@@ -120,19 +137,36 @@ impl<'a> Survey<'a> {
         self.overlapping
     }
 
+    /// Whether an edit must leave the pieces where they are. `gaps_move` is the schema's word that nothing points to
+    /// the bytes that it does not describe.
+    pub(super) fn is_fixed(&self, gaps_move: bool) -> bool {
+        !gaps_move && !self.unreferenced.is_empty()
+            || !self.pins.is_empty()
+            || self.has_pinned_piece && self.misplaced.is_some()
+    }
+
+    /// Whether undescribed bytes follow a record and may be part of it, or an offset that is not followed leads to it.
+    pub(super) fn holds_in_place(&self, record: Window<'_>) -> bool {
+        self.unreferenced.binary_search_by_key(&record.end(), Window::offset).is_ok()
+            || is_pinned(&self.pins, record.offset(), record.len() as u64)
+    }
+
     /// What a model must remember to write the same file again.
-    pub fn departures(&self) -> Departures {
+    pub(super) fn departures(&self, is_fixed: bool) -> Departures {
         let store = |(index, section): (usize, &Section)| StoredSection {
             pieces: self.placement.pieces_of(index).map(|piece| (piece.offset, piece.len)).collect(),
             start: section.start,
             end: section.end,
         };
-        let stored = (self.misplaced.is_some() || self.dangling || !self.unreferenced.is_empty()).then(|| Stored {
+        let departs = is_fixed || self.misplaced.is_some() || self.dangling || !self.unreferenced.is_empty();
+        let stored = departs.then(|| Stored {
             sections: self.placement.sections.iter().enumerate().map(store).collect(),
             len: self.file.len() as u64,
             overlapping: self.overlapping,
+            is_fixed,
+            pins: self.pins.clone(),
         });
-        let keep = |gap: &Place<'_>| Unreferenced { offset: gap.offset(), bytes: gap.bytes().into() };
+        let keep = |gap: &Window<'_>| Unreferenced { offset: gap.offset(), bytes: gap.bytes().into() };
         Departures { stored, unreferenced: self.unreferenced.iter().map(keep).collect(), tail: self.tail }
     }
 }
@@ -161,25 +195,25 @@ fn compare(placement: &mut Placement, mut placed: impl FnMut((u64, u64, usize)))
 
 /// Finds what sorted pieces leave of a file, each stretch with the section of the piece before it.
 pub(super) struct Sweep<'a> {
-    file: Place<'a>,
+    file: Window<'a>,
     reached: u64,
     before: usize,
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(file: Place<'a>) -> Self {
+    pub fn new(file: Window<'a>) -> Self {
         Self { file, reached: 0, before: 0 }
     }
 
     /// All the stretches.
-    pub fn gaps(mut self, covered: &[(u64, u64, usize)]) -> impl Iterator<Item = (Place<'a>, usize)> {
+    pub fn gaps(mut self, covered: &[(u64, u64, usize)]) -> impl Iterator<Item = (Window<'a>, usize)> {
         let last = (self.file.len() as u64, 0, 0);
         covered.iter().copied().chain([last]).filter_map(move |piece| self.pass(piece))
     }
 
     /// The stretch before the next piece.
     #[inline(always)]
-    fn pass(&mut self, (start, end, section): (u64, u64, usize)) -> Option<(Place<'a>, usize)> {
+    fn pass(&mut self, (start, end, section): (u64, u64, usize)) -> Option<(Window<'a>, usize)> {
         let (reached, before) = (self.reached, self.before);
         if end > reached {
             (self.reached, self.before) = (end, section);
@@ -188,7 +222,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The stretch after the last.
-    fn finish(mut self) -> Option<(Place<'a>, usize)> {
+    fn finish(mut self) -> Option<(Window<'a>, usize)> {
         self.pass((self.file.len() as u64, 0, 0))
     }
 }

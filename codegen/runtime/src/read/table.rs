@@ -1,6 +1,6 @@
 //! Tables of the root whose records belong to other records.
 
-use crate::{Element, Int, Ints, Level, Place, Placing, Result, Spot, Walk, math};
+use crate::{Int, Ints, Level, PieceRule, Result, Spot, Walk, Window, math};
 
 /// An owned table. The caller knows all this, and the code that visits a record is shorter for being told.
 #[derive(Clone, Copy)]
@@ -8,7 +8,7 @@ pub struct Table<'a> {
     /// Its section.
     pub section: usize,
     /// Any window on the file.
-    pub file: Place<'a>,
+    pub file: Window<'a>,
     /// The size of a record.
     pub stride: usize,
 }
@@ -54,32 +54,32 @@ impl Tables {
 impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     /// Declares an owned table, in place of [`piece`](Self::piece) and before any link is visited.
     #[inline(always)]
-    pub fn table(&mut self, section: usize, place: Place<'a>, stride: usize) {
-        let len = place.len().checked_div(stride).unwrap_or(0);
-        self.tables.rows.push(Rows { section, offset: place.offset() as usize, len, next: 0 });
+    pub fn table(&mut self, section: usize, window: Window<'a>, stride: usize) {
+        let len = window.len().checked_div(stride).unwrap_or(0);
+        self.tables.rows.push(Rows { section, offset: window.offset() as usize, len, next: 0 });
         if SURVEY {
-            self.placement.sections[section].start = Some(place.offset());
-            self.placement.sections[section].end = Some(place.end());
+            self.placement.sections[section].start = Some(window.offset());
+            self.placement.sections[section].end = Some(window.end());
         }
     }
 
     /// Visits the records that a list of indices owns.
     #[inline(always)]
-    pub fn owned<I: Int, T: Element<'a>>(
+    pub fn owned<I: Int>(
         &mut self,
         table: Table<'a>,
         level: Level,
         indices: Ints<'a, I>,
-        mut visit: impl FnMut(T, &mut Self) -> Result<()>,
+        mut visit: impl FnMut(Window<'a>, &mut Self) -> Result<()>,
     ) -> Result<()> {
         let Some(found @ (_, rows)) = self.tables.find(table.section) else { return Ok(()) };
         let mut nth = 0;
         for (position, index) in indices.iter().map(I::widen).enumerate() {
             if (0..rows.len as i64).contains(&index) {
-                self.item(nth, |walk| visit(T::at(walk.own(table, found, index as usize)?), walk))?;
+                self.item(nth, |walk| visit(walk.own(table, found, index as usize)?, walk))?;
                 nth += 1;
             } else if SURVEY {
-                self.dangle(indices.place().spot("", position * indices.stride()), level, index, rows.len);
+                self.dangle(indices.window().spot("", position * indices.stride()), level, index, rows.len);
             }
         }
         Ok(())
@@ -87,32 +87,32 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
 
     /// Visits the records that a range owns. `first_at` is the offset of the field that holds `first`.
     #[inline(always)]
-    pub fn range<T: Element<'a>>(
+    pub fn range(
         &mut self,
         table: Table<'a>,
         level: Level,
         first_at: u64,
         (first, count): (i64, i64),
-        mut visit: impl FnMut(T, &mut Self) -> Result<()>,
+        mut visit: impl FnMut(Window<'a>, &mut Self) -> Result<()>,
     ) -> Result<()> {
         let Some(found @ (_, rows)) = self.tables.find(table.section) else { return Ok(()) };
         // An empty piece stands for `first`, which an empty range has too.
         let start = math::add(rows.offset as i64, math::mul(first, table.stride as i64)?)?;
-        self.note(table.section, start as u64, 0, Placing::NEXT);
+        self.note(table.section, start as u64, 0, PieceRule::NEXT);
         let there = usize::try_from(first).map_or(0, |first| rows.len.saturating_sub(first));
         let len = count.clamp(0, there as i64);
         if SURVEY && len != count {
             self.dangle(Spot { name: "", offset: first_at }, level, first.saturating_add(len), rows.len);
         }
-        self.each(first..first + len, |index, walk| visit(T::at(walk.own(table, found, index as usize)?), walk))
+        self.each(first..first + len, |index, walk| visit(walk.own(table, found, index as usize)?, walk))
     }
 
     /// Visits the records of an owned table that nothing has owned.
     #[inline]
-    pub fn unowned<T: Element<'a>>(
+    pub fn unowned(
         &mut self,
         table: Table<'a>,
-        mut visit: impl FnMut(T, &mut Self) -> Result<()>,
+        mut visit: impl FnMut(Window<'a>, &mut Self) -> Result<()>,
     ) -> Result<()> {
         let Some(found @ (nth, rows)) = self.tables.find(table.section) else { return Ok(()) };
         for index in rows.next..rows.len {
@@ -122,7 +122,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
                     if SURVEY {
                         walk.loose.of_mut(table.section).push(record);
                     }
-                    visit(T::at(record), walk)
+                    visit(record, walk)
                 })?;
             }
         }
@@ -130,10 +130,10 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     }
 
     #[inline(always)]
-    fn own(&mut self, table: Table<'a>, (nth, rows): (usize, Rows), index: usize) -> Result<Place<'a>> {
+    fn own(&mut self, table: Table<'a>, (nth, rows): (usize, Rows), index: usize) -> Result<Window<'a>> {
         let record = table.file.jump(0, (rows.offset + index * table.stride) as i64).take(table.stride as i64)?;
         self.tables.visit(nth, index);
-        self.piece(table.section, record, Placing::NEXT)?;
+        self.piece(table.section, record, PieceRule::NEXT)?;
         Ok(record.with_index(index))
     }
 

@@ -2,7 +2,8 @@ use std::{fmt::Display, ops::Range};
 
 use super::table::Tables;
 use crate::{
-    Checksum, Context, Error, ErrorKind, Finding, Found, Grouped, Level, Place, Placing, Result, SectionRule, Spot,
+    Checksum, Context, Error, ErrorKind, Finding, Found, Grouped, Level, Packed, PieceRule, Result, SectionRule, Spot,
+    Start, Window, Written,
     error::{Step, prefix},
     placement::{BySection, Placement},
 };
@@ -42,28 +43,49 @@ impl Findings {
     }
 }
 
+/// How a link is read: which it is, and where its bytes are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Reading {
+    /// The offset of the record that has the link.
+    pub owner: u64,
+    /// The link's number in its format.
+    pub link: u32,
+    /// Its offset, or the first index of a range.
+    pub start: i64,
+    /// Its size, or the count of a range.
+    pub size: i64,
+    /// The case of a union, unless its bytes stay raw.
+    pub case: Option<usize>,
+}
+
 /// One depth-first visit of everything in a file. Without `SURVEY` it only validates, and keeps nothing.
 ///
 /// Sections are numbered as in the format's layout. A record's visit checks its refusals and required
 /// values, then its other rules, and then takes each link that is present: it locates it, calls
 /// [`piece`](Self::piece) if the link has a section, and visits its records inside [`within`](Self::within).
 pub struct Walk<'a, const SURVEY: bool> {
-    pub(super) file: Place<'a>,
+    pub(super) file: Window<'a>,
     budget: u64,
     pub(super) tables: Tables,
     pub(super) placement: Placement,
     /// The records that the root holds: those of a pool, or those that nothing owns.
-    pub(super) loose: BySection<Place<'a>>,
+    pub(super) loose: BySection<Window<'a>>,
     pub(super) findings: Findings,
     is_quiet: bool,
     /// A record that is named, or padding, is not there, which only the stored placement can express.
     pub(super) dangling: bool,
+    /// The offsets that fields point to and that no link follows.
+    pub(super) pins: Vec<u64>,
+    /// A piece is found through an expression that the writer cannot invert.
+    pub(super) has_pinned_piece: bool,
+    /// How the writer meant the file to be read, if it has just been written.
+    written: Option<&'a Written>,
 }
 
 impl<'a> Walk<'a, false> {
     /// A walk that validates.
     #[inline]
-    pub fn validate(file: Place<'a>) -> Self {
+    pub fn validate(file: Window<'a>) -> Self {
         Self::new(file, &[])
     }
 }
@@ -71,7 +93,7 @@ impl<'a> Walk<'a, false> {
 impl<'a> Walk<'a, true> {
     /// A walk that also notes findings and placement, for [`finish`](Self::finish).
     #[inline]
-    pub fn survey(file: Place<'a>, sections: &[SectionRule]) -> Self {
+    pub fn survey(file: Window<'a>, sections: &[SectionRule]) -> Self {
         Self::new(file, sections)
     }
 
@@ -84,7 +106,7 @@ impl<'a> Walk<'a, true> {
 
 impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     #[inline]
-    fn new(file: Place<'a>, sections: &[SectionRule]) -> Self {
+    fn new(file: Window<'a>, sections: &[SectionRule]) -> Self {
         Self {
             file,
             budget: file.len() as u64 * SHARING_FACTOR + SHARING_ALLOWANCE,
@@ -94,6 +116,62 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             findings: Findings::default(),
             is_quiet: false,
             dangling: false,
+            pins: Vec::new(),
+            has_pinned_piece: false,
+            written: None,
+        }
+    }
+
+    /// The same walk, which also confirms that a file reads back as it was `written`.
+    #[inline]
+    pub fn confirming(self, written: Option<&'a Written>) -> Self {
+        Self { written, ..self }
+    }
+
+    /// Whether it must also visit the records that cannot make a file unreadable.
+    #[inline(always)]
+    pub fn visits_all(&self) -> bool {
+        SURVEY || self.confirms()
+    }
+
+    /// Whether there is anything to [`confirm`](Self::confirm).
+    #[inline(always)]
+    pub fn confirms(&self) -> bool {
+        self.written.is_some()
+    }
+
+    /// Refuses a file that has just been written, if one of its links reads back as something else.
+    #[inline]
+    pub fn confirm(&self, owner: Window<'a>, link: u32, (start, size): (i64, i64), case: Option<usize>) -> Result<()> {
+        self.written
+            .map_or(Ok(()), |written| written.confirm(Reading { owner: owner.offset(), link, start, size, case }))
+    }
+
+    pub(super) fn confirm_pool(&self, found: usize) -> Result<()> {
+        self.written.map_or(Ok(()), |written| written.confirm_pool(found))
+    }
+
+    /// Notes the value of a field that points to `base + offset`, where no link follows it. Zero points nowhere.
+    #[inline]
+    pub fn pin(&mut self, base: i64, offset: i64) {
+        if SURVEY && offset != 0 {
+            self.pins.push(base.wrapping_add(offset) as u64);
+            self.pins.extend(Some(base as u64).filter(|base| *base != 0));
+        }
+    }
+
+    /// Notes that the piece which was noted last is stored once for all links that hold the same `content`.
+    #[inline]
+    pub fn share(&mut self, section: usize, content: Window<'a>) {
+        if SURVEY {
+            self.placement.share(section, self.placement.pieces.len() - 1, content.bytes().to_vec());
+        }
+    }
+
+    /// Notes a finding if a compressed stream breaks the rules of its codec in a way that is tolerated.
+    pub fn packed(&mut self, spot: Spot<'_>, level: Level, packed: Packed<&[u8]>) {
+        if let Some(flaw) = self.reports().then(|| packed.flaw()).flatten() {
+            self.finding(spot, level, &flaw);
         }
     }
 
@@ -105,9 +183,11 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
 
     /// Notes a link's target, or the root's fields as section 0.
     #[inline(always)]
-    pub fn piece(&mut self, section: usize, place: Place<'a>, placing: Placing) -> Result<()> {
-        self.note(section, place.offset(), place.len(), placing);
-        self.charge(place.len())
+    pub fn piece(&mut self, section: usize, window: Window<'a>, rule: PieceRule) -> Result<()> {
+        self.note(section, window.offset(), window.len(), rule);
+        self.has_pinned_piece |= SURVEY && matches!(rule.start, Start::Pinned(_));
+        // An empty target costs a byte too, so that a tree of them cannot be endless.
+        self.charge(window.len().max(1))
     }
 
     /// Counts the bytes that a checksum covers as a shared target. A range that is at fault is only a finding.
@@ -184,12 +264,12 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     }
 
     /// Notes a finding unless the link `name` is `len` zeros.
-    pub fn padding(&mut self, name: &str, level: Level, place: Place<'a>, len: Result<i64>) {
-        if len == Ok(place.len() as i64) {
-            self.rule(place.spot(name, 0), level, place.is_padding(len), Found::Bytes(place.bytes()), "zeros");
+    pub fn padding(&mut self, name: &str, level: Level, window: Window<'a>, len: Result<i64>) {
+        if len == Ok(window.len() as i64) {
+            self.rule(window.spot(name, 0), level, window.is_padding(len), Found::Bytes(window.bytes()), "zeros");
         } else {
             self.dangling = true;
-            self.finding(place.spot(name, 0), level, &"the file ends before this padding does");
+            self.finding(window.spot(name, 0), level, &"the file ends before this padding does");
         }
     }
 
@@ -201,9 +281,9 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     }
 
     #[inline(always)]
-    pub(super) fn note(&mut self, section: usize, offset: u64, len: usize, placing: Placing) {
+    pub(super) fn note(&mut self, section: usize, offset: u64, len: usize, rule: PieceRule) {
         if SURVEY {
-            self.placement.push(section, offset, len as u64, placing);
+            self.placement.push(section, offset, len as u64, rule);
         }
     }
 

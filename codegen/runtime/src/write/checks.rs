@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::{Codec, Context, Error, ErrorKind, Kept, Result, Writer};
+use crate::{Codec, Context, Error, ErrorKind, Kept, Result, Span, Writer};
 
 #[cold]
 fn contradiction(message: impl Display) -> Result<()> {
@@ -25,13 +25,22 @@ impl Derived {
         }
     }
 
-    /// The offset to write for a link that may be absent, unless it would be the one that means none.
+    /// The offset of a link that is present, unless it is the one that means none.
     #[inline]
-    pub fn offset(offset: Option<i64>, absent: i64) -> Result<i64> {
-        if offset == Some(absent) {
+    pub fn unless_absent(offset: i64, absent: i64) -> Result<i64> {
+        if offset == absent {
             contradiction(format_args!("its offset would be {absent}, which means none"))?;
         }
-        Ok(offset.unwrap_or(absent))
+        Ok(offset)
+    }
+
+    /// The value of a field that counts in units of `scale`.
+    #[inline]
+    pub fn unscaled(scaled: i64, scale: i64) -> Result<i64> {
+        if scaled.wrapping_rem(scale) != 0 {
+            contradiction(format_args!("needs {scaled} in a field that counts in units of {scale}"))?;
+        }
+        Ok(scaled.wrapping_div(scale))
     }
 
     /// The value to write. When no link uses the field, that is what was stored there, or zero.
@@ -50,6 +59,30 @@ impl Writer {
         } else {
             contradiction(format_args!("is stored only when `{when}`, so it must have its default value"))
         }
+    }
+
+    /// The value of a link that is present, which a model holds as an `Option` since its record is recursive.
+    #[inline]
+    pub fn expect_present<'v, T>(value: Option<&'v T>, when: &str) -> Result<&'v T> {
+        value.ok_or_else(|| {
+            Error::new(ErrorKind::DoesNotFit, format_args!("is stored when `{when}`, so it needs a value"))
+        })
+    }
+
+    /// Refuses a placement in which some bytes do not start where a reader will look for them.
+    #[inline]
+    pub fn expect_at(&self, span: Span, expected: i64) -> Result<()> {
+        if self.is_measuring() || self.is_void() || span.size == 0 || span.start == expected {
+            return Ok(());
+        }
+        let found = span.start;
+        contradiction(format_args!("the layout puts this at {found:#X}, but a reader looks for it at {expected:#X}"))
+    }
+
+    /// The span of a link that a reader looks for where an `earlier` one ends, if it is there.
+    #[inline]
+    pub fn expect_after(&self, span: Span, earlier: Span) -> Result<Span> {
+        self.expect_at(span, earlier.end()).map(|()| Span { start: earlier.end(), ..span })
     }
 
     /// Refuses data whose count or size is not what a reader will compute.
@@ -79,7 +112,7 @@ impl Writer {
         contradiction(format_args!("is {} data, but the record's other values say {}", found.name(), expected.name()))
     }
 
-    /// Refuses a list that does not end with its first record that `is_last`.
+    /// Refuses a list that does not end with its first element that `is_last`.
     pub fn expect_until<T>(records: &[T], formula: &str, mut is_last: impl FnMut(&T) -> Result<bool>) -> Result<()> {
         for (index, record) in records.iter().enumerate() {
             match is_last(record).item(index)? {

@@ -6,7 +6,7 @@
 use std::mem;
 
 use super::writer::Pass;
-use crate::{Error, ErrorKind, Int, Kept, Place, Result, Writer};
+use crate::{Error, ErrorKind, Int, Kept, Result, Window, Writer};
 
 /// How long a chain of checksums may be in which each covers the next.
 const DEPTH_LIMIT: usize = 8;
@@ -22,8 +22,8 @@ pub(super) struct Checksums {
 impl Writer {
     /// The file as it is written so far.
     #[inline]
-    pub fn file(&self) -> Place<'_> {
-        Place::file(&self.out).unwrap_or_default().with_big_endian(self.big_endian)
+    pub fn file(&self) -> Window<'_> {
+        Window::file(&self.out).unwrap_or_default().with_big_endian(self.big_endian)
     }
 
     /// Writes the checksum `name` at `offset`. A stale one stays until the computed one changes.
@@ -55,13 +55,13 @@ impl Writer {
     }
 
     /// Fills in the checksums that emitting has met.
-    pub(super) fn settle(&mut self, write: &impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn settle(&mut self, write: &dyn Fn(&mut Self) -> Result<()>) -> Result<()> {
         let Checksums { sound, stale, .. } = mem::take(&mut self.checksums);
         let passes = [(sound, Pass::Seal), (stale, Pass::SealStale)];
         passes.into_iter().filter(|(needed, _)| *needed).try_for_each(|(_, pass)| self.repeat(pass, write))
     }
 
-    fn repeat(&mut self, pass: Pass, write: &impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+    fn repeat(&mut self, pass: Pass, write: &dyn Fn(&mut Self) -> Result<()>) -> Result<()> {
         for _ in 0..=DEPTH_LIMIT {
             self.run(pass, write)?;
             if !mem::take(&mut self.checksums.changed) {

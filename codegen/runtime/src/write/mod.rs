@@ -3,8 +3,13 @@
 mod checks;
 mod checksums;
 mod links;
+mod passes;
+mod text;
 mod values;
+mod varints;
 mod writer;
+mod written;
 
 pub use checks::Derived;
 pub use writer::{Span, Writer};
+pub use written::Written;

@@ -1,23 +1,31 @@
-use super::checksums::Checksums;
-use crate::{
-    Departures, Encoding, Error, ErrorKind, Placing, Result, SectionRule,
-    placement::{BySection, Placement, Section, Stored, check_file_size, round_up},
-};
+//! The writer's state, and how records and pieces take their place in it.
 
-/// The size up to which a file is zeroed in one go, before anything is written to it.
-const ZEROED_AT_ONCE: usize = 16 << 10;
+use super::{checksums::Checksums, links::PoolRecord, varints::Varints};
+use crate::{
+    Encoding, Error, ErrorKind, Kept, PieceRule, Result, SectionRule, Start,
+    placement::{Placement, Section},
+    read::Reading,
+};
 
 /// Where a link's bytes were written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Span {
-    /// Their offset in the file.
+    /// The offset in the file.
     pub start: i64,
-    /// Their number.
+    /// The size in bytes.
     pub size: i64,
+    /// The number of elements.
+    pub count: i64,
 }
 
 impl Span {
-    /// The offset after the last.
+    /// That of an absent link that has no start.
+    #[inline]
+    pub fn none() -> Result<Self> {
+        Ok(Self::default())
+    }
+
+    /// The offset after the last byte.
     #[inline]
     pub fn end(self) -> i64 {
         self.start.wrapping_add(self.size)
@@ -31,7 +39,7 @@ pub(super) enum Pass {
     Emit,
     /// Writes nothing but the checksums that were right in the file that was read.
     Seal,
-    /// Writes the stale ones too.
+    /// Writes the stale checksums too.
     SealStale,
     /// Compares with what was emitted, to learn whether pieces that shared bytes still agree.
     Verify,
@@ -39,24 +47,30 @@ pub(super) enum Pass {
 
 /// Turns a model into a file, by running the model's one writing function once for each pass.
 ///
-/// That function [`reserve`](Self::reserve)s a record's fields, writes each link in the order that a
-/// [`Walk`](crate::Walk) takes them, and then, unless it [`is_measuring`](Self::is_measuring), the fields.
+/// That function sets a [`record`](Self::record)'s fields aside, writes each link in the order that a
+/// [`Walk`](crate::Walk) takes them, and then, unless it [`is_measuring`](Self::is_measuring), the fields. Whatever
+/// writes the content of a link gives the number of its elements.
 pub struct Writer {
     pub(super) big_endian: bool,
     pub(super) encoding: Encoding,
     pub(super) pass: Pass,
     /// The pieces are where the file that was read had them.
     pub(super) in_place: bool,
+    /// They have to stay there, since something that the schema does not describe depends on it.
+    pub(super) is_fixed: bool,
     pub(super) placement: Placement,
     /// How many pieces this pass has met. Each pass meets them in the same order.
     pub(super) met: usize,
-    /// Which pieces the records of each pool are.
-    pub(super) pools: BySection<usize>,
+    pub(super) has_pool: bool,
+    pub(super) pool: Vec<PoolRecord>,
     pub(super) cursor: u64,
     /// The file. While it is emitted, this reaches only as far as something was written.
     pub(super) out: Vec<u8>,
     pub(super) len: usize,
     pub(super) checksums: Checksums,
+    pub(super) varints: Varints,
+    pub(super) intents: Vec<Reading>,
+    /// The stored placement does not serve any more.
     pub(super) disagrees: bool,
 }
 
@@ -68,106 +82,19 @@ impl Writer {
             encoding,
             pass: Pass::Measure,
             in_place: false,
+            is_fixed: false,
             placement: Placement::new(sections),
             met: 0,
-            pools: BySection::default(),
+            has_pool: false,
+            pool: Vec::new(),
             cursor: 0,
             out: Vec::new(),
             len: 0,
             checksums: Checksums::default(),
+            varints: Varints::default(),
+            intents: Vec::new(),
             disagrees: false,
         }
-    }
-
-    /// Writes the file. Its size is a multiple of `pad_to`, and of `optional_tail` if it was so before.
-    pub fn finish(
-        mut self,
-        departures: &Departures,
-        pad_to: i64,
-        optional_tail: i64,
-        write: impl Fn(&mut Self) -> Result<()>,
-    ) -> Result<Vec<u8>> {
-        if let Some(stored) = &departures.stored
-            && self.write_in_place(departures, stored, &write) == Ok(true)
-        {
-            return Ok(self.out);
-        }
-        self.in_place = false;
-        self.run(Pass::Measure, &write)?;
-        let mut end = self.lay_out();
-        // Bytes that nothing points to go last, where they cannot be taken for part of a section.
-        let mut unreferenced = Vec::new();
-        for run in &departures.unreferenced {
-            unreferenced.push((end, &run.bytes[..]));
-            end = end.saturating_add(run.bytes.len() as u64);
-        }
-        let end = round_up(end, pad_to);
-        self.allocate(if departures.tail { round_up(end, optional_tail) } else { end }, unreferenced)?;
-        self.run(Pass::Emit, &write)?;
-        self.settle(&write)?;
-        Ok(self.out)
-    }
-
-    /// Tries the stored placement, which serves as long as every piece has the size that it had.
-    fn write_in_place(
-        &mut self,
-        departures: &Departures,
-        stored: &Stored,
-        write: &impl Fn(&mut Self) -> Result<()>,
-    ) -> Result<bool> {
-        self.in_place = true;
-        self.run(Pass::Measure, write)?;
-        if self.placement.sections.len() != stored.sections.len() {
-            return Ok(false);
-        }
-        for (index, stored) in stored.sections.iter().enumerate() {
-            if !self.placement.pieces_of(index).map(|piece| piece.len).eq(stored.pieces.iter().map(|piece| piece.1)) {
-                return Ok(false);
-            }
-            let mut offsets = stored.pieces.iter().map(|piece| piece.0);
-            self.placement.lay_out(index, 0, |piece, _| piece.offset = offsets.next().unwrap_or(0));
-            let section = &mut self.placement.sections[index];
-            (section.start, section.end) = (stored.start, stored.end);
-        }
-        self.allocate(stored.len, departures.unreferenced.iter().map(|run| (run.offset, &run.bytes[..])))?;
-        self.run(Pass::Emit, write)?;
-        self.settle(write)?;
-        if stored.overlapping {
-            self.run(Pass::Verify, write)?;
-        }
-        Ok(!self.disagrees)
-    }
-
-    /// Places every section as the schema says, and gives the end of the last.
-    fn lay_out(&mut self) -> u64 {
-        (0..self.placement.sections.len()).fold(0, |cursor, index| {
-            let (start, end) = self.placement.lay_out(index, cursor, |piece, offset| piece.offset = offset);
-            let section = &mut self.placement.sections[index];
-            (section.start, section.end) = (Some(start), Some(end));
-            end
-        })
-    }
-
-    fn allocate<'d>(&mut self, len: u64, unreferenced: impl IntoIterator<Item = (u64, &'d [u8])>) -> Result<()> {
-        check_file_size(len)?;
-        (self.out, self.len) = (Vec::with_capacity(len as usize), len as usize);
-        self.out.resize(self.len.min(ZEROED_AT_ONCE), 0);
-        self.pass = Pass::Emit;
-        unreferenced.into_iter().for_each(|(offset, bytes)| self.put_bytes(offset, bytes));
-        Ok(())
-    }
-
-    pub(super) fn run(&mut self, pass: Pass, write: &impl Fn(&mut Self) -> Result<()>) -> Result<()> {
-        if pass == Pass::Measure {
-            self.placement.clear();
-            self.pools = BySection::default();
-        }
-        (self.pass, self.cursor, self.met) = (pass, 0, 0);
-        write(self)?;
-        if pass == Pass::Emit {
-            self.out.resize(self.len, 0);
-        }
-        Ok(())
     }
 
     /// Whether offsets are still unknown, so that fields can be neither computed nor written.
@@ -176,35 +103,88 @@ impl Writer {
         self.pass == Pass::Measure
     }
 
+    /// Whether numbers are being written big-endian.
+    #[inline]
+    pub fn is_big_endian(&self) -> bool {
+        self.big_endian
+    }
+
+    /// Writes something in a byte order of its own.
+    #[inline]
+    pub fn in_order<T>(&mut self, big_endian: bool, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.big_endian, big_endian);
+        let outcome = write(self);
+        self.big_endian = outer;
+        outcome
+    }
+
+    /// Where the next bytes go: those of the next piece if they are in a `section`, or else at the cursor.
+    #[inline]
+    pub fn next_offset(&self, section: Option<usize>) -> u64 {
+        match section {
+            Some(_) => self.placement.pieces.get(self.met).map_or(0, |piece| piece.offset),
+            None => self.cursor,
+        }
+    }
+
     /// Sets `len` bytes aside at the cursor, and gives their offset.
     #[inline]
-    pub fn reserve(&mut self, len: usize) -> u64 {
+    pub(super) fn reserve(&mut self, len: usize) -> u64 {
         let start = self.cursor;
         self.cursor = start.wrapping_add(len as u64);
         start
     }
 
-    /// Sets the root's fields aside, as the first section, and gives their offset.
-    pub fn start(&mut self, len: usize) -> Result<u64> {
-        Ok(self.set_aside(Some(0), len)?.start as u64)
+    /// Sets the `len` bytes of a record's leading fields aside at the cursor.
+    #[inline]
+    pub fn record(&mut self, len: usize, kept: &Kept) -> Result<()> {
+        let offset = self.reserve(len);
+        match (self.is_fixed && !self.is_measuring()).then(|| kept.home()).flatten() {
+            Some(home) if home != offset => Err(moved_record(home, offset)),
+            _ => Ok(()),
+        }
     }
 
-    /// Sets `len` bytes aside: as the next piece of a section, or else at the cursor.
+    /// Sets `len` bytes of fields aside: as the next piece of a section, or else at the cursor.
     #[inline]
-    pub fn set_aside(&mut self, section: Option<usize>, len: usize) -> Result<Span> {
-        let reserve = |out: &mut Self| Ok(_ = out.reserve(len));
+    pub fn set_aside(&mut self, section: Option<usize>, len: usize) -> Result<()> {
         match section {
-            Some(section) => self.piece(section, Placing::NEXT, reserve),
-            None => self.inline(reserve),
+            Some(section) => self.piece(section, PieceRule::NEXT, |out| Ok(out.reserve(len)).map(|_| 0)).map(drop),
+            None => Ok(_ = self.reserve(len)),
         }
     }
 
     /// Writes an inline link, at the cursor.
     #[inline]
-    pub fn inline(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<Span> {
+    pub fn inline(&mut self, write: impl FnOnce(&mut Self) -> Result<usize>) -> Result<Span> {
         let start = self.cursor;
-        write(self)?;
-        Ok(Span { start: start as i64, size: self.cursor.wrapping_sub(start) as i64 })
+        let count = write(self)? as i64;
+        Ok(Span { start: start as i64, size: self.cursor.wrapping_sub(start) as i64, count })
+    }
+
+    /// The span of an inline link that is absent. That of the root has a section, which is then empty.
+    #[inline]
+    pub fn nothing(&self, section: Option<usize>) -> Result<Span> {
+        let start = section.map_or(self.cursor as i64, |section| self.end_before(section));
+        Ok(Span { start, size: 0, count: 0 })
+    }
+
+    /// Where the last piece before a section ends.
+    fn end_before(&self, section: usize) -> i64 {
+        let last = (0..section).rev().find_map(|earlier| match self.placement.sections[earlier].end {
+            Some(end) => Some(end),
+            None => self.placement.pieces_of(earlier).last().map(|piece| piece.end()),
+        });
+        last.unwrap_or(0) as i64
+    }
+
+    /// Writes a link at `offset` of the file, where room has been set aside for it.
+    #[inline(always)]
+    pub fn at(&mut self, offset: u64, write: impl FnOnce(&mut Self) -> Result<usize>) -> Result<Span> {
+        let outer = std::mem::replace(&mut self.cursor, offset);
+        let span = self.inline(write)?;
+        self.cursor = outer;
+        Ok(span)
     }
 
     /// Writes a link's target as the next piece of `section`.
@@ -212,22 +192,45 @@ impl Writer {
     pub fn piece(
         &mut self,
         section: usize,
-        placing: Placing,
-        write: impl FnOnce(&mut Self) -> Result<()>,
+        rule: PieceRule,
+        write: impl FnOnce(&mut Self) -> Result<usize>,
     ) -> Result<Span> {
-        let nth = self.met;
+        let index = self.met;
         self.met += 1;
-        let offset = if self.is_measuring() {
-            self.placement.push(section, 0, 0, placing);
-            0
-        } else {
-            self.placement.pieces[nth].offset
-        };
-        let outer = std::mem::replace(&mut self.cursor, offset);
-        let span = self.inline(write)?;
-        self.placement.pieces[nth].len = span.size as u64;
-        self.cursor = outer;
+        if self.is_measuring() {
+            self.placement.push(section, 0, 0, rule);
+        }
+        let span = self.at(self.placement.pieces[index].offset, write)?;
+        self.placement.pieces[index].len = span.size as u64;
+        if let Start::Pinned(Some(offset)) = rule.start {
+            self.expect_at(span, offset)?;
+        }
         Ok(span)
+    }
+
+    /// Like [`piece`](Self::piece), for content with no links that is stored once for all links that hold the same.
+    pub fn shared_piece(
+        &mut self,
+        section: usize,
+        rule: PieceRule,
+        write: impl Fn(&mut Self) -> Result<usize>,
+    ) -> Result<Span> {
+        let span = self.piece(section, rule, &write)?;
+        if self.is_measuring() {
+            let empty = Self::new(self.big_endian, self.encoding, &[]);
+            let mut alone = Self { pass: Pass::Emit, len: span.size as usize, ..empty };
+            write(&mut alone)?;
+            self.placement.share(section, self.met - 1, alone.out);
+        }
+        Ok(span)
+    }
+
+    /// Notes how a link is meant to be read, for the walk that reads the file back.
+    #[inline]
+    pub fn intend(&mut self, owner: u64, link: u32, span: Span, case: Option<usize>) {
+        if self.pass == Pass::Emit {
+            self.intents.push(Reading { owner, link, start: span.start, size: span.size, case });
+        }
     }
 
     /// Where a section is.
@@ -235,10 +238,16 @@ impl Writer {
     pub fn section(&self, section: usize) -> Span {
         let Section { start, end, .. } = self.placement.sections[section];
         let start = start.unwrap_or(0);
-        Span { start: start as i64, size: end.unwrap_or(start).wrapping_sub(start) as i64 }
+        Span { start: start as i64, size: end.unwrap_or(start).wrapping_sub(start) as i64, count: 0 }
     }
 
-    /// Has `fill` write every one of the `len` bytes at `offset`.
+    /// The size of the file.
+    #[inline]
+    pub fn file_size(&self) -> usize {
+        self.len
+    }
+
+    /// Has `fill` write every one of the `len` bytes at `offset`. It finds there what has been written so far.
     #[inline(always)]
     pub(super) fn fill(&mut self, offset: u64, len: usize, fill: impl FnOnce(&mut [u8])) {
         let start = usize::try_from(offset).unwrap_or(usize::MAX);
@@ -261,7 +270,7 @@ impl Writer {
 
     /// Writes bytes at the cursor.
     #[inline]
-    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<usize> {
         let offset = self.reserve(bytes.len());
         // Bulk data mostly comes last and in order, and is then written once, with no zeros before it.
         if self.pass == Pass::Emit
@@ -273,29 +282,22 @@ impl Writer {
         } else {
             self.put_bytes(offset, bytes);
         }
-        Ok(())
-    }
-
-    /// The size of the file.
-    #[inline]
-    pub fn file_size(&self) -> usize {
-        self.len
-    }
-
-    /// Refuses a placement in which `size` bytes do not start where a reader will look for it.
-    #[inline]
-    pub fn expect_at(&self, size: i64, found: i64, expected: i64) -> Result<()> {
-        if self.is_measuring() || size == 0 || found == expected {
-            return Ok(());
-        }
-        let message = format_args!("the layout puts this at {found:#X}, but a reader looks for it at {expected:#X}");
-        Err(Error::new(ErrorKind::DoesNotFit, message))
+        Ok(bytes.len())
     }
 }
 
 #[cold]
 fn agrees(emitted: &[u8], fill: impl FnOnce(&mut [u8])) -> bool {
-    let mut again = vec![0; emitted.len()];
+    let mut again = emitted.to_vec();
     fill(&mut again);
     again == emitted
+}
+
+#[cold]
+fn moved_record(home: u64, offset: u64) -> Error {
+    let message = format_args!(
+        "this edit puts the record from {home:#X} at {offset:#X}, away from the bytes that follow it or point to it \
+         and that the schema does not describe"
+    );
+    Error::new(ErrorKind::DoesNotFit, message)
 }

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 
 /// How tightly a Rust expression binds, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Binding {
+pub enum Precedence {
     If,
     Or,
     And,
@@ -17,53 +17,81 @@ pub enum Binding {
     Atom,
 }
 
+/// A Rust expression.
 #[derive(Clone)]
-pub struct Code(pub TokenStream, pub Binding);
+pub struct Code {
+    tokens: TokenStream,
+    precedence: Precedence,
+    /// A way to say the contrary that is plainer than a `!` before it.
+    opposite: Option<(TokenStream, Precedence)>,
+}
 
 impl Code {
-    pub fn atom(tokens: TokenStream) -> Self {
-        Self(tokens, Binding::Atom)
+    pub fn new(tokens: TokenStream, precedence: Precedence) -> Self {
+        Self { tokens, precedence, opposite: None }
+    }
+
+    pub fn atom(tokens: impl ToTokens) -> Self {
+        Self::new(tokens.into_token_stream(), Precedence::Atom)
     }
 
     /// It, as the operand of something that binds this tightly.
-    pub fn under(&self, outer: Binding) -> TokenStream {
-        let Self(tokens, binding) = self;
-        let regroups = *binding == outer && matches!(outer, Binding::Or | Binding::And | Binding::Atom);
-        if *binding > outer || regroups { tokens.clone() } else { quote!((#tokens)) }
+    pub fn under(&self, outer: Precedence) -> TokenStream {
+        let tokens = &self.tokens;
+        let regroups = self.precedence == outer && matches!(outer, Precedence::Or | Precedence::And | Precedence::Atom);
+        if self.precedence > outer || regroups { tokens.clone() } else { quote!((#tokens)) }
     }
 
     /// It, as the receiver of a method.
     pub fn receiver(&self) -> TokenStream {
-        self.under(Binding::Atom)
+        self.under(Precedence::Atom)
     }
 
-    pub fn binary(&self, operator: TokenStream, binding: Binding, right: &Self) -> Self {
-        let (left, right) = (self.under(binding), right.under(binding));
-        Self(quote!(#left #operator #right), binding)
+    /// It, cast to another type of number.
+    pub fn cast(&self, ty: TokenStream) -> Self {
+        let value = self.under(Precedence::Product);
+        // A cast before `<` would be read as the start of generics, so it always gets parentheses there.
+        Self::new(quote!(#value as #ty), Precedence::Or)
+    }
+
+    pub fn binary(&self, operator: TokenStream, precedence: Precedence, right: &Self) -> Self {
+        let left = self.under(precedence);
+        let right = right.under(precedence);
+        Self::new(quote!(#left #operator #right), precedence)
+    }
+
+    pub fn equals(&self, right: &Self) -> Self {
+        let differs = self.binary(quote!(!=), Precedence::Compare, right);
+        Self {
+            opposite: Some((differs.tokens, differs.precedence)),
+            ..self.binary(quote!(==), Precedence::Compare, right)
+        }
     }
 
     pub fn and(&self, right: &Self) -> Self {
-        self.binary(quote!(&&), Binding::And, right)
+        self.binary(quote!(&&), Precedence::And, right)
     }
 
     pub fn or(&self, right: &Self) -> Self {
-        self.binary(quote!(||), Binding::Or, right)
+        self.binary(quote!(||), Precedence::Or, right)
     }
 
     pub fn not(&self) -> Self {
-        let operand = self.under(Binding::Product);
-        Self(quote!(!#operand), Binding::Unary)
+        let operand = self.under(Precedence::Product);
+        let (tokens, precedence) = self.opposite.clone().unwrap_or((quote!(!#operand), Precedence::Unary));
+        Self { tokens, precedence, opposite: Some((self.tokens.clone(), self.precedence)) }
     }
 
     pub fn choose(&self, then: impl ToTokens, otherwise: &Self) -> Self {
-        let otherwise = if otherwise.1 == Binding::If { otherwise.0.clone() } else { quote!({ #otherwise }) };
-        Self(quote!(if #self { #then } else #otherwise), Binding::If)
+        let otherwise =
+            if otherwise.precedence == Precedence::If { otherwise.tokens.clone() } else { quote!({ #otherwise }) };
+        Self::new(quote!(if #self { #then } else #otherwise), Precedence::If)
     }
 }
 
 impl ToTokens for Code {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        self.0.to_tokens(tokens);
+        self.tokens.to_tokens(tokens);
     }
 }
 
@@ -77,5 +105,13 @@ pub fn guarded(condition: Option<Code>, body: TokenStream) -> TokenStream {
     match condition {
         Some(condition) if !body.is_empty() => quote!(if #condition { #body }),
         _ => body,
+    }
+}
+
+/// `value` where `condition` holds, and else `otherwise`.
+pub fn if_else(condition: Option<Code>, value: Code, otherwise: TokenStream) -> Code {
+    match condition {
+        Some(condition) => condition.choose(value, &Code::atom(otherwise)),
+        None => value,
     }
 }

@@ -1,117 +1,139 @@
 //! From a view to an owned record, keeping whatever the writer would not arrive at.
 
-use layoutc_spec::{Element, FieldType, Position, Role, Shape};
+use layoutc_spec::plan::{Content, Item, Source, Storage, TextEnd};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::{
-    expr::{Scope, Side, guarded},
-    item::{Field, Link, Record},
-    unions::variant,
-};
+use crate::expr::{Code, Scope, Side, guarded, if_else, varint_kind};
+use crate::item::{Field, Link, Record};
+use crate::read::encoded;
+use crate::tokens::{attempted, int, validated};
+use crate::unions::variant;
 
 pub fn load(record: Record<'_>) -> TokenStream {
     let scope = Scope::new(record, Side::View);
-    let (view, model) = (record.view(), record.model());
-    let kept_fields = record.fields().map(|field| guarded(scope.condition(&field.when), keep_field(field, &scope)));
-    let kept_links = record.links().map(|link| guarded(scope.has(link), keep_link(link, &scope)));
-    let fields = record.model_fields().map(|field| {
-        let (name, default) = (field.ident(), field.default_value());
-        match field.when {
+    let kept_fields = record.fields().map(|field| guarded(scope.condition(&field.present), keep_field(field, &scope)));
+    let kept_links = record.links().map(|link| guarded(scope.has(link), keep_link(link, &scope).unwrap_or_default()));
+    let keep: TokenStream = kept_fields.chain(kept_links).collect();
+    let mutable = (!keep.is_empty()).then(|| quote!(mut));
+    let kept = if record.is_root() { quote!(rt::Kept::default()) } else { quote!(load.kept(this.window)) };
+    let fields = record.model_fields().map(|(field, default)| {
+        let (name, default) = (field.ident(), field.literal(default));
+        match field.present {
             Some(_) => quote!(#name: this.#name().map_or(#default, rt::Rated::get),),
             None => quote!(#name: this.#name().get(),),
         }
     });
     let links = record.model_links().map(|link| {
-        let (name, value, default) = (link.model_ident(), value(link, &scope), link.default_value());
-        let value = if link.absent().is_some() { quote!(Some(#value)) } else { value };
-        match scope.has(link) {
-            Some(present) => quote!(#name: if #present { #value } else { #default },),
-            None => quote!(#name: #value,),
-        }
+        let value = owned(link, &link.content, scope.content(link), &scope);
+        let value = if link.is_option { quote!(Some(#value)) } else { value };
+        let (name, value) = (link.model_ident(), if_else(scope.has(link), Code::atom(value), link.default_value()));
+        quote!(#name: #value,)
     });
     let departures = record.is_root().then(|| quote!(departures: load.departures(),));
+    let (view, model) = (record.view(), record.model());
+    let body = quote! {
+        let #mutable kept = #kept;
+        #keep
+        #model { #(#fields)* #(#links)* kept, #departures }
+    };
+    let this = crate::tokens::binding("this", &body);
     quote! {
-        pub fn load<'a>(this: #view<'a>, load: &mut rt::Load<'a>) -> #model {
-            let mut kept = rt::Kept::default();
-            #(#kept_fields)*
-            #(#kept_links)*
-            #model { #(#fields)* #(#links)* kept, #departures }
+        pub fn load<'a>(#this: #view<'a>, load: &mut rt::Load<'a>) -> #model {
+            #body
         }
     }
 }
 
-fn keep_field<'f>(field: Field<'f>, scope: &Scope<'f>) -> TokenStream {
-    let (name, stored) = (&field.name, scope.stored(field));
-    let keep = |computed| quote!(kept.keep_number(#name, #computed, rt::math::wide(#stored)););
-    match &field.role {
-        Role::Stored if field.ty == FieldType::Bool => keep(quote!(Ok(i64::from(#stored != 0)))),
-        Role::Stored => quote!(),
-        Role::Computed(formula) => keep(scope.attempt(formula)),
-        Role::Constant(value) if field.width.is_some() => {
+fn keep_field(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
+    let (name, stored) = (field.name(), scope.stored(field));
+    let keep_number = |computed| quote!(kept.keep_number(#name, #computed, rt::math::wide(#stored)););
+    let value = match (&field.source, &field.storage) {
+        (Source::Stored(_), Storage::Number(_)) if field.is_bool() => keep_number(quote!(Ok(i64::from(#stored != 0)))),
+        (Source::Stored(_) | Source::Link(_), _) => quote!(),
+        (Source::Computed(value) | Source::Checksum(value), _) => keep_number(attempted(scope.expr(value))),
+        (Source::Constant(value), Storage::Number(_) | Storage::Array(..) | Storage::Bytes(_)) => {
             let value = field.stored_literal(value);
-            keep(quote!(Ok(#value)))
+            quote!(kept.keep_constant(#name, #value, #stored);)
         }
-        Role::Constant(value) => {
-            let (as_expected, raw) =
-                (crate::read::is_one_of(field, std::slice::from_ref(value), scope), scope.raw(field));
-            quote!(kept.keep_bytes(#name, #as_expected, #raw);)
+        (Source::Constant(value), _) => keep_number(attempted(int(value.as_int()))),
+        (Source::Derived(uses), _) => {
+            match uses.iter().map(|used| scope.condition(&used.when)).collect::<Option<Vec<_>>>() {
+                Some(conditions) => {
+                    let is_unused =
+                        conditions.into_iter().reduce(|left, right| left.or(&right)).map(|is_used| is_used.not());
+                    guarded(is_unused, keep_number(quote!(Ok(0))))
+                }
+                None => quote!(),
+            }
         }
-        Role::Derived => match field.uses().into_iter().map(|used| used.condition(scope)).collect::<Option<Vec<_>>>() {
-            Some(uses) => guarded(
-                uses.into_iter().reduce(|left, right| left.or(&right)).map(|used| used.not()),
-                keep(quote!(Ok(0))),
-            ),
-            None => quote!(),
-        },
-    }
+    };
+    let Storage::Varint { kind, .. } = field.storage else { return value };
+    let (kind, size) = (varint_kind(kind), scope.known_size(field));
+    quote!(#value kept.keep_varint(#name, #kind.shortest(rt::math::wide(#stored)), #size);)
 }
 
-fn keep_link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
-    let (name, place) = (&link.name, scope.located(quote!(this), link));
-    let records = link.view_of(scope, quote!(this), place.clone());
-    match (&link.position, &link.shape) {
-        (Position::Range(_), Shape::Count(count)) => {
-            let count = scope.formula(count);
-            let count = quote!(rt::math::attempt(|| Ok(#count)));
-            quote!(kept.keep_number(#name, Ok(rt::math::wide(#records.len())), #count.unwrap_or(0));)
+fn keep_link(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
+    let name = link.name();
+    Some(match &link.content {
+        Content::Range { count, .. } => {
+            let (records, count) =
+                (scope.content(link), validated(quote::ToTokens::into_token_stream(scope.expr(count))));
+            quote!(kept.keep_number(#name, Ok(#records.len() as i64), #count);)
         }
-        _ if link.owns.is_some() => quote!(kept.keep_dangling(#name, #records.dangling());),
-        _ if let Some(len) = link.padding().map(|len| scope.attempt(len)) => {
-            quote!(kept.keep_bytes(#name, #place.is_padding(#len), #place.bytes());)
+        Content::Owned { .. } => {
+            let records = scope.content(link);
+            quote!(kept.keep_dangling(#name, #records.dangling());)
         }
-        _ => quote!(),
-    }
+        Content::Padding(len) => {
+            let (window, len) = (scope.window(link), attempted(scope.expr(len)));
+            quote!(kept.keep_padding(#name, #window, #len);)
+        }
+        Content::Text(TextEnd::Padded(_, filler), own) => {
+            let (window, filler) = (encoded(scope.window(link), *own), int(*filler));
+            quote!(kept.keep_filler(#name, #window, #filler);)
+        }
+        _ => return None,
+    })
 }
 
-/// A link's owned value, where it is present.
-fn value(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
-    let (section, place) = (link.section(), scope.located(quote!(this), link));
-    if let Some(record) = link.target().filter(|_| link.is_table() || link.position == Position::Pool) {
-        let (module, view) = (record.module(), record.view());
-        return quote!(load.loose(#section, |place, load| #module::load(#view(place), load)));
-    }
-    let view = link.view_of(scope, quote!(this), place.clone());
-    match (link.target().map(Record::module), &link.element) {
-        _ if matches!(link.shape, Shape::Pooled(_)) => quote!(load.pooled(#section, #place)),
-        (Some(module), _) if link.is_many() => quote!(#view.iter().map(|record| #module::load(record, load)).collect()),
-        (Some(module), _) => quote!(#module::load(#view, load)),
-        (_, Element::Text(_)) => quote!(load.text(#view)),
-        (_, Element::Union(cases)) => {
-            let (owned, borrowed) = (link.union(), link.union_view());
+/// The owned value of some content, of which `view` is the borrowed one.
+fn owned(link: Link<'_>, content: &Content, view: TokenStream, scope: &Scope<'_>) -> TokenStream {
+    let module = content.held().map(|held| link.to(held.record).module());
+    let loose = |section, held: &layoutc_spec::plan::Held| {
+        let (section, record) = (
+            link.to::<layoutc_spec::SectionId>(section).path(),
+            scope.view_item(&Item::Record(held.clone()), quote!(window)),
+        );
+        quote!(load.loose(#section, |window, load| #module::load(#record, load)))
+    };
+    match content {
+        Content::Bytes(_) | Content::Terminated(_) | Content::Padding(_) => quote!(#view.to_vec()),
+        Content::Packed(..) => quote!(#view.into_owned()),
+        Content::Text(..) => quote!(load.text(#view)),
+        Content::One(Item::Record(held)) | Content::Within(_, held) if held.is_recursive => {
+            quote!(#module::load(#view, load).into())
+        }
+        Content::One(Item::Record(_)) | Content::Within(..) => quote!(#module::load(#view, load)),
+        Content::One(_) => view,
+        Content::List(Item::Record(_), _) | Content::Owned { .. } | Content::Range { .. } => {
+            quote!(#view.iter().map(|record| #module::load(record, load)).collect())
+        }
+        Content::List(..) => quote!(#view.to_vec()),
+        Content::Table(table, _) => loose(table.section, &table.held),
+        Content::Pool(pool) => loose(pool.section, &pool.held),
+        Content::Pooled(pool) => {
+            let (section, window) = (link.to(pool.section).path(), scope.window(link));
+            quote!(load.pooled(#section, #window))
+        }
+        Content::Union(_, cases) => {
+            let (union, borrowed) = (link.union(), link.union_view());
             let arms = cases.iter().map(|case| {
-                let variant = variant(case);
-                let value = link
-                    .case_record(case)
-                    .map(Record::module)
-                    .map_or(quote!(value), |module| quote!(#module::load(value, load)));
-                quote!(#borrowed::#variant(value) => #owned::#variant(#value),)
+                let (variant, value) = (variant(case), owned(link, &case.content, quote!(value), scope));
+                quote!(#borrowed::#variant(value) => #union::#variant(#value),)
             });
-            let other = link.is_sized().then(|| quote!(#borrowed::Other(bytes) => #owned::Other(bytes.to_vec()),));
-            quote!(match #view { #(#arms)* #other })
+            let raw = link.has_raw_case().then(|| quote!(#borrowed::Other(bytes) => #union::Other(bytes.to_vec()),));
+            quote!(match #view { #(#arms)* #raw })
         }
-        _ if link.packing.is_some() => quote!(#view.into_owned()),
-        _ if link.is_many() || link.element == Element::Bytes => quote!(#view.to_vec()),
-        _ => view,
     }
 }

@@ -1,35 +1,44 @@
 //! A record's owned struct: its stored fields and its links, with no offsets and no counts.
 
-use layoutc_spec::{Element, Packing, Role, Shape};
+use layoutc_spec::Literal;
+use layoutc_spec::plan::{Content, Item, PackingPlan, Source, Storage};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, quote};
 
-use crate::{
-    docs,
-    expr::{Scope, Side, reads_file},
-    item::{Field, Link, Record},
-    serde::Serde,
-    tokens::{codec, option},
-};
+use crate::docs;
+use crate::expr::{Scope, Side};
+use crate::item::{Field, Link, Record};
+use crate::serde::Serde;
+use crate::tokens::{codec, option};
 
 impl<'f> Record<'f> {
-    pub fn model_fields(self) -> impl Iterator<Item = Field<'f>> {
-        self.fields().filter(|field| field.role == Role::Stored)
+    /// The fields that a model has, each with its value in a new one.
+    pub fn model_fields(self) -> impl Iterator<Item = (Field<'f>, &'f Literal)> {
+        self.fields().filter_map(|field| {
+            if let Source::Stored(default) = &field.plan().source { Some((field, default)) } else { None }
+        })
     }
 
     pub fn model_links(self) -> impl Iterator<Item = Link<'f>> {
-        self.links().filter(|link| link.element != Element::Padding)
+        self.links().filter(|link| link.is_in_model())
+    }
+
+    fn packed_links(self) -> impl Iterator<Item = (Link<'f>, &'f PackingPlan)> {
+        self.links().filter_map(|link| {
+            if let Content::Packed(_, packing) = &link.plan().content { Some((link, packing)) } else { None }
+        })
     }
 }
 
 pub fn owned(record: Record<'_>, serde: Serde) -> TokenStream {
     let (model, view) = (record.model(), record.view());
     let (derives, options) = (serde.derives(), serde.options(quote!(default, deny_unknown_fields)));
-    let owns = format!("This owns its data. [`{view}`] is the borrowed form.");
-    let docs = docs::docs(record.format, &record.doc, &format!("The record `{}`.", record.name), &[owns]);
-    let fields = record.model_fields().map(|field| {
-        let (docs, long, name, ty) =
-            (field.docs(), field.array_len().and_then(|len| serde.array(len)), field.ident(), field.value_type());
+    let owns = format!("A `{}` that owns its data. [`{view}`] is the borrowed form.", record.declared().name);
+    let docs = docs::docs(record.format(), &record.declared().doc, &[owns]);
+    let fields = record.model_fields().map(|(field, _)| {
+        let long =
+            if let Storage::Array(_, len) | Storage::Bytes(len) = field.storage { serde.array(len) } else { None };
+        let (docs, name, ty) = (field.docs(), field.ident(), field.value_type());
         quote!(#docs #long pub #name: #ty,)
     });
     let links = record.model_links().map(|each| link(each, serde));
@@ -40,9 +49,8 @@ pub fn owned(record: Record<'_>, serde: Serde) -> TokenStream {
         }
     });
     let default = default(record);
-    let lets = record.lets().map(|item| crate::read::method(item, Side::Model));
-    let setters = record.links().filter_map(|link| Some(setter(link, link.get().packing.as_ref()?)));
-    let methods: TokenStream = lets.flatten().chain(setters).collect();
+    let lets = record.lets().filter_map(|named| crate::read::method(named, Side::Model));
+    let methods: TokenStream = lets.chain(record.packed_links().map(|(link, packing)| setter(link, packing))).collect();
     let methods = (!methods.is_empty()).then(|| quote!(impl #model { #methods }));
     quote! {
         #docs
@@ -68,35 +76,32 @@ pub fn owned(record: Record<'_>, serde: Serde) -> TokenStream {
 }
 
 fn link(link: Link<'_>, serde: Serde) -> TokenStream {
-    let (docs, name, ty) = (link.docs(), link.model_ident(), link.model_type());
-    let docs = match link.shape {
-        _ if link.is_table() => {
-            let doc = format!(" The records of `{}` that nothing owns. The others are in their owners.", link.name);
-            quote!(#[doc = #doc])
+    let mut docs = link.docs();
+    match &link.content {
+        Content::Table(..) => {
+            let doc = format!(" The records of `{}` that nothing owns. The others are in their owners.", link.name());
+            docs = quote!(#[doc = #doc]);
         }
-        Shape::Pooled(pool) => {
-            let doc = format!(" This is the index of its first record in [`Model::{}`].", link.to(pool).model_ident());
-            quote!(#docs #[doc = ""] #[doc = #doc])
+        Content::Pooled(pool) => {
+            let doc =
+                format!(" This is the index of its first record in [`Model::{}`].", link.to(pool.link).model_ident());
+            docs.extend(quote!(#[doc = ""] #[doc = #doc]));
         }
-        _ => docs,
-    };
-    let long = match link.element {
-        Element::Array(_, len) if !link.is_many() => serde.array(len),
-        _ => None,
-    };
-    quote!(#docs #long pub #name: #ty,)
+        Content::One(Item::Array(_, len)) => docs.extend(serde.array(*len)),
+        _ => {}
+    }
+    let (name, ty) = (link.model_ident(), link.model_type());
+    quote!(#docs pub #name: #ty,)
 }
 
 fn default(record: Record<'_>) -> TokenStream {
-    let fields = record.model_fields().map(|field| (field.ident(), field.default_value()));
+    let fields = record.model_fields().map(|(field, default)| (field.ident(), field.literal(default)));
     let links = record.model_links().map(|link| (link.model_ident(), link.default_value()));
     let (names, values): (Vec<_>, Vec<_>) = fields.chain(links).unzip();
     let departures = record.is_root().then(|| quote!(departures: Default::default(),));
     let value = quote!(Self { #(#names: #values,)* kept: Default::default(), #departures });
-    let packed = record
-        .links()
-        .filter(|link| !link.is_optional() && link.packing.as_ref().is_some_and(|packing| knows_codec(*link, packing)));
-    let setters: Vec<_> = packed.map(|link| format_ident!("set_{}", link.name)).collect();
+    let packed = record.packed_links().filter(|(link, packing)| !link.is_optional() && packing.is_self_contained);
+    let setters = Vec::from_iter(packed.map(|(link, _)| link.function("set")));
     if setters.is_empty() {
         return value;
     }
@@ -108,16 +113,11 @@ fn default(record: Record<'_>) -> TokenStream {
     }
 }
 
-/// Whether a record can tell its codec without the root.
-fn knows_codec(link: Link<'_>, packing: &Packing) -> bool {
-    link.owner().is_root() || !packing.codec.cases.iter().any(|(when, _)| reads_file(link.format, &when.expr))
-}
-
-fn setter(link: Link<'_>, packing: &Packing) -> TokenStream {
-    let (name, setter) = (link.model_ident(), format_ident!("set_{}", link.name));
-    let packed = if link.absent().is_some() { quote!(self.#name.get_or_insert_default()) } else { quote!(self.#name) };
-    let current = match knows_codec(link, packing) {
-        true => Scope::of(link.owner(), Side::Model, quote!(self)).choice(&packing.codec, codec).0,
+fn setter(link: Link<'_>, packing: &PackingPlan) -> TokenStream {
+    let (name, setter) = (link.model_ident(), link.function("set"));
+    let packed = if link.is_option { quote!(self.#name.get_or_insert_default()) } else { quote!(self.#name) };
+    let current = match packing.is_self_contained {
+        true => Scope::of(link.owner(), Side::Model, quote!(self)).choice(&packing.codec, codec).into_token_stream(),
         false => quote!(#packed.codec()),
     };
     let rewrite = option(packing.rewrite.as_ref().map(|rewrite| codec(rewrite.codec)));
@@ -127,11 +127,14 @@ fn setter(link: Link<'_>, packing: &Packing) -> TokenStream {
     });
     let fields: TokenStream = fields.collect();
     let fields = (!fields.is_empty()).then(|| quote!(if recoded.is_some() { #fields }));
-    let doc = format!(" Replaces the content of `{}`, and compresses it as the record says.", link.name);
+    let doc = format!(" Replaces the content of `{}`, and compresses it as the record says.", link.name());
     quote! {
         #[doc = #doc]
         ///
         /// The stored bytes stay if the content is the same. A notice comes back if another codec had to be used.
+        ///
+        /// # Errors
+        /// If this build has no encoder for the codec.
         pub fn #setter(&mut self, content: impl ::core::convert::Into<Vec<u8>>) -> rt::Result<Option<rt::Recoded>> {
             let codec = #current;
             let recoded = #packed.replace(content.into(), codec, #rewrite)?;

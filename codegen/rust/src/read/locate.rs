@@ -1,190 +1,154 @@
-//! Finding the window of exactly a link's bytes.
+//! The functions of one link: those that find its window, pick its case and view what it holds.
 
-use layoutc_spec::{Base, Element, Formula, Position, Shape};
+use layoutc_spec::plan::{CasePlan, Content, Start};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::{
-    expr::{Binding, Scope, Side},
-    item::{Link, Record},
-    tokens::{caught, encoding, int},
-};
+use crate::expr::{Code, Scope, Side, all};
+use crate::item::Link;
+use crate::tokens::{binding, caught, size};
+use crate::unions::variant;
 
-/// `size`, of a record's fields, and `extent`, of those and its inline links.
-pub fn extent(record: Record<'_>) -> TokenStream {
-    let (view, size) = (record.view(), Scope::new(record, Side::View).size(record));
-    let extent = last_inline(record, record.links.len()).map_or(quote!(size(place)), |last| {
-        let (locate, scope) = (last.locator(), Scope::of(record, Side::View, quote!(#view(place))));
-        let trailer = scope.trailer_size(last).map(|size| size.under(Binding::Sum)).into_iter();
-        quote!(place.reach(#locate(#view(place))?) #(+ #trailer)*)
-    });
-    let inline = record.inline();
-    quote! {
-        #[inline(always)]
-        pub fn size(place: rt::Place<'_>) -> usize {
-            let this = #view(place);
-            #size
-        }
-
-        #inline
-        pub fn extent(place: rt::Place<'_>) -> rt::Result<usize> {
-            place.take(size(place) as i64)?;
-            Ok(#extent)
-        }
-    }
-}
-
-fn last_inline(record: Record<'_>, before: usize) -> Option<Link<'_>> {
-    record.links().filter(|link| link.id.index < before).rfind(|link| link.position == Position::Inline)
-}
-
-/// The function that gives a link's window, which is empty if the link is absent.
-pub fn locator(link: Link<'_>) -> TokenStream {
+pub fn functions(link: Link<'_>, inline: &TokenStream) -> TokenStream {
     let scope = Scope::new(link.owner(), Side::View);
-    let (name, locate, view) = (&link.name, link.locator(), link.owner().view());
-    let locate_earlier = |earlier: Link<'_>| {
-        let locate = earlier.locator();
-        quote!(#locate(this)?)
-    };
-    let start = match link.position {
-        Position::Pool => return quote!(),
-        Position::Inline => match last_inline(link.owner(), link.id.index) {
-            Some(earlier) => {
-                let (place, trailer) = (locate_earlier(earlier), scope.trailer_size(earlier).into_iter());
-                quote!(this.0.after(#place)#(.skip(#trailer))*)
-            }
-            None => quote!(this.0.skip(size(this.0))),
-        },
-        Position::After(earlier) => {
-            let earlier = locate_earlier(link.to(earlier));
-            quote!(this.0.jump(0, rt::math::wide(#earlier.end())))
+    if matches!(link.content, Content::Pool(_)) {
+        return link.is_optional().then(|| getter(link, &scope)).into_iter().collect();
+    }
+    let optional = (link.is_optional() && link.is_in_model()).then(|| getter(link, &scope));
+    [Some(finder(link, &scope, inline)), locator(link, &scope), picker(link, &scope), optional]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// `window`, in the link's byte order.
+fn ordered(link: Link<'_>, window: TokenStream) -> TokenStream {
+    let order = link.big_endian.into_iter();
+    quote!(#window #(.with_big_endian(#order))*)
+}
+
+/// `find_LINK` works out a link's window, or why it has none.
+fn finder(link: Link<'_>, scope: &Scope<'_>, inline: &TokenStream) -> TokenStream {
+    let name = link.name();
+    let found = scope.find(link, &link.content);
+    let (turn, found) = match &link.start {
+        Start::Inline { offset, .. } => {
+            let offset = scope.offset(*offset);
+            (Some(quote!(this.window.skip(#offset))), found)
         }
-        Position::At { field, base, .. } => {
-            let base = match base {
-                Base::File => int(0),
-                Base::Record => quote!(rt::math::wide(this.0.offset())),
-                Base::Section(section) => {
-                    link.format[section].start.map_or(int(0), |start| scope.own(link.to(start)).0)
-                }
-            };
-            let offset = scope.own(link.to(field));
-            quote!(this.0.jump(#base, #offset))
+        Start::Field(field) => {
+            let field = link.to(*field);
+            let (offset, len) = (scope.offset(field.offset), crate::tokens::int(field.declared().size));
+            (Some(quote!(this.window.part(#offset, #len))), quote!(start.filled_by(#found?)))
         }
-        Position::Range(_) => quote!(this.0),
-    };
-    let start = match link.element {
-        Element::Text(Some(own)) => {
-            let own = encoding(own);
-            quote!(#start.with_encoding(#own))
+        Start::After(earlier) => {
+            let earlier = link.to(*earlier);
+            let find = earlier.function("find");
+            let earlier =
+                if let Start::Inline { .. } = earlier.start { scope.window(earlier) } else { quote!(#find(this)?) };
+            (Some(quote!(this.window.jump(0, #earlier.end() as i64))), found)
         }
-        _ => start,
+        Start::At(base, offset) => {
+            let (base, offset) = (scope.expr(base), scope.expr(offset));
+            let start = ordered(link, quote!(this.window.jump(#base, #offset)));
+            (None, quote!({ let start = #start; #found }))
+        }
+        Start::Part => (None, found),
     };
-    let absent = scope.has(link).map(|present| {
+    let is_outside = !matches!(link.start, Start::Inline { .. } | Start::Field(_));
+    let has_record =
+        (is_outside && link.owner().may_be_absent).then(|| Code::atom(quote!(this.window.is_absent())).not());
+    let absent = all(has_record.into_iter().chain(scope.has(link))).map(|present| {
         let absent = present.not();
-        let nowhere = if link.position == Position::Inline { quote!(start) } else { quote!(this.0.root()) };
-        quote!(if #absent { return Ok(#nowhere.none()); })
+        let window = if turn.is_some() { quote!(start.absent()) } else { quote!(this.window.nowhere()) };
+        quote!(if #absent { return Ok(#window); })
     });
-    let spot =
-        link.id.blamed_field(link.format).map_or(quote!(this.0.spot(#name, 0)), |field| scope.spot(link.to(field)));
-    let window = caught(window(link, &scope));
-    let inline = link.owner().inline();
+    let turn = turn.map(|turn| ordered(link, turn)).map(|turn| quote!(let start = #turn;));
+    let spot = link.blamed.map_or(quote!(this.window.spot(#name, 0)), |field| scope.spot(link.to(field)));
+    let (find, view, found) = (link.function("find"), link.owner().view(), caught(found));
     quote! {
         #inline
-        pub fn #locate(this: #view<'_>) -> rt::Result<rt::Place<'_>> {
-            let start = #start;
+        pub fn #find(this: #view<'_>) -> rt::Result<rt::Window<'_>> {
+            #turn
             #absent
-            #spot.blame(#name, #window)
+            #spot.blame(#name, #found)
         }
     }
 }
 
-/// Narrows `start` to the link's bytes.
-fn window(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
-    if let (Position::Range(first), Shape::Count(count), Some(table)) = (&link.position, &link.shape, link.owns) {
-        let (table, first, count) =
-            (link.to(table).table_of(quote!(start)), scope.own(link.to(*first)), scope.formula(count));
-        return quote!(Ok(#table.range(#first, #count).place()));
-    }
-    match &link.shape {
-        _ if let Some(len) = link.padding().map(|len| scope.formula(len)) => quote!(start.padding(#len)),
-        Shape::One => counted(link, scope, None),
-        Shape::Count(count) => counted(link, scope, Some(scope.formula(count).0)),
-        Shape::Size(size) => {
-            let size = scope.formula(size);
-            filled(link, scope, quote!(start.take(#size)))
+/// `locate_LINK` gives the window of an inline link of a record that has been measured.
+fn locator(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
+    let Start::Inline { offset, anchor, .. } = link.start else { return None };
+    let (start, anchor) = (scope.offset(offset), size(anchor));
+    let window = ordered(link, quote!(this.window.between(#start, this.anchors.get(#anchor, 0))));
+    let window = crate::expr::if_else(scope.has(link), Code::atom(window), quote!(this.window.skip(#start).absent()));
+    let (locate, view) = (link.function("locate"), link.owner().view());
+    Some(quote! {
+        #[inline(always)]
+        pub fn #locate(this: #view<'_>) -> rt::Window<'_> {
+            #window
         }
-        Shape::Rest => filled(link, scope, quote!(Ok(start))),
-        Shape::Until(last) => until(link, scope, last),
-        Shape::Pooled(pool) => match &link.format[*pool].shape {
-            Shape::Until(last) => until(link, scope, last),
-            _ => unreachable!("a pool's lists have an end"),
-        },
-    }
+    })
 }
 
-fn counted(link: Link<'_>, scope: &Scope<'_>, count: Option<TokenStream>) -> TokenStream {
-    let is_one = count.is_none();
-    let count = count.unwrap_or(int(1));
-    match &link.element {
-        Element::Scalar(_) | Element::Array(..) => {
-            let stride = int(link.element.plain_size().unwrap_or(0));
-            quote!(start.array(#count, #stride))
-        }
-        Element::Narrow(ty, _) => {
-            let (bits, largest) = (scope.bits(link), int(ty.size()));
-            quote!(start.ints(#count, #bits, #largest))
-        }
-        Element::Text(_) if is_one => quote!(start.text()),
-        Element::Bytes | Element::Padding | Element::Text(_) => quote!(start.take(#count)),
-        Element::Union(_) => crate::unions::window(link),
-        Element::Record(id) => {
-            let module = link.to(*id).module();
-            match id.is_uniform(link.format) {
-                _ if is_one => quote!(start.one(#module::extent)),
-                true => quote!(start.array(#count, #module::size(start))),
-                false => quote!(start.repeat(#count, #module::extent)),
-            }
-        }
-    }
-}
-
-/// Checks that elements fill `window`, which is a `Result`.
-fn filled(link: Link<'_>, scope: &Scope<'_>, window: TokenStream) -> TokenStream {
-    let check = match &link.element {
-        Element::Scalar(_) | Element::Array(..) => {
-            let stride = int(link.element.plain_size().unwrap_or(0));
-            quote!(whole(#stride))
-        }
-        Element::Narrow(ty, _) => {
-            let (bits, largest) = (scope.bits(link), int(ty.size()));
-            quote!(whole_ints(#bits, #largest))
-        }
-        Element::Record(id) => {
-            let module = link.to(*id).module();
-            if id.is_uniform(link.format) { quote!(whole(#module::size(start))) } else { quote!(fill(#module::extent)) }
-        }
-        _ => return window,
-    };
-    if link.shape == Shape::Rest { quote!(start.#check) } else { quote!(#window?.#check) }
-}
-
-fn until(link: Link<'_>, scope: &Scope<'_>, last: &Formula) -> TokenStream {
-    let record = link.target().expect("only records end a list");
-    let (inner, item) = scope.bind();
-    let (module, view, last) = (record.module(), record.view(), inner.formula(last));
+/// `get_LINK` gives what an optional link holds, which is empty or zero if it is absent.
+fn getter(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
+    let (get, view, ty) = (link.function("get"), link.owner().view(), link.view_type(&link.content));
+    let value = scope.view(link, &link.content, scope.window(link));
     quote! {
-        start.until(#[inline(always)] |place| #module::extent(place), |place| {
-            let #item = #view(place);
-            Ok(#last)
-        })
+        #[inline]
+        pub fn #get<'a>(this: #view<'a>) -> #ty {
+            #value
+        }
     }
 }
 
-impl Link<'_> {
-    /// This table of the root as a list, from any `place` in the file.
-    pub fn table_of(self, place: TokenStream) -> TokenStream {
-        let name = self.ident();
-        let or_empty = self.is_optional().then(|| quote!(.unwrap_or_default()));
-        quote!(View(#place.root()).#name()#or_empty)
+/// `pick_LINK` gives the position of the case that a union holds, and `view_LINK` that case.
+fn picker(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
+    let Content::Union(own_size, cases) = &link.content else { return None };
+    let fills = |case: &CasePlan| match &case.content {
+        Content::One(item) if let Some(len) = item.fixed_size() => {
+            Code::atom(quote!(start.len())).equals(&Code::atom(size(len)))
+        }
+        content => {
+            let found = caught(scope.find(link, content));
+            Code::atom(quote!(start.is_filled_by(#found)))
+        }
+    };
+    let tests = cases
+        .iter()
+        .map(|case| all(scope.condition(&case.when).into_iter().chain(own_size.as_ref().map(|_| fills(case)))));
+    let body = first_that_holds(tests);
+    let union = link.union_view();
+    let arms = cases.iter().enumerate().map(|(index, case)| {
+        let (index, variant, value) = (size(index), variant(case), scope.view(link, &case.content, quote!(window)));
+        quote!(Ok(Some(#index)) => #union::#variant(#value),)
+    });
+    let otherwise = if own_size.is_some() { quote!(#union::Other(window.bytes())) } else { quote!(#union::default()) };
+    let (pick, view_case) = (link.function("pick"), link.function("view"));
+    let (view, ty) = (link.owner().view(), link.union_view_type());
+    let (this, start) = (binding("this", &body), binding("start", &body));
+    let inline = if cases.len() <= 32 { quote!(#[inline(always)]) } else { quote!(#[inline]) };
+    Some(quote! {
+        #inline
+        pub fn #pick(#this: #view<'_>, #start: rt::Window<'_>) -> rt::Result<Option<usize>> {
+            #body
+        }
+
+        #inline
+        pub fn #view_case<'a>(this: #view<'a>, window: rt::Window<'a>) -> #ty {
+            match #pick(this, window) { #(#arms)* _ => #otherwise }
+        }
+    })
+}
+
+/// The body of a function that gives the position of the first test that holds. One that is not there always does.
+pub fn first_that_holds(tests: impl Iterator<Item = Option<Code>>) -> TokenStream {
+    let mut body = TokenStream::new();
+    for (index, test) in tests.enumerate() {
+        let index = size(index);
+        let Some(test) = test else { return quote!(#body Ok(Some(#index))) };
+        body.extend(quote!(if #test { return Ok(Some(#index)); }));
     }
+    quote!(#body Ok(None))
 }

@@ -1,6 +1,8 @@
 //! The borrowed side of a record.
 
+mod content;
 mod locate;
+mod measure;
 mod rules;
 mod view;
 mod visit;
@@ -8,7 +10,10 @@ mod visit;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub use rules::is_one_of;
+pub use content::encoded;
+pub use locate::first_that_holds;
+pub use measure::file;
+pub use rules::guards;
 pub use view::{method, view};
 
 use crate::item::Record;
@@ -23,17 +28,17 @@ impl Record<'_> {
 
     /// What is left of `budget` after each link that an inlined visit would locate.
     fn spend(self, budget: usize) -> Option<usize> {
-        let inline = self.id.inline_links(self.format).count();
-        let budget = budget.checked_sub(self.links.len() + inline * inline)?;
-        let mut records = self.links.iter().flat_map(|link| link.records(self.format));
-        records.try_fold(budget, |budget, record| self.to(record).spend(budget))
+        let budget = budget.checked_sub(self.links.len() + self.anchors)?;
+        let mut inner = self.plan().links.iter().flat_map(|link| link.content.all_held());
+        inner.try_fold(budget, |budget, held| {
+            self.to(held.record).spend(budget.checked_sub(1).filter(|_| !held.is_recursive)?)
+        })
     }
 }
 
 /// The functions of a record's module that measure, locate and visit it.
 pub fn functions(record: Record<'_>) -> TokenStream {
-    let (extent, visit) = (locate::extent(record), visit::visit(record));
-    let locators = record.links().map(locate::locator);
-    let pickers = record.links().map(crate::unions::picker);
-    quote!(#extent #(#locators)* #(#pickers)* #visit)
+    let inline = record.inline();
+    let links = record.links().map(|link| locate::functions(link, &inline));
+    [measure::functions(record, &inline)].into_iter().chain(links).chain([visit::visit(record, &inline)]).collect()
 }

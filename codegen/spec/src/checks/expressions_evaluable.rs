@@ -2,8 +2,8 @@
 
 use super::Checker;
 use crate::{
-    Choice, Code, Element, Expr, ExprKind, FieldId, FieldType, Format, Formula, Link, LinkId, Measure, Needs, Origin,
-    Position, RecordId, Role, Rule, Shape,
+    Base, Choice, Code, Coding, Element, Expr, ExprKind, FieldId, FieldType, Format, Formula, Link, LinkId, Measure,
+    Needs, Origin, Position, RecordId, Role, Rule, Shape,
 };
 
 /// What an expression may do.
@@ -37,7 +37,7 @@ pub(super) fn check(checker: &Checker) {
     root.choice(&top.key("text"), &format.encoding, SHAPE);
     root.choice(&top.key("byte_order"), &format.big_endian, SHAPE);
     for (index, (when, _)) in format.big_endian.cases.iter().enumerate() {
-        check_byte_order(checker, &top.key("byte_order").key(index).key("when"), when);
+        check_byte_order(checker, format.root, &top.key("byte_order").key(index).key("when"), when);
     }
     let layout = &format.layout;
     root.check(&layout.origin, "pad_to", &layout.pad_to, PLACE);
@@ -59,6 +59,13 @@ impl Scope<'_> {
         let record = &format[self.record];
         self.check(&record.origin, "size", &record.size, SHAPE);
         self.check(&record.origin.key("order"), "when", record.reorder.as_ref().map(|order| &order.when), DECIDE);
+        if let Some(choice) = &record.big_endian {
+            let at = record.origin.key("byte_order");
+            self.choice(&at, choice, SHAPE);
+            for (index, (when, _)) in choice.cases.iter().enumerate() {
+                check_byte_order(self.checker, self.record, &at.key(index).key("when"), when);
+            }
+        }
         record.refusals.iter().for_each(|refusal| self.check(&refusal.origin, "when", [&refusal.when], READ));
         record.lets.iter().for_each(|item| self.check(&item.origin, "value", [&item.value], READ));
         for (id, field) in self.record.fields(format).filter(|(_, field)| !field.filler) {
@@ -68,6 +75,11 @@ impl Scope<'_> {
             let holds =
                 field.rules.iter().filter_map(|rule| if let Rule::Holds(test) = rule { Some(test) } else { None });
             self.check(&field.origin, "holds", holds, READ);
+            for rule in &field.rules {
+                if let Rule::Index(index) = rule {
+                    self.index(&field.origin, index);
+                }
+            }
             if let Role::Computed(formula) = &field.role {
                 self.check(&field.origin, "computed", [formula], Limits { needs: Needs::Written, ..READ });
                 self.check_computed_order(id, formula);
@@ -82,20 +94,37 @@ impl Scope<'_> {
         self.check(at, "align", &link.align, PLACE);
         self.check(at, "pad", &link.pad, PLACE);
         let extent = if link.element == Element::Padding { Limits { sizes_before: Some(id), ..PLACE } } else { READ };
-        match &link.shape {
-            Shape::Count(count) => self.check(at, "count", [count], extent),
-            Shape::Size(size) => self.check(at, "size", [size], extent),
-            Shape::Until(until) => self.check(at, "until", [until], PLACE),
-            Shape::One | Shape::Rest | Shape::Pooled(_) => {}
+        self.shape(at, &link.shape, extent);
+        self.check(at, "with", &link.arguments, READ);
+        link.index.iter().for_each(|index| self.index(at, index));
+        if let Position::Pinned(offset) | Position::At { base: Base::Other(offset), .. } = &link.position {
+            self.check(at, "at", [offset], READ);
         }
-        match &link.element {
-            Element::Narrow(_, width) => self.check(at, "width", [width], DECIDE),
-            Element::Union(cases) => cases.iter().for_each(|case| self.check(&case.origin, "when", &case.when, READ)),
-            _ => {}
+        if let Element::Narrow(_, width) = &link.element {
+            self.check(at, "width", [width], DECIDE);
+        }
+        for case in link.element.cases() {
+            self.check(&case.origin, "when", &case.when, READ);
+            self.check(&case.origin, "with", &case.arguments, READ);
+            self.shape(&case.origin, &case.shape, READ);
         }
         if let Some(packing) = &link.packing {
             self.choice(&at.key("codec"), &packing.codec, DECIDE);
         }
+    }
+
+    fn shape(&self, at: &Origin, shape: &Shape, extent: Limits) {
+        match shape {
+            Shape::Count(count) => self.check(at, "count", [count], extent),
+            Shape::Size(size) | Shape::Within(Some(size)) => self.check(at, "size", [size], extent),
+            Shape::Padded(size, _) => self.check(at, "size", [size], PLACE),
+            Shape::Until(until) => self.check(at, "until", [until], PLACE),
+            Shape::One | Shape::Rest | Shape::Within(None) | Shape::Terminated(_) | Shape::Pooled(_) => {}
+        }
+    }
+
+    fn index(&self, at: &Origin, index: &crate::TableIndex) {
+        self.check(at, "index", [&Formula { expr: index.owner.clone(), text: String::new() }], GUARD);
     }
 
     fn choice<T>(&self, at: &Origin, choice: &Choice<T>, limits: Limits) {
@@ -198,6 +227,8 @@ fn culprit(format: &Format, expr: &Expr, too_much: &impl Fn(&Expr) -> bool) -> S
         ExprKind::Measure(_, _, id) => format!("where `{}` is stored", format[id].name),
         ExprKind::Let(_, id) => format!("`{}`, which needs more than the model holds", format[id].name),
         ExprKind::Call(function, _) => format!("`{}`", crate::resolve::words::value_name(&format!("{function:?}"))),
+        ExprKind::Parameter(_, id) => format!("`{}`, whose argument the model does not hold", format[id].name),
+        ExprKind::Parent(_) => "the parent of another record".into(),
         ExprKind::Case(..) => "a case of a union".into(),
         ExprKind::SectionStart(_) => "where a section starts".into(),
         ExprKind::If(..) => "an `if` whose value is not a number or a boolean".into(),
@@ -206,11 +237,12 @@ fn culprit(format: &Format, expr: &Expr, too_much: &impl Fn(&Expr) -> bool) -> S
 }
 
 /// The byte order is decided before any number can be read.
-fn check_byte_order(checker: &Checker, at: &Origin, when: &Formula) {
+fn check_byte_order(checker: &Checker, record: RecordId, at: &Origin, when: &Formula) {
     let format = checker.format;
     let ordered = |expr: &Expr| {
-        expr.as_field().map(|id| &format[id]).filter(|field| {
-            let bytewise = field.size == 1 || matches!(field.ty, FieldType::Bytes | FieldType::Char);
+        expr.as_field().filter(|id| id.record == record).map(|id| &format[id]).filter(|field| {
+            let bytewise = field.size == 1 && field.coding == Coding::Whole
+                || matches!(field.ty, FieldType::Bytes | FieldType::Char);
             !(bytewise && field.offset.is_some() && field.when.is_none())
         })
     };

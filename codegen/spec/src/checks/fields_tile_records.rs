@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::Checker;
 use super::cases::{Cases, MAX_CASES, Term, TooManyCases, outcomes};
 use crate::resolve::MAX_RECORD_BYTES;
-use crate::{Code, Field, Operator, Record};
+use crate::{Code, Coding, Field, Operator, Record};
 
 /// How many different conditions the fields of one record may have.
 const MAX_CONDITIONS: usize = 128;
@@ -32,6 +32,11 @@ fn is_checkable(checker: &Checker, record: &Record) -> bool {
         return false;
     }
     if let Some(size) = &record.size {
+        if let Some(varint) = record.leading_fields().iter().find(|field| matches!(field.coding, Coding::Varint(_))) {
+            let message = format!("`{}` is a varint, so the fields have no one size", varint.name);
+            checker.error(Code::SizeMismatch, &record.origin.key("size"), message, "remove `size` and `partial`");
+            return false;
+        }
         let (at, sizes) = (record.origin.key("size"), outcomes(checker.format, &size.expr));
         let Some(sizes) = sizes else {
             let help = "write a number or `if` over numbers; describe bytes of any other extent as a link";
@@ -81,7 +86,9 @@ impl<'f> Tiling<'f> {
         let mut cases = Cases::new(checker.format);
         let size = record.size.as_ref().map(|size| cases.term(&size.expr));
         let (mut runs, mut chain) = (Vec::new(), Vec::new());
-        let moving = record.leading_fields().iter().position(|field| field.offset.is_none());
+        let is_varint = |index: usize| matches!(record.fields[index].coding, Coding::Varint(_));
+        let moving = (0..record.leading_fields().len())
+            .find(|&index| record.fields[index].offset.is_none() || index > 0 && is_varint(index - 1));
         let anchor = moving.and_then(|first| first.checked_sub(1));
         for (index, field) in record.leading_fields().iter().enumerate() {
             let present = field.when.as_ref().map_or(Term::TRUE, |when| cases.term(&when.expr));
@@ -98,7 +105,8 @@ impl<'f> Tiling<'f> {
                         .collect()
                 }
             };
-            for (start, end, when) in parts {
+            // A bit field that completes no byte leaves that to a later one.
+            for (start, end, when) in parts.into_iter().filter(|(start, end, _)| start < end) {
                 match field.offset.filter(|_| Some(index) != anchor) {
                     Some(offset) => runs.push(Run { field, start: offset + start, end: offset + end, when }),
                     None => chain.push(Term::If([when, number(end - start), number(0)].into())),
@@ -143,10 +151,10 @@ impl<'f> Tiling<'f> {
     /// Fields that move come last, after all the others end, and fill the record. Returns whether they do.
     fn check_chain(&self, anchor: &Field) -> Result<bool, TooManyCases> {
         let start = anchor.offset.unwrap_or_default();
-        let mut moving = self.record.leading_fields().iter().skip_while(|field| field.offset.is_some());
-        let first = moving.next().expect("an anchor has a field after it");
+        let mut moving = self.record.leading_fields().iter().skip_while(|field| !std::ptr::eq(*field, anchor)).skip(1);
+        let first = moving.clone().next().expect("an anchor has a field after it");
         if let Some(fixed) = moving.find(|field| field.offset.is_some()) {
-            let message = format!("the offset of `{}` depends on the file, so this one must too", first.name);
+            let message = format!("the size of `{}` depends on the file, so this offset must too", anchor.name);
             self.checker.error(Code::Overlap, &fixed.origin.key("offset"), message, "write `offset: next`");
         } else if let Some(run) = self.runs.iter().find(|run| run.end > start) {
             let message = format!("this follows `{}`, and may overlap `{}`", anchor.name, run.field.name);

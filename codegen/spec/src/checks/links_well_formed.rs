@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use super::Checker;
 use super::cases::{Cases, Term, outcomes};
+use super::sizes_fit_types::always_stores;
 use crate::resolve::MAX_RECORD_BYTES;
 use crate::{
     Case, Code, Codec, Element, FieldId, Format, Formula, Link, LinkId, Operator, Origin, Packing, Position, RecordId,
-    Role, Shape,
+    Role, Shape, graph,
 };
 
 /// The largest alignment or padding that a schema may write out.
@@ -60,12 +61,33 @@ fn position(checker: &Checker, id: LinkId, link: &Link) -> Fault {
         Position::Pool if id.record != format.root || id.index + 1 < links.len() => {
             fault("pool", "a pool is the last link of the root", "move it there")
         }
+        Position::At { absent: Some(_), .. } if id.offset_field(format).is_none() => fault(
+            "absent",
+            "the writer cannot fill in this offset",
+            "use `when`, or measure from something that it knows",
+        ),
+        Position::At { field, absent: Some(absent), .. } if !always_stores(format, &format[field], absent) => {
+            let message = format!("`{}` cannot hold {absent} when it is at its narrowest", format[field].name);
+            fault("absent", message, "use a value that every width can store, or a `when` on the link")
+        }
+        Position::Field(field) => {
+            let Element::Record(record) = link.element else { return None };
+            let count = if link.shape == Shape::One {
+                1
+            } else {
+                link.shape.length().filter(|_| !link.is_sized())?.expr.as_int()?
+            };
+            let size = fixed_size(format, record)?.saturating_mul(count as u64);
+            let message = format!("the size is {}, but that of the type is {size}", format[field].size);
+            fault("size", message, "correct the size, or write `size: varies`").filter(|_| size != format[field].size)
+        }
         Position::After(before) if is_part(&format[before]) => {
             fault("after", "a part of a table or of a pool has no bytes of its own", "name another link")
         }
         Position::Inline => {
             let before = links[..id.index].iter().rfind(|link| link.position == Position::Inline);
-            let rest = before.filter(|link| link.shape == Shape::Rest && link.when.is_none())?;
+            let rest =
+                before.filter(|link| matches!(link.shape, Shape::Rest | Shape::Within(None)) && link.when.is_none())?;
             fault(
                 "of",
                 format!("`{}` has taken the rest of the bytes", rest.name),
@@ -76,9 +98,20 @@ fn position(checker: &Checker, id: LinkId, link: &Link) -> Fault {
     }
 }
 
-fn extent(checker: &Checker, _: LinkId, link: &Link) -> Fault {
-    let format = checker.format;
-    match (&link.element, &link.shape) {
+/// The size of a record, if it is the same in every file.
+fn fixed_size(format: &Format, id: RecordId) -> Option<u64> {
+    let record = &format[id];
+    let end = |field: &crate::Field| Some(field.offset.filter(|_| !field.has_varying_size())? + field.size);
+    match &record.size {
+        _ if id.inline_links(format).next().is_some() => None,
+        Some(size) => Some(size.expr.as_int()? as u64),
+        None => record.fields.iter().try_fold(0, |size, field| Some(end(field)?.max(size))),
+    }
+}
+
+/// The extent of a link, or of a case of one, suits what it holds.
+fn suits(checker: &Checker, element: &Element, shape: &Shape) -> Fault {
+    match (element, shape) {
         (Element::Bytes | Element::Padding, Shape::One) => {
             fault("of", "nothing says how many bytes these are", "add `size`")
         }
@@ -88,8 +121,23 @@ fn extent(checker: &Checker, _: LinkId, link: &Link) -> Fault {
         (Element::Text(_), Shape::Count(_)) => {
             fault("count", "a link holds one text", "give its bytes with `size`; for a list, put the text in a record")
         }
-        (Element::Union(_), Shape::Count(_)) => {
-            fault("count", "a link holds one union", "for a list, put the union in a record")
+        (&Element::Record(record), _) if shape.is_list_of(element) && may_be_empty(checker, record) => {
+            let message =
+                format!("`{}` may have no bytes, so a list of it could be endless", checker.format[record].name);
+            fault("of", message, "give it a field that is always there")
+        }
+        _ => None,
+    }
+}
+
+fn extent(checker: &Checker, _: LinkId, link: &Link) -> Fault {
+    let format = checker.format;
+    match (&link.element, &link.shape) {
+        (_, Shape::Until(_)) if link.owns.is_some() => {
+            fault("until", "every index of an owning link names a record", "use `count`")
+        }
+        (Element::Scalar(_) | Element::Narrow(..) | Element::Array(..), _) if link.position == Position::Pool => {
+            fault("of", "a pool holds records", "put the number in a record")
         }
         (_, Shape::One) if link.owns.is_some() => fault("owns", "an owning link is a list", "add `count: 1`"),
         (_, &Shape::Pooled(pool))
@@ -97,11 +145,7 @@ fn extent(checker: &Checker, _: LinkId, link: &Link) -> Fault {
         {
             fault("in_pool", format!("`{}` is not a pool", format[pool].name), "give it `pool: true`")
         }
-        (&Element::Record(record), _) if link.is_list() && may_be_empty(checker, record) => {
-            let message = format!("`{}` may have no bytes, so a list of it could be endless", format[record].name);
-            fault("of", message, "give it a field that is always there")
-        }
-        _ => None,
+        (element, shape) => suits(checker, element, shape),
     }
 }
 
@@ -125,10 +169,11 @@ fn content(checker: &Checker, _: LinkId, link: &Link) -> Fault {
             );
         }
     }
+    if link.is_shared && (!link.records(format).is_empty() || link.element == Element::Padding) {
+        return fault("shared", "records and padding are not stored once", "use it for text, bytes or numbers");
+    }
     match &link.element {
-        Element::Narrow(ty, _) if !ty.is_unsigned() => {
-            fault("width", "only unsigned integers have a width", "use a type such as `u32`")
-        }
+        Element::Narrow(ty, width) if width.expr.as_int() == Some(24) && ty.size() == 4 => None,
         Element::Narrow(ty, width) => {
             let fits = |bits: &i64| [8, 16, 32, 64].contains(bits) && *bits <= 8 * ty.size() as i64;
             let wrong = outcomes(format, &width.expr)?.into_iter().find(|bits| !fits(bits))?;
@@ -140,15 +185,17 @@ fn content(checker: &Checker, _: LinkId, link: &Link) -> Fault {
         }
         Element::Union(cases) => union(checker, link, cases),
         Element::Bytes => packing(checker, link.packing.as_ref()?),
-        Element::Array(_, lanes)
-            if *lanes > MAX_NESTED_LANES
-                && (link.is_list() || matches!(link.position, Position::At { absent: Some(_), .. })) =>
-        {
-            let message = format!("an array in a list, or with `absent`, has at most {MAX_NESTED_LANES} lanes");
-            fault("of", message, "put the array in a record")
+        element if link.is_list() || matches!(link.position, Position::At { absent: Some(_), .. }) => {
+            long_array(element)
         }
         element => too_large(element),
     }
+}
+
+fn long_array(element: &Element) -> Fault {
+    let message = format!("an array in a list, or with `absent`, has at most {MAX_NESTED_LANES} lanes");
+    fault("of", message, "put the array in a record")
+        .filter(|_| matches!(element, Element::Array(_, lanes) if *lanes > MAX_NESTED_LANES))
 }
 
 fn too_large(element: &Element) -> Fault {
@@ -163,13 +210,11 @@ fn too_large(element: &Element) -> Fault {
 fn union(checker: &Checker, link: &Link, cases: &[Case]) -> Fault {
     let mut reachable = true;
     for case in cases {
-        if !matches!(case.element, Element::Scalar(_) | Element::Array(..) | Element::Record(_)) {
-            checker.error(
-                Code::BadLink,
-                &case.origin.key("of"),
-                "a case is a record, a number or an array",
-                "put this in a record",
-            );
+        let padding =
+            fault("of", "a case cannot be padding", "put it in a record").filter(|_| case.element == Element::Padding);
+        let long = long_array(&case.element).filter(|_| case.shape.is_list_of(&case.element));
+        if let Some((key, message, help)) = padding.or(long).or_else(|| suits(checker, &case.element, &case.shape)) {
+            checker.error(Code::BadLink, &case.origin.key(key), message, help);
         } else if !reachable {
             checker.error(
                 Code::BadLink,
@@ -201,12 +246,10 @@ fn packing(checker: &Checker, packing: &Packing) -> Fault {
 
 /// A link in or below a record whose data is not within that record's bytes.
 fn outward_link(format: &Format, record: RecordId) -> Option<LinkId> {
-    record.links(format).find_map(|(id, link)| match link.position {
-        Position::Inline if link.owns.is_none() => {
-            link.records(format).into_iter().find_map(|inner| outward_link(format, inner))
-        }
-        _ => Some(id),
-    })
+    let inner = |record: RecordId| Vec::from_iter(format[record].links.iter().flat_map(|link| link.records(format)));
+    let is_inward = |link: &Link| matches!(link.position, Position::Inline | Position::Field(_)) && link.owns.is_none();
+    let (below, _) = graph::sort([record], inner);
+    below.into_iter().rev().flat_map(|record| record.links(format)).find(|(_, link)| !is_inward(link)).map(|(id, _)| id)
 }
 
 fn may_be_empty(checker: &Checker, record: RecordId) -> bool {
@@ -215,15 +258,16 @@ fn may_be_empty(checker: &Checker, record: RecordId) -> bool {
     if fields.iter().any(|field| field.when.is_none()) || !checker.is_sound(&format[record].origin) {
         return false;
     }
-    let has_bytes = |element: &Element| !matches!(element, &Element::Record(inner) if may_be_empty(checker, inner));
-    let filled = record.inline_links(format).filter(|(_, link)| link.when.is_none()).any(|(_, link)| {
-        match (&link.shape, &link.element) {
-            (Shape::One, Element::Union(cases)) => cases.iter().all(|case| has_bytes(&case.element)),
-            (Shape::One | Shape::Until(_), element) => has_bytes(element),
-            (Shape::Count(extent) | Shape::Size(extent), _) => extent.expr.as_int() > Some(0),
-            (Shape::Rest | Shape::Pooled(_), _) => false,
-        }
-    });
+    let has_bytes = |element: &Element| !matches!(element, &Element::Record(inner) if record.recurs_with(format, inner) || may_be_empty(checker, inner));
+    let fills = |shape: &Shape, element: &Element| match shape {
+        Shape::One | Shape::Until(_) | Shape::Terminated(_) => has_bytes(element),
+        _ => shape.length().is_some_and(|length| length.expr.as_int() > Some(0)),
+    };
+    let filled =
+        record.inline_links(format).filter(|(_, link)| link.when.is_none()).any(|(_, link)| match &link.element {
+            Element::Union(cases) if !link.is_sized() => cases.iter().all(|case| fills(&case.shape, &case.element)),
+            element => fills(&link.shape, element),
+        });
     let mut cases = Cases::new(format);
     let present: Vec<_> = fields.iter().flat_map(|field| &field.when).map(|when| cases.term(&when.expr)).collect();
     !filled && !matches!(cases.find(&Term::join(Operator::Or, &present).not()), Ok(None))
@@ -245,7 +289,7 @@ fn check_range(checker: &Checker, item: &Origin, key: &str, formula: Option<&For
 fn check_order(checker: &Checker, record: RecordId) {
     let format = checker.format;
     let Some(order) = &format[record].reorder else { return };
-    let inline = order.links.iter().filter(|id| format[**id].position == Position::Inline);
+    let inline = order.links.iter().filter(|id| matches!(format[**id].position, Position::Inline | Position::Field(_)));
     let misplaced = order.links.iter().enumerate().any(|(place, id)| match format[*id].position {
         Position::After(before) => !order.links[..place].contains(&before),
         Position::Pool => place != id.index,
@@ -267,19 +311,19 @@ fn check_order(checker: &Checker, record: RecordId) {
 fn check_derived_fields(checker: &Checker) {
     let format = checker.format;
     let mut uses = Vec::<(FieldId, &str, &Origin, &str)>::new();
-    for (_, link) in checker.links() {
+    for (id, link) in checker.links() {
         let mut add =
             |field: Option<FieldId>, kind, key| uses.extend(field.map(|field| (field, kind, &link.origin, key)));
         match link.position {
-            Position::At { field, .. } => add(Some(field), "an offset", "at"),
+            Position::At { .. } => add(id.offset_field(format), "an offset", "at"),
             Position::Range(field) => add(Some(field), "a first index", "first"),
             _ => {}
         }
-        if let Shape::Count(extent) | Shape::Size(extent) = &link.shape {
-            let key = if matches!(link.shape, Shape::Count(_)) { "count" } else { "size" };
-            add(extent.expr.as_field().filter(|field| format[*field].role == Role::Derived), "a length", key);
-        }
-        add(link.packing.as_ref().and_then(|packing| packing.decoded_size), "a length", "decoded_size");
+        let key = if matches!(link.shape, Shape::Count(_)) { "count" } else { "size" };
+        let length = id.length_field(format).map(|length| length.field);
+        add(length.filter(|field| format[*field].role == Role::Derived), "a length", key);
+        let decoded_size = link.packing.as_ref().and_then(|packing| packing.decoded_size);
+        add(decoded_size.filter(|field| !matches!(format[*field].role, Role::Computed(_))), "a length", "decoded_size");
     }
     for section in &format.layout.sections {
         let edges = [

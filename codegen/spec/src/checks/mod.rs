@@ -3,11 +3,12 @@
 //! The checks also run on a schema with errors, and pass over the items that have one.
 
 mod cases;
+mod context_available;
 mod divisors_computable;
 mod expressions_evaluable;
 mod fields_tile_records;
 mod figures_consistent;
-mod graph;
+
 mod links_well_formed;
 mod nesting_bounded;
 mod prose_references_exist;
@@ -20,9 +21,22 @@ mod trailers_reachable;
 use std::ops::Deref;
 
 use crate::diagnostic::Report;
+use crate::plan::Plan;
 use crate::{Field, FieldId, Format, Link, LinkId, Origin};
 
-pub(crate) fn run(format: &Format, report: &Report) {
+/// Reports all that is wrong with a format, and gives it back.
+pub(crate) fn run(format: Format, report: &Report) -> Format {
+    check_declarations(&format, report);
+    if report.has_errors() {
+        return format;
+    }
+    // Only a format with no other error has a plan.
+    let plan = Plan::new(format);
+    reads_acyclic::check(&plan, report);
+    plan.format
+}
+
+fn check_declarations(format: &Format, report: &Report) {
     let checker = Checker { format, report };
     sizes_fit_types::check(&checker);
     trailers_reachable::check(&checker);
@@ -33,7 +47,7 @@ pub(crate) fn run(format: &Format, report: &Report) {
     if nesting_bounded::check(&checker) {
         links_well_formed::check(&checker);
         tables_indexable::check(&checker);
-        reads_acyclic::check(&checker);
+        context_available::check(&checker);
     }
     rust_names_distinct::check(&checker);
     prose_references_exist::check(format, report);

@@ -1,34 +1,49 @@
-//! No record contains itself, and the tree of records below each one is of a size that can be walked.
+//! A record that contains itself can also end, and the tree of records below each one is of a size that can be walked.
 
-use super::{Checker, graph};
-use crate::{Code, Link, RecordId};
+use super::Checker;
+use crate::plan::Defaults;
+use crate::{Code, RecordId, graph};
 
-/// How many records deep a file may be.
+/// How many records deep a file may be, beside those that are recursive.
 const MAX_DEPTH: usize = 32;
+
 /// How many links a record may lead to, with those of a record counted each time that it is used.
 const MAX_LINKS: usize = 100_000;
 
 /// Returns whether that is so.
 pub(super) fn check(checker: &Checker) -> bool {
+    recursion_ends(checker) && trees_are_small(checker)
+}
+
+fn recursion_ends(checker: &Checker) -> bool {
     let format = checker.format;
-    let inner =
-        |record: RecordId| format[record].links.iter().flat_map(|link| link.records(format)).collect::<Vec<_>>();
-    let (order, cycles) = graph::sort([format.root].into_iter().chain(format.record_ids()), inner);
-    for cycle in &cycles {
-        let closes = |link: &&Link| link.records(format).contains(&cycle[0]);
-        let link = format[cycle[cycle.len() - 1]].links.iter().find(closes).expect("a link closes the cycle");
-        let names: Vec<_> = cycle.iter().chain(&cycle[..1]).map(|record| format[*record].name.as_str()).collect();
-        let message = format!("`{}` contains itself: {}", names[0], names.join(" → "));
+    if let Some((_, link)) = format.links().find(|(_, link)| link.records(format).contains(&format.root)) {
+        let message = format!("`{}` is the root, to which no link can lead", format[format.root].name);
+        checker.error(Code::Cycle, &link.origin, message, "make the root a record of its own that holds this one");
+        return false;
+    }
+    let defaults = Defaults::new(format);
+    let endless =
+        format.links().find(|(id, link)| !defaults.is_finite[id.record.0] && !defaults.link_ends(format, *id, link));
+    if let Some((id, link)) = endless {
+        let message = format!("`{}` always contains itself, through `{}`", format[id.record].name, link.name);
         checker.error(
             Code::Cycle,
             &link.origin,
             message,
-            "describe the records as a list of the root, and use `index`",
+            "let the chain end: give a link a `when`, an `absent` or a `count`",
         );
     }
-    if !cycles.is_empty() {
-        return false;
-    }
+    endless.is_none()
+}
+
+fn trees_are_small(checker: &Checker) -> bool {
+    let format = checker.format;
+    let inner = |record: RecordId| {
+        let all = format[record].links.iter().flat_map(|link| link.records(format));
+        Vec::from_iter(all.filter(|inner| !record.recurs_with(format, *inner)))
+    };
+    let (order, _) = graph::sort([format.root].into_iter().chain(format.record_ids()), inner);
     let mut extents = vec![(0, 0); format.records.len()];
     for record in order {
         let below = inner(record).into_iter().map(|record| extents[record.0]);

@@ -2,151 +2,316 @@
 
 use std::collections::HashMap;
 
-use super::{Checker, graph};
-use crate::{
-    Base, Code, Element, Expr, ExprKind, FieldId, Format, Formula, LetId, LinkId, Origin, Position, RecordId, Shape,
-};
+use crate::diagnostic::Report;
+use crate::plan::{Content, Extent, Held, Item, Landmark, Offset, Plan, Size, Start, Storage, TextEnd};
+use crate::{Code, Expr, ExprKind, FieldId, LetId, LinkId, Origin, RecordId, graph};
 
-/// How many fields may be read to find one field. The generated code spells these reads out.
+/// How many reads it may take to tell whether a field is there. The generated writer spells these reads out.
 const MAX_FIELD_READS: u64 = 2000;
-/// How many reads it may take to find anything else, with nothing remembered between them.
+
+/// How many reads it may take to find anything else.
 const MAX_READS: u64 = 10_000_000;
+
+/// How long a chain of things may be in which each is found through the next. A reader recurses along it.
+const MAX_CHAIN: u64 = 256;
 
 /// Something that a reader works out.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Fact {
     Field(FieldId),
     Let(LetId),
-    /// Where a record's fields end.
-    Fields(RecordId),
-    /// Where its inline links end too.
+    /// An anchor of a record, which a reader finds once and keeps.
+    Anchor(RecordId, usize),
+    /// Where a record ends.
     Record(RecordId),
-    Start(LinkId),
-    End(LinkId),
-    /// The elements of a link.
-    Content(LinkId),
-    /// Those, and the records that they own.
+    /// Where a link starts and ends.
+    Window(LinkId),
+    /// What a link holds.
     Value(LinkId),
 }
 
-pub(super) fn check(checker: &Checker) {
-    let format = checker.format;
-    let roots = checker.fields().map(|(id, _)| Fact::Field(id)).chain(checker.links().map(|(id, _)| Fact::Value(id)));
-    let (order, cycles) = graph::sort(roots, |fact| inputs(format, fact));
+/// A fact that another depends on.
+#[derive(Clone, Copy)]
+struct Input {
+    fact: Fact,
+    direction: Direction,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Direction {
+    Level,
+    /// Into a record that can contain this one. The limit on depth ends a cycle that goes only down.
+    Down,
+    /// To the parent or to the root.
+    Up,
+}
+
+/// What ends at an anchor.
+#[derive(Clone, Copy)]
+enum Anchored {
+    Field(FieldId),
+    Link(LinkId),
+}
+
+struct Dependencies<'p> {
+    plan: &'p Plan,
+    anchors: Vec<Vec<Anchored>>,
+}
+
+pub(super) fn check(plan: &Plan, report: &Report) {
+    let format = &plan.format;
+    let all = Dependencies { plan, anchors: format.record_ids().map(|id| anchored(plan, id)).collect() };
+    let fields = format.record_ids().flat_map(|record| record.fields(format)).map(|(id, _)| Fact::Field(id));
+    let facts =
+        Vec::from_iter(fields.chain(format.links().map(|(id, _)| Fact::Value(id))).chain([Fact::Record(format.root)]));
+    let inputs = |fact, with_recursion: bool| {
+        let inputs = all.inputs(fact).into_iter().filter(|input| with_recursion || input.direction != Direction::Down);
+        Vec::from_iter(inputs.map(|input| input.fact))
+    };
+    let (order, mut cycles) = graph::sort(facts.iter().copied(), |fact| inputs(fact, false));
+    if cycles.is_empty() && format.records.iter().any(|record| record.cycle.is_some()) {
+        let components = graph::components(facts.iter().copied(), |fact| inputs(fact, true));
+        for &fact in &order {
+            let is_circular =
+                |input: &Input| input.direction == Direction::Up && components[&input.fact] == components[&fact];
+            cycles.extend(all.inputs(fact).into_iter().find(is_circular).map(|input| vec![fact, input.fact]));
+        }
+    }
     if cycles.is_empty() {
-        check_reads(checker, order);
+        all.check_costs(order, report);
     }
     for cycle in cycles {
-        let mut items: Vec<_> = cycle.iter().filter_map(|fact| item(format, *fact)).collect();
+        let mut items = Vec::from_iter(cycle.iter().filter_map(|fact| all.item(*fact)));
         items.dedup();
         if items.len() > 1 && items.first() == items.last() {
             items.pop();
         }
-        if items.iter().all(|(_, origin)| checker.is_sound(origin)) {
-            let names: Vec<_> = items.iter().chain(&items[..1]).map(|(name, _)| *name).collect();
+        if items.iter().all(|(_, origin)| report.is_sound(origin)) {
+            let names = Vec::from_iter(items.iter().chain(&items[..1]).map(|(name, _)| *name));
             let message = format!("`{}` cannot be found without reading it: {}", names[0], names.join(" → "));
-            checker.error(
-                Code::Cycle,
-                items[0].1,
-                message,
-                "let its position, extent and `when` read only what can be found without it",
-            );
+            let help = "each of these needs the next; let one of them read something that is stored before it";
+            report.error(Code::Cycle, items[0].1, message, help);
         }
     }
 }
 
-fn check_reads(checker: &Checker, order: Vec<Fact>) {
-    let mut reads = HashMap::new();
-    for fact in order {
-        let count = inputs(checker.format, fact).iter().fold(1, |count: u64, input| count.saturating_add(reads[input]));
-        let most = if matches!(fact, Fact::Field(_)) { MAX_FIELD_READS } else { MAX_READS };
-        if let Some((name, at)) = item(checker.format, fact).filter(|_| count > most) {
-            let help = "let its conditions and its extent read fields that have a fixed offset and no `when`";
-            return checker.error(Code::Limit, at, format!("finding `{name}` takes over {most} reads"), help);
-        }
-        reads.insert(fact, count);
+/// What ends at each anchor of a record.
+fn anchored(plan: &Plan, id: RecordId) -> Vec<Anchored> {
+    let of_run = |run: &crate::plan::Run| Vec::from_iter(run.anchored.iter().map(|(field, _)| Anchored::Field(*field)));
+    let mut all = of_run(&plan[id].leading);
+    for &link in &plan[id].inline_links {
+        all.push(Anchored::Link(link));
+        all.extend(plan[link].trailer().into_iter().flat_map(of_run));
     }
+    all
 }
 
-fn item(format: &Format, fact: Fact) -> Option<(&str, &Origin)> {
-    match fact {
-        Fact::Field(id) => Some((&format[id].name, &format[id].origin)),
-        Fact::Let(id) => Some((&format[id].name, &format[id].origin)),
-        Fact::Start(id) | Fact::End(id) | Fact::Content(id) | Fact::Value(id) => {
-            Some((&format[id].name, &format[id].origin))
+impl Dependencies<'_> {
+    fn check_costs(&self, order: Vec<Fact>, report: &Report) {
+        let mut costs = HashMap::<Fact, (u64, u64)>::new();
+        for fact in order {
+            let inputs = self.inputs(fact).into_iter().filter(|input| input.direction != Direction::Down);
+            // Measuring a record finds its anchors, and everything else only looks them up.
+            let is_kept = |input: Fact| matches!(input, Fact::Anchor(..)) && !matches!(fact, Fact::Record(_));
+            let each = inputs.map(|input| if is_kept(input.fact) { (1, 0) } else { costs[&input.fact] });
+            let (reads, chain) =
+                each.fold((1u64, 1), |(reads, chain), (more, long)| (reads.saturating_add(more), chain.max(long + 1)));
+            let most = if matches!(fact, Fact::Field(_)) { MAX_FIELD_READS } else { MAX_READS };
+            if let Some((name, at)) = self.item(fact).filter(|_| reads > most || chain > MAX_CHAIN) {
+                let message = format!("finding `{name}` takes over {most} reads, or a chain of over {MAX_CHAIN}");
+                let help = "let its conditions and its extent read fields that have no `when`";
+                return report.error(Code::Limit, at, message, help);
+            }
+            costs.insert(fact, (reads, chain));
         }
-        Fact::Fields(_) | Fact::Record(_) => None,
     }
-}
 
-/// What must be known first.
-fn inputs(format: &Format, fact: Fact) -> Vec<Fact> {
-    match fact {
-        Fact::Field(id) => {
-            let field = &format[id];
-            let before = id.follows(format).map(Fact::Field).or(field.after.map(Fact::End));
-            reads(field.when.iter().chain(&field.width)).chain(before).collect()
+    fn item(&self, fact: Fact) -> Option<(&str, &Origin)> {
+        let format = &self.plan.format;
+        match fact {
+            Fact::Field(id) => Some((&format[id].name, &format[id].origin)),
+            Fact::Let(id) => Some((&format[id].name, &format[id].origin)),
+            Fact::Window(id) | Fact::Value(id) => Some((&format[id].name, &format[id].origin)),
+            Fact::Anchor(record, anchor) => match self.anchors[record.0][anchor] {
+                Anchored::Field(id) => self.item(Fact::Field(id)),
+                Anchored::Link(id) => self.item(Fact::Window(id)),
+            },
+            Fact::Record(_) => None,
         }
-        Fact::Let(id) => reads([&format[id].value]).collect(),
-        Fact::Fields(id) => {
-            let leading = id.fields(format).take(format[id].leading_fields().len());
-            reads(&format[id].size).chain(leading.map(|(id, _)| Fact::Field(id))).collect()
-        }
-        Fact::Record(id) => vec![inline_end(format, id, format[id].links.len())],
-        Fact::Start(id) => {
-            let link = &format[id];
-            let position = match link.position {
-                Position::Inline => vec![inline_end(format, id.record, id.index)],
-                Position::After(before) => vec![Fact::End(before)],
-                Position::At { field, base: Base::Section(section), .. } => {
-                    [field].into_iter().chain(format[section].start).map(Fact::Field).collect()
+    }
+
+    /// What must be known first.
+    fn inputs(&self, fact: Fact) -> Vec<Input> {
+        let plan = self.plan;
+        let record = match fact {
+            Fact::Field(FieldId { record, .. }) | Fact::Let(LetId { record, .. }) => record,
+            Fact::Window(LinkId { record, .. }) | Fact::Value(LinkId { record, .. }) => record,
+            Fact::Anchor(record, _) | Fact::Record(record) => record,
+        };
+        let mut inputs = Inputs { plan, record, found: Vec::new() };
+        match fact {
+            Fact::Field(id) => inputs.field(id),
+            Fact::Let(id) => inputs.reads([&plan[id].value]),
+            Fact::Record(id) => {
+                inputs.reads(&plan[id].fields_size);
+                inputs.reads(plan[id].big_endian.iter().flat_map(|choice| &choice.cases).map(|(when, _)| &when.expr));
+                (0..plan[id].anchors).for_each(|anchor| inputs.fact(Fact::Anchor(id, anchor)));
+            }
+            Fact::Anchor(_, anchor) => {
+                anchor.checked_sub(1).into_iter().for_each(|before| inputs.fact(Fact::Anchor(record, before)));
+                match self.anchors[record.0][anchor] {
+                    Anchored::Field(id) => inputs.field(id),
+                    Anchored::Link(id) => inputs.locate(id),
                 }
-                Position::At { field, .. } => vec![Fact::Field(field)],
-                Position::Range(first) => {
-                    link.owns.map(Fact::Content).into_iter().chain([Fact::Field(first)]).collect()
-                }
-                Position::Pool => Vec::new(),
+            }
+            Fact::Window(id) => match plan[id].start {
+                Start::Inline { anchor, .. } => inputs.fact(Fact::Anchor(record, anchor)),
+                Start::Field(_) | Start::After(_) | Start::At(..) | Start::Part => inputs.locate(id),
+            },
+            Fact::Value(id) => {
+                inputs.fact(Fact::Window(id));
+                inputs.presence(id);
+                inputs.content(&plan[id].content, true);
+            }
+        }
+        inputs.found
+    }
+}
+
+/// Gathers the inputs of a fact about one record.
+struct Inputs<'p> {
+    plan: &'p Plan,
+    record: RecordId,
+    found: Vec<Input>,
+}
+
+impl Inputs<'_> {
+    fn fact(&mut self, fact: Fact) {
+        self.found.push(Input { fact, direction: Direction::Level });
+    }
+
+    fn reads<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
+        for part in exprs.into_iter().flat_map(Expr::descendants) {
+            let (owner, fact) = match &part.kind {
+                ExprKind::Field(owner, id) | ExprKind::MeasureField(_, owner, id) => (owner, Fact::Field(*id)),
+                ExprKind::Let(owner, id) => (owner, Fact::Let(*id)),
+                ExprKind::Link(owner, id) => (owner, Fact::Value(*id)),
+                ExprKind::Measure(_, owner, id) => (owner, Fact::Window(*id)),
+                _ => continue,
             };
-            reads(&link.when).chain(position).collect()
-        }
-        Fact::Value(id) => format[id].owns.into_iter().chain([id]).map(Fact::Content).collect(),
-        Fact::End(id) => match &format[id].shape {
-            Shape::Size(size) => reads([size]).chain([Fact::Start(id)]).collect(),
-            Shape::Rest => vec![Fact::Start(id)],
-            _ => vec![Fact::Content(id)],
-        },
-        Fact::Content(id) => {
-            let link = &format[id];
-            let mut inputs = vec![Fact::Start(id)];
-            match &link.shape {
-                Shape::Count(formula) | Shape::Size(formula) | Shape::Until(formula) => inputs.extend(reads([formula])),
-                Shape::Pooled(pool) => inputs.push(Fact::Content(*pool)),
-                Shape::One | Shape::Rest => {}
-            }
-            match &link.element {
-                Element::Narrow(_, width) => inputs.extend(reads([width])),
-                Element::Union(cases) => inputs.extend(reads(cases.iter().flat_map(|case| &case.when))),
-                _ => {}
-            }
-            inputs.extend(link.records(format).into_iter().map(Fact::Record));
-            inputs
+            let is_up =
+                self.record != self.plan.format.root && matches!(owner.kind, ExprKind::File | ExprKind::Parent(_));
+            self.found.push(Input { fact, direction: if is_up { Direction::Up } else { Direction::Level } });
         }
     }
-}
 
-/// The end of a record's fields and of its inline links before position `index`.
-fn inline_end(format: &Format, record: RecordId, index: usize) -> Fact {
-    let before = format[record].links[..index].iter().rposition(|link| link.position == Position::Inline);
-    let end = |link: LinkId| link.trailer(format).next_back().map_or(Fact::End(link), Fact::Field);
-    before.map_or(Fact::Fields(record), |index| end(LinkId { record, index }))
-}
+    fn offset(&mut self, offset: Offset) {
+        match offset.from {
+            Landmark::Start => {}
+            Landmark::FieldsSize => self.reads(&self.plan[self.record].fields_size),
+            Landmark::Anchor(anchor) => self.fact(Fact::Anchor(self.record, anchor)),
+        }
+    }
 
-fn reads<'f>(formulas: impl IntoIterator<Item = &'f Formula>) -> impl Iterator<Item = Fact> {
-    formulas.into_iter().flat_map(|formula| formula.expr.descendants()).filter_map(|expr: &Expr| match expr.kind {
-        ExprKind::Field(_, id) | ExprKind::MeasureField(_, _, id) => Some(Fact::Field(id)),
-        ExprKind::Let(_, id) => Some(Fact::Let(id)),
-        ExprKind::Link(_, id) => Some(Fact::Value(id)),
-        ExprKind::Measure(_, _, id) => Some(Fact::End(id)),
-        _ => None,
-    })
+    fn field(&mut self, id: FieldId) {
+        let field = &self.plan[id];
+        self.offset(field.offset);
+        self.reads(&field.present);
+        if let Storage::Narrow(_, bits) = &field.storage {
+            self.reads([bits]);
+        }
+    }
+
+    fn presence(&mut self, id: LinkId) {
+        let link = &self.plan[id];
+        self.reads(link.when.iter().map(|when| &when.expr));
+        link.absent.into_iter().for_each(|(field, _)| self.fact(Fact::Field(field)));
+    }
+
+    fn locate(&mut self, id: LinkId) {
+        let link = &self.plan[id];
+        self.presence(id);
+        match &link.start {
+            Start::Inline { offset, .. } => self.offset(*offset),
+            Start::Field(field) => self.fact(Fact::Field(*field)),
+            Start::After(earlier) => self.fact(Fact::Window(*earlier)),
+            Start::At(base, offset) => self.reads([base, offset]),
+            Start::Part => {}
+        }
+        self.content(&link.content, false);
+    }
+
+    /// What it takes to find where some content ends, and if it `is_read`, also to read it.
+    fn content(&mut self, content: &Content, is_read: bool) {
+        match content {
+            Content::Terminated(_) | Content::Text(TextEnd::Zero | TextEnd::Terminator(_), _) => {}
+            Content::Bytes(size) | Content::Packed(size, _) | Content::Text(TextEnd::Size(size), _) => {
+                self.size(size, is_read)
+            }
+            Content::Padding(size) | Content::Text(TextEnd::Padded(size, _), _) => {
+                self.reads([size].into_iter().filter(|_| !is_read))
+            }
+            Content::One(item) => self.item(item),
+            Content::Within(size, held) => {
+                self.size(size, is_read);
+                self.held(held);
+            }
+            Content::List(item, extent) => self.list(item, extent, is_read),
+            Content::Union(Some(size), _) if !is_read => self.size(size, false),
+            Content::Union(size, cases) => {
+                for case in cases {
+                    self.reads(&case.when);
+                    self.content(&case.content, is_read && size.is_none());
+                }
+            }
+            Content::Owned { index, extent, table } => {
+                self.list(index, extent, is_read);
+                self.found.extend(is_read.then_some(Input { fact: Fact::Value(table.link), direction: Direction::Up }));
+            }
+            Content::Range { first, count, table } => {
+                self.fact(Fact::Field(*first));
+                self.reads([count]);
+                self.found.push(Input { fact: Fact::Value(table.link), direction: Direction::Up });
+            }
+            Content::Table(table, count) => {
+                self.reads([count].into_iter().filter(|_| !is_read));
+                self.held(&table.held);
+            }
+            Content::Pool(pool) | Content::Pooled(pool) => {
+                self.reads([&pool.is_last.expr]);
+                self.held(&pool.held);
+            }
+        }
+    }
+
+    /// A link that is read has been located, so its extent is not worked out again.
+    fn size(&mut self, size: &Size, is_read: bool) {
+        if let (Size::Bytes(size), false) = (size, is_read) {
+            self.reads([size]);
+        }
+    }
+
+    fn list(&mut self, item: &Item, extent: &Extent, is_read: bool) {
+        self.item(item);
+        match extent {
+            _ if is_read => {}
+            Extent::Count(count) => self.reads([count]),
+            Extent::Size(size) => self.size(size, false),
+            Extent::Until(is_last) => self.reads([&is_last.expr]),
+        }
+    }
+
+    fn item(&mut self, item: &Item) {
+        match item {
+            Item::Number(_) | Item::Array(..) => {}
+            Item::Narrow(_, bits) => self.reads([bits]),
+            Item::Record(held) => self.held(held),
+        }
+    }
+
+    fn held(&mut self, held: &Held) {
+        self.reads(&held.arguments);
+        let direction = if held.is_recursive { Direction::Down } else { Direction::Level };
+        self.found.push(Input { fact: Fact::Record(held.record), direction });
+    }
 }

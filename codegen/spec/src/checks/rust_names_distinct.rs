@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Checker;
 use crate::resolve::words;
-use crate::{Code, Element, Enum, Origin, RecordId, names};
+use crate::{Code, Element, Enum, Origin, RecordId, Role, names};
 
 /// The names in one scope of the generated code, each with what has it.
 struct Namespace<'a> {
@@ -61,7 +61,10 @@ pub(super) fn check(checker: &Checker) {
         let record = &format[id];
         if id == format.root {
             Namespace::new(checker, &[]).claim(&record.name, &record.origin, [names::member(&record.name)]);
-        } else if words::field_type(&record.name).is_some() || record.name == "padding" {
+        } else if words::field_type(&record.name).is_some()
+            || words::coded_type(&record.name).is_some()
+            || record.name == "padding"
+        {
             let message = format!("`{}` is a type of the language", record.name);
             checker.error_on_name(Code::DuplicateName, &record.origin, message, "rename the record");
         } else {
@@ -102,13 +105,16 @@ pub(super) fn check(checker: &Checker) {
 fn check_members(checker: &Checker, id: RecordId) {
     let (format, record) = (checker.format, &checker.format[id]);
     let mut members = Namespace::new(checker, names::RESERVED_MEMBERS);
-    for field in &record.fields {
+    for field in record.fields.iter().filter(|field| !matches!(field.role, Role::Link(_))) {
         members.claim(&field.name, &field.origin, [names::member(&field.name)]);
     }
     for (id, link) in id.links(format) {
         let unowned = link.is_owned_table.then(|| names::model_link(format, id));
         let setter = link.packing.is_some().then(|| format!("set_{}", link.name));
         members.claim(&link.name, &link.origin, [names::member(&link.name)].into_iter().chain(unowned).chain(setter));
+    }
+    for parameter in &record.parameters {
+        members.claim(&parameter.name, &parameter.origin, [names::member(&parameter.name)]);
     }
     for set in format.encodings.iter().filter(|_| id == format.root) {
         members.claim(&set.name, &set.origin, [names::encoding(&set.name)]);

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use super::Checker;
 use super::cases::outcomes;
-use crate::{Code, Field, FieldType, Formula, Scalar};
+use crate::{Code, Coding, Field, FieldType, Format, Formula, Literal, Role, Rule, Scalar, Varint};
 
 pub(super) fn check(checker: &Checker) {
     for (_, field) in checker.fields() {
         check_size(checker, field);
+        check_values(checker, field);
         if let (Some(width), FieldType::Scalar(ty)) = (&field.width, field.ty) {
             check_width(checker, field, ty, width);
         }
@@ -30,8 +31,71 @@ pub(super) fn check(checker: &Checker) {
     }
 }
 
+/// Whether an integer field can store `value` in every file.
+pub(super) fn always_stores(format: &Format, field: &Field, value: i64) -> bool {
+    let Some(ty) = field.ty.integer() else { return true };
+    let narrowest = field.width.as_ref().and_then(|width| outcomes(format, &width.expr)?.into_iter().min());
+    let bits = match field.coding {
+        Coding::Whole => narrowest.map_or(64, |bits| bits.clamp(8, 64) as u64),
+        Coding::Bits { len, .. } => len.into(),
+        Coding::Varint(_) => 7 * field.size.max(1),
+    };
+    bits >= 8 * ty.size() || ty.range_in(bits).contains(&value.into())
+}
+
+/// The values that the schema gives a field fit its bits.
+fn check_values(checker: &Checker, field: &Field) {
+    let mut given = Vec::new();
+    for rule in &field.rules {
+        match (rule, &field.role) {
+            (Rule::Index(index), _) => given.extend(index.none.map(|none| ("none", Literal::Int(none)))),
+            // With a `width`, these may be meant for the files in which it is wide.
+            _ if field.width.is_some() => {}
+            (Rule::Constant, Role::Constant(value)) => given.push(("value", value.clone())),
+            (Rule::Allowed(values), _) => given.extend(values.iter().map(|value| ("allowed", value.clone()))),
+            _ => {}
+        }
+    }
+    given.extend(field.default.clone().filter(|_| field.width.is_none()).map(|value| ("default", value)));
+    let misfit = |(key, value)| match value {
+        Literal::Int(value) if !always_stores(checker.format, field, value) => Some((key, value)),
+        _ => None,
+    };
+    if let Some((key, value)) = given.into_iter().find_map(misfit) {
+        let message = format!("{value} does not fit in the bits that `{}` is sure to have", field.name);
+        checker.error(
+            Code::BadValue,
+            &field.origin.key(key),
+            message,
+            "use a smaller value, or give the field more bits",
+        );
+    }
+}
+
 fn check_size(checker: &Checker, field: &Field) {
     let at = field.origin.key("size");
+    let mismatch = |message: String, help| checker.error(Code::SizeMismatch, &at, message, help);
+    match (field.coding, field.ty.integer()) {
+        (Coding::Whole, _) => {}
+        (Coding::Varint(_), _) if (1..=Varint::LONGEST as u64).contains(&field.size) => return,
+        (Coding::Varint(_), _) => {
+            return mismatch(
+                format!("a varint has 1 to {} bytes", Varint::LONGEST),
+                "give the most that it may have, or `varies`",
+            );
+        }
+        (Coding::Bits { skip, len, .. }, _) if field.size != u64::from(skip + len) / 8 => {
+            return mismatch(format!("the size is {}, but that of the type is 3", field.size), "write `size: 3`");
+        }
+        (Coding::Bits { len: 1, .. }, None) if field.ty == FieldType::Bool => return,
+        (Coding::Bits { len, .. }, Some(ty)) if u64::from(len) <= 8 * ty.size() => return,
+        (Coding::Bits { len, .. }, _) => {
+            return mismatch(
+                format!("this type cannot hold {len} bits"),
+                "use an integer that is wide enough, or `bool` for one bit",
+            );
+        }
+    }
     let wanted = match field.ty {
         FieldType::Scalar(ty) => ty.size(),
         FieldType::Bool => 1,
@@ -49,9 +113,7 @@ fn check_width(checker: &Checker, field: &Field, ty: Scalar, width: &Formula) {
     let at = field.origin.key("width");
     let most = 8 * ty.size() as i64;
     let fit = |widths: Vec<i64>| widths.iter().all(|bits| [8, 16, 32, 64].contains(bits) && *bits <= most);
-    if !ty.is_unsigned() {
-        checker.error(Code::TypeMismatch, &at, "only an unsigned integer has a width", "use a type such as `u64`");
-    } else if !outcomes(checker.format, &width.expr).is_some_and(fit) {
+    if !outcomes(checker.format, &width.expr).is_some_and(fit) {
         let help = format!("write `if` over 8, 16, 32 and 64, up to the {most} bits of the type");
         checker.error(Code::SizeMismatch, &at, "this is not always a width that the type can have", help);
     }

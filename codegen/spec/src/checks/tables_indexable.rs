@@ -1,7 +1,7 @@
 //! What an index or an owner names is an array of records, and the writer knows a table's owners before the table.
 
-use super::{Checker, graph};
-use crate::{Code, Element, Link, LinkId, Origin, Position, RecordId, Role, Rule, Shape};
+use super::Checker;
+use crate::{Code, Element, Link, LinkId, Origin, Position, RecordId, Role, Rule, Shape, graph};
 
 pub(super) fn check(checker: &Checker) {
     let format = checker.format;
@@ -13,7 +13,7 @@ pub(super) fn check(checker: &Checker) {
         }
     }
     for (_, link) in checker.links() {
-        if let Some(index) = link.index {
+        if let Some(index) = &link.index {
             check_indexed(checker, index.table, &link.origin.key("index"));
         }
         if let Some(table) = link.owns {
@@ -38,10 +38,7 @@ fn array<'a>(checker: &Checker<'a>, table: LinkId, at: &Origin) -> Option<&'a Li
             let message = format!("the records of `{}` differ in size", link.name);
             (message, "a table's records have no inline links, and a size that depends only on `file`")
         }
-        _ => (
-            format!("`{}` is not a list of records", link.name),
-            "name a link of the root with a `count` and a record in `of`",
-        ),
+        _ => (format!("`{}` is not a list of records", link.name), "name a link with a `count` and a record in `of`"),
     };
     checker.error(Code::BadTable, at, message, help);
     None

@@ -11,7 +11,9 @@ pub(super) fn check(checker: &Checker) {
         let at = field.origin.key("offset");
         if let Some(link) = before.and_then(|before| format[before].after).filter(|link| Some(*link) > field.after) {
             let message = format!("this is stored before the fields that follow `{}`", format[link].name);
-            checker.error(Code::Overlap, &at, message, "list the fields in the order in which they are stored");
+            let help =
+                "list the fields in the order in which they are stored; after a row of varying size, write `next`";
+            checker.error(Code::Overlap, &at, message, help);
         } else if let Some(link) = field.after.filter(|_| id.follows(format).is_none())
             && let Some((why, help)) = obstacle(checker, link)
         {
@@ -36,7 +38,7 @@ fn obstacle(checker: &Checker, id: LinkId) -> Option<(&'static str, &'static str
     let link = Some(&checker.format[id]).filter(|link| checker.is_sound(&link.origin))?;
     if link.position != Position::Inline {
         Some(("is not inline", "put the field in a record, and give that a link with `after`"))
-    } else if link.shape == Shape::Rest {
+    } else if matches!(link.shape, Shape::Rest | Shape::Within(None)) {
         Some(("takes the rest of the bytes", "give that link a size, such as `file_size() - 12`"))
     } else if link.pad.is_some() || link.is_owned_table {
         Some(("has a `pad` or is an owned table", "add a link of `padding` behind it, and follow that"))

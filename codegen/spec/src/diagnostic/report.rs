@@ -66,6 +66,10 @@ impl<'a> Report<'a> {
         faulty.is_empty() || !faulty.contains(&(at.file.clone(), at.path.clone()))
     }
 
+    pub fn has_errors(&self) -> bool {
+        !self.errors.borrow().is_empty() || !self.faulty.borrow().is_empty()
+    }
+
     pub fn is_full(&self) -> bool {
         self.errors.borrow().len() >= MAX_ERRORS
     }

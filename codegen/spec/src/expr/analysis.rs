@@ -1,6 +1,13 @@
 //! What an expression depends on.
 
-use crate::{Element, Expr, ExprKind, FieldId, Fold, Format, Function, Literal, Operator, Position, Role, Shape, Type};
+use std::collections::HashSet;
+
+use layoutc_runtime::math::Exact;
+
+use crate::{
+    Element, Expr, ExprKind, FieldId, Fold, Format, Function, Literal, Operator, Position, RecordId, Role, SectionId,
+    Shape, Type,
+};
 
 /// What must be at hand to evaluate an expression, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +28,7 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Literal(_) | This | File | Bound(_) | SectionStart(_) => Vec::new(),
+            Parent(a) | Parameter(a, _) => vec![a],
             Field(a, _) | Link(a, _) | Let(a, _) | Case(a, _) | In(a, _) | Measure(_, a, _) | MeasureField(_, a, _) => {
                 vec![a]
             }
@@ -44,6 +52,73 @@ impl Expr {
     /// Whether it reads the record in whose scope it is.
     pub fn uses_this(&self) -> bool {
         self.contains(&|expr| expr.kind == ExprKind::This)
+    }
+
+    /// Whether it may differ between the records of one list, which share their parameters and their parent.
+    pub fn varies_in_list(&self) -> bool {
+        match &self.kind {
+            ExprKind::Parent(record) | ExprKind::Parameter(record, _) if record.kind == ExprKind::This => false,
+            kind => *kind == ExprKind::This || self.operands().into_iter().any(Self::varies_in_list),
+        }
+    }
+
+    /// Whether `test` holds for a part of it, of the `let`s that it uses, or of the `when` of what it reads.
+    pub fn reaches(&self, format: &Format, test: impl Fn(&Expr) -> bool) -> bool {
+        let mut seen = HashSet::new();
+        let mut waiting = vec![self];
+        while let Some(expr) = waiting.pop() {
+            for part in expr.descendants() {
+                if test(part) {
+                    return true;
+                }
+                waiting.extend(part.definition(format).filter(|inner| seen.insert(std::ptr::from_ref(*inner))));
+            }
+        }
+        false
+    }
+
+    /// The value of the `let` that it reads, or the `when` of the field or link.
+    fn definition<'f>(&self, format: &'f Format) -> Option<&'f Expr> {
+        let formula = match self.kind {
+            ExprKind::Let(_, id) => Some(&format[id].value),
+            ExprKind::Field(_, id) => format[id].when.as_ref(),
+            ExprKind::Link(_, id) => format[id].when.as_ref(),
+            _ => None,
+        };
+        formula.map(|formula| &formula.expr)
+    }
+
+    /// Whether evaluating it on a model takes what only a record's holder knows: its parent, parameters or position.
+    pub fn reads_context(&self, format: &Format) -> bool {
+        self.reaches(format, |part| match &part.kind {
+            ExprKind::Parent(_) | ExprKind::Parameter(..) => true,
+            ExprKind::Call(Function::Position, arguments) => arguments[0].kind != ExprKind::File,
+            _ => false,
+        })
+    }
+
+    /// Whether it is the root, the record in scope or one around that. The writer knows the context of these.
+    pub fn is_enclosing(&self) -> bool {
+        match &self.kind {
+            ExprKind::This | ExprKind::File => true,
+            ExprKind::Parent(record) => record.is_enclosing(),
+            _ => false,
+        }
+    }
+
+    /// The record that it gives.
+    ///
+    /// # Panics
+    /// If it is of another type.
+    pub fn record(&self) -> RecordId {
+        let Type::Record(record) = self.ty else { panic!("the checker knows what is a record") };
+        record
+    }
+
+    /// The section whose start it is, if it is the root's field for that.
+    pub fn section_start(&self, format: &Format) -> Option<SectionId> {
+        let field = self.as_field().filter(|field| format[*field].when.is_none())?;
+        format.layout.sections.iter().position(|section| section.start == Some(field)).map(SectionId)
     }
 
     /// Its value, if it is an integer written out.
@@ -80,6 +155,12 @@ impl Expr {
             | ExprKind::Call(Function::Neg | Function::Abs | Function::Align | Function::Log2, _) => {
                 self.ty == Type::Int
             }
+            ExprKind::Call(Function::Exact(exact, _), arguments) => match exact {
+                Exact::Min | Exact::Max => false,
+                Exact::Div | Exact::Rem => !arguments[1].as_int().is_some_and(|by| by > 0),
+                Exact::Shr => !arguments[1].as_int().is_some_and(|by| (0..64).contains(&by)),
+                _ => true,
+            },
             ExprKind::Element(..) | ExprKind::Fold(Fold::Sum, ..) | ExprKind::Call(Function::Checksum(_), _) => true,
             _ => false,
         }
@@ -103,8 +184,24 @@ impl Expr {
             ExprKind::File if scope == format.root => Needs::Written,
             _ => Needs::File,
         };
+        let lacks_context = |record: &Expr| {
+            !record.is_enclosing() && self.definition(format).is_some_and(|inner| inner.reads_context(format))
+        };
         let here = match &self.kind {
             _ if known(self) => Needs::Model,
+            ExprKind::Field(record, _) | ExprKind::Link(record, _) | ExprKind::Let(record, _)
+                if lacks_context(record) =>
+            {
+                Needs::File
+            }
+            ExprKind::Parent(record) | ExprKind::Parameter(record, _) if !record.is_enclosing() => Needs::File,
+            ExprKind::Parameter(_, id) => format[*id].needs,
+            ExprKind::Call(Function::Position, arguments) if has_own_position(format, &arguments[0]) => Needs::Model,
+            ExprKind::Call(Function::Start, arguments) => match &arguments[0].kind {
+                ExprKind::This | ExprKind::File => Needs::Written,
+                ExprKind::Parent(record) if record.is_enclosing() => Needs::Written,
+                _ => Needs::File,
+            },
             ExprKind::Field(record, field) => match format[*field].role {
                 Role::Stored => Needs::Model,
                 _ if format[*field].is_checksum() => Needs::File,
@@ -141,6 +238,13 @@ impl Expr {
     }
 }
 
+/// Whether the writer knows a record's position before any offset. That in a table or a pool it does not.
+fn has_own_position(format: &Format, record: &Expr) -> bool {
+    let is_part = |link: &crate::Link| link.is_owned_table || link.position == Position::Pool;
+    let holds = |link: &crate::Link| link.element == Element::Record(record.record());
+    record.is_enclosing() && !format[format.root].links.iter().any(|link| is_part(link) && holds(link))
+}
+
 impl FieldId {
     /// The link whose length in a model is always this field's value.
     pub fn counted_link(self, format: &Format) -> Option<crate::LinkId> {
@@ -148,7 +252,9 @@ impl FieldId {
             |link: &crate::Link| matches!(&link.shape, Shape::Count(count) if count.expr.as_field() == Some(self));
         let (id, link) = self.record.links(format).find(|(_, link)| counts(link))?;
         let always = link.when.is_none() && !matches!(link.position, Position::At { absent: Some(_), .. });
-        let whole = link.owns.is_none() && !link.is_owned_table && link.element != Element::Padding;
+        let whole = link.owns.is_none()
+            && !link.is_owned_table
+            && !matches!(link.element, Element::Padding | Element::Union(_));
         (format[self].role == Role::Derived && always && whole).then_some(id)
     }
 }

@@ -1,10 +1,12 @@
-use crate::{Checksum, FieldId, LetId, LinkId, Literal, RecordId, SectionId};
+use layoutc_runtime::math::Exact;
+
+use crate::{Checksum, FieldId, LetId, LinkId, Literal, ParameterId, RecordId, SectionId};
 
 /// An expression, with the text that it was written as.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Formula {
+pub struct Formula<E = Expr> {
     /// The typed tree.
-    pub expr: Expr,
+    pub expr: E,
     /// The text, for messages and documentation.
     pub text: String,
 }
@@ -21,7 +23,7 @@ pub struct Expr {
 /// The type of a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
-    /// A signed 64-bit integer. A `u64` field keeps its bits.
+    /// An integer of 64 bits. It has a sign unless it comes from a `u64`, which the plan works out.
     Int,
     /// A 64-bit float.
     Float,
@@ -48,6 +50,10 @@ pub enum ExprKind {
     This,
     /// The root.
     File,
+    /// The record whose link led to a record. Where that is the root, it is written as [`ExprKind::File`].
+    Parent(Box<Expr>),
+    /// A parameter of a record.
+    Parameter(Box<Expr>, ParameterId),
     /// A bound value, numbered from the outermost.
     Bound(usize),
     /// A field of a record.
@@ -111,6 +117,16 @@ pub enum Function {
     Neg,
     /// An integer as a float; implied where the two meet.
     ToFloat,
+    /// An integer whose bits are those of a `u64`. In a plan it marks each operand for which that matters.
+    Unsigned,
+    /// Only in a plan: arithmetic on a `u64`, and whether its result is unsigned too.
+    Exact(Exact, bool),
+    /// Only in a plan: the sum of some sizes, which cannot overflow.
+    Total,
+    /// The offset of a record.
+    Start,
+    /// The decoded size that is stated for a compressed link.
+    DecodedSize,
     /// The elements of a list, the number of bytes, or the UTF-16 units of a string.
     Len,
     /// The smaller of two numbers.

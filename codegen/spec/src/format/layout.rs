@@ -11,6 +11,8 @@ pub struct Layout {
     pub pad_to: Option<Formula>,
     /// A multiple up to which a file may, but need not, be padded with zeros.
     pub optional_tail: Option<u64>,
+    /// Nothing points to the bytes that the schema does not describe, so an edit may move them.
+    pub undescribed_is_movable: bool,
     /// When another placement is a finding.
     pub checked_when: Option<Formula>,
     /// How well the order is known.

@@ -1,6 +1,6 @@
 use crate::{
-    Choice, Codec, Encoding, FieldId, Format, Formula, LinkId, Literal, Origin, Rating, RecordId, Scalar, SectionId,
-    TableIndex,
+    Choice, Codec, Encoding, Expr, FieldId, Format, Formula, Linear, LinkId, Literal, Needs, Origin, Rating, RecordId,
+    Role, Scalar, SectionId, TableIndex,
 };
 
 /// Data that a record leads to: where it is, how much of it there is, and what it holds.
@@ -10,6 +10,8 @@ pub struct Link {
     pub name: String,
     /// Its note, in Markdown.
     pub doc: String,
+    /// Its name as written, if it is a row of its record's table.
+    pub row: Option<String>,
     /// When it is present.
     pub when: Option<Formula>,
     /// Where it starts.
@@ -18,6 +20,12 @@ pub struct Link {
     pub shape: Shape,
     /// What it holds.
     pub element: Element,
+    /// The value of each parameter of its record.
+    pub arguments: Vec<Formula>,
+    /// Its byte order, where that is not its record's.
+    pub big_endian: Option<bool>,
+    /// Equal content is stored once in its section.
+    pub is_shared: bool,
     /// Where the writer puts it. `None` inside the record that holds it: an inline link of any record
     /// but the root. A range or a pooled list has the section of its table.
     pub section: Option<SectionId>,
@@ -51,17 +59,23 @@ pub struct Link {
 pub enum Position {
     /// After the record's fields and its earlier inline links.
     Inline,
+    /// In a field of the record, which it fills.
+    Field(FieldId),
     /// Where an earlier link of the record ends.
     After(LinkId),
-    /// At an offset that a field holds.
+    /// At `base + field * scale`.
     At {
         /// The field.
         field: FieldId,
         /// What it is measured from.
         base: Base,
-        /// The offset that means "none".
+        /// What the field is multiplied by.
+        scale: i64,
+        /// The field's value that means "none".
         absent: Option<i64>,
     },
+    /// At an offset that no single field holds. The writer cannot move it.
+    Pinned(Formula),
     /// At the record of the owned table that a field names. The shape is a count.
     Range(FieldId),
     /// Wherever other links point into it. The shape is the `until` of each of its lists.
@@ -69,7 +83,7 @@ pub enum Position {
 }
 
 /// What an offset is measured from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Base {
     /// The start of the file.
     File,
@@ -77,6 +91,8 @@ pub enum Base {
     Record,
     /// The start of a section that has a `start` field.
     Section(SectionId),
+    /// Any other offset of the file.
+    Other(Formula),
 }
 
 /// How far a link runs.
@@ -90,10 +106,36 @@ pub enum Shape {
     Size(Formula),
     /// Like [`Shape::Size`], up to the end of the sized link around it, or else of the file.
     Rest,
-    /// Records up to and with the first for which the condition holds. It is bound value 0 there.
+    /// One record that fills this many bytes, or else the rest.
+    Within(Option<Formula>),
+    /// Text or bytes, up to and with these bytes.
+    Terminated(Vec<u8>),
+    /// Text in this many bytes, which are filled up with one byte.
+    Padded(Formula, u8),
+    /// Elements up to and with the first for which the condition holds. It is bound value 0 there.
     Until(Formula),
     /// One list of the root's [`Position::Pool`] link, ended by that link's condition.
     Pooled(LinkId),
+}
+
+impl Shape {
+    /// Its count or its size.
+    pub fn length(&self) -> Option<&Formula> {
+        match self {
+            Self::Count(length) | Self::Size(length) | Self::Within(Some(length)) | Self::Padded(length, _) => {
+                Some(length)
+            }
+            Self::One | Self::Rest | Self::Within(None) | Self::Terminated(_) | Self::Until(_) | Self::Pooled(_) => {
+                None
+            }
+        }
+    }
+
+    /// Whether it is a list of `element`, and not one element, one string or raw bytes.
+    pub fn is_list_of(&self, element: &Element) -> bool {
+        !matches!(self, Self::One | Self::Within(_))
+            && !matches!(element, Element::Bytes | Element::Padding | Element::Text(_) | Element::Union(_))
+    }
 }
 
 /// What a link holds.
@@ -101,7 +143,7 @@ pub enum Shape {
 pub enum Element {
     /// Numbers.
     Scalar(Scalar),
-    /// Unsigned integers of this type in Rust, whose stored bits the expression gives.
+    /// Integers of this type in Rust, whose stored bits the expression gives.
     Narrow(Scalar, Formula),
     /// Vectors or fixed arrays.
     Array(Scalar, u64),
@@ -146,8 +188,12 @@ pub struct Case {
     pub doc: String,
     /// When it applies, in the scope of the record that has the link.
     pub when: Option<Formula>,
-    /// One [`Element::Scalar`], [`Element::Array`] or [`Element::Record`].
+    /// How far it runs.
+    pub shape: Shape,
+    /// What it holds: anything but padding or another union.
     pub element: Element,
+    /// The value of each parameter of its record.
+    pub arguments: Vec<Formula>,
     /// Where it is written.
     pub origin: Origin,
 }
@@ -175,13 +221,12 @@ pub struct Rewrite {
 impl Link {
     /// Whether it holds a list of elements, and not one element, one string or raw bytes.
     pub fn is_list(&self) -> bool {
-        self.shape != Shape::One
-            && !matches!(self.element, Element::Bytes | Element::Padding | Element::Text(_) | Element::Union(_))
+        self.shape.is_list_of(&self.element)
     }
 
     /// Whether its size is known without reading what it holds.
     pub fn is_sized(&self) -> bool {
-        matches!(self.shape, Shape::Size(_) | Shape::Rest)
+        matches!(self.shape, Shape::Size(_) | Shape::Rest | Shape::Within(_) | Shape::Padded(..))
     }
 
     /// Its size, if it is padding.
@@ -207,5 +252,33 @@ impl Link {
             Element::Union(cases) => cases.iter().filter_map(record).collect(),
             _ => self.record(format).into_iter().collect(),
         }
+    }
+}
+
+impl LinkId {
+    /// The field of its record from which its count or size follows, so that the writer can fill that field in. A link
+    /// has one if its length is that field, and a row also if its length is a multiple of it plus a number.
+    pub fn length_field(self, format: &Format) -> Option<Linear> {
+        let link = &format[self];
+        // The model holds neither padding nor the room around text, so their sizes cannot come from there.
+        let is_held = link.element != Element::Padding && !matches!(link.shape, Shape::Padded(..));
+        let linear = link.shape.length().filter(|_| is_held)?.expr.linear(self.record)?;
+        let is_exact = linear.scale == 1 && linear.bias.is_none();
+        let has_constant_bias = linear.bias.as_ref().is_none_or(|bias| bias.as_int().is_some());
+        (is_exact || link.row.is_some() && has_constant_bias).then_some(linear)
+    }
+
+    /// The field of its offset, if the writer can work that out from where it puts the link.
+    pub fn offset_field(self, format: &Format) -> Option<FieldId> {
+        let Position::At { field, base, .. } = &format[self].position else { return None };
+        let Base::Other(base) = base else { return Some(*field) };
+        // These are worked out later than the offsets that a base may read.
+        let is_late = |read: FieldId| {
+            let has_base = |link: &Link| matches!(link.position, Position::At { field, base: Base::Other(_), .. } if field == read);
+            matches!(format[read].role, Role::Computed(_)) || format[read.record].links.iter().any(has_base)
+        };
+        let is_known = |part: &Expr| part.section_start(format).is_some();
+        let is_at_hand = base.expr.needs_beside(format, self.record, &is_known) <= Needs::Written;
+        (is_at_hand && !base.expr.descendants().filter_map(Expr::as_field).any(is_late)).then_some(*field)
     }
 }

@@ -5,7 +5,7 @@ mod encodings;
 mod field;
 mod layout;
 mod link;
-mod plan;
+
 mod question;
 mod rating;
 mod record;
@@ -82,6 +82,19 @@ impl Format {
         (0..self.records.len()).map(RecordId)
     }
 
+    /// The field that holds the [`magic`](Self::magic). It is checked before anything else.
+    pub fn magic_field(&self) -> Option<FieldId> {
+        let is_magic = |field: &Field| {
+            field.required && field.offset.is_some() && matches!(field.role, Role::Constant(Literal::Bytes(_)))
+        };
+        self.root.fields(self).find(|(_, field)| is_magic(field)).map(|(id, _)| id)
+    }
+
+    /// Every link of every record.
+    pub fn links(&self) -> impl Iterator<Item = (LinkId, &Link)> {
+        self.record_ids().flat_map(|record| record.links(self))
+    }
+
     /// The bytes that tell a file of this format, and their offset: the root's first required constant.
     pub fn magic(&self) -> Option<(u64, &[u8])> {
         let field = &self[self.magic_field()?];
@@ -114,9 +127,9 @@ pub struct Origin {
 
 /// One of several values, picked by the first condition that holds.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Choice<T> {
+pub struct Choice<T, E = crate::Expr> {
     /// The conditional values, in the order tried.
-    pub cases: Vec<(Formula, T)>,
+    pub cases: Vec<(Formula<E>, T)>,
     /// The value when no condition holds.
     pub otherwise: T,
 }
@@ -136,6 +149,17 @@ pub enum Literal {
     Text(String),
     /// The lanes of a vector or array.
     List(Vec<Literal>),
+}
+
+impl Literal {
+    /// Its value if it is an integer, a boolean as 0 or 1, and else zero.
+    pub fn as_int(&self) -> i64 {
+        match *self {
+            Self::Int(value) => value,
+            Self::Bool(value) => value.into(),
+            _ => 0,
+        }
+    }
 }
 
 /// Declares an index into a list of a [`Format`].
@@ -187,3 +211,4 @@ id!(SectionId, Section, layout.sections);
 id!(FieldId, Field, in record fields);
 id!(LinkId, Link, in record links);
 id!(LetId, Let, in record lets);
+id!(ParameterId, Parameter, in record parameters);

@@ -1,6 +1,8 @@
 use indexmap::IndexMap;
 
-use crate::{Field, FieldId, Format, Formula, Link, LinkId, Origin, Position, Rating, RecordId};
+use crate::{
+    Choice, Coding, Field, FieldId, Format, Formula, Link, LinkId, Needs, Origin, Position, Rating, RecordId, Type,
+};
 
 /// A table of fields, and the links that lead on from it.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +15,12 @@ pub struct Record {
     pub size: Option<Formula>,
     /// Whether the schema leaves holes, which are then [`Field::filler`]s.
     pub partial: bool,
+    /// The values that each link to it passes.
+    pub parameters: Vec<Parameter>,
+    /// Whether it, and all that it leads to, is big-endian. Without it, it has the order of what leads to it.
+    pub big_endian: Option<Choice<bool>>,
+    /// Records that can contain each other have the same number here, and other records none.
+    pub cycle: Option<usize>,
     /// Its fields, in the order written.
     pub fields: Vec<Field>,
     /// Its links, in the order that they are walked and placed.
@@ -25,6 +33,19 @@ pub struct Record {
     pub refusals: Vec<Refusal>,
     /// How many of it each game has, as published. For the root, the number of files.
     pub population: IndexMap<String, u64>,
+    /// Where it is written.
+    pub origin: Origin,
+}
+
+/// A value that a record is given by the link that leads to it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// Its name, in snake case.
+    pub name: String,
+    /// An integer or a boolean.
+    pub ty: Type,
+    /// What must be at hand to evaluate every argument for it.
+    pub needs: Needs,
     /// Where it is written.
     pub origin: Origin,
 }
@@ -77,9 +98,15 @@ impl LinkId {
     /// The fields that are stored behind it, in order.
     pub fn trailer(self, format: &Format) -> impl DoubleEndedIterator<Item = FieldId> {
         let fields = &format[self.record].fields;
-        let first = fields.iter().rposition(|field| field.after.is_none()).map_or(0, |leading| leading + 1);
-        let behind = (first..fields.len()).filter(move |&index| fields[index].after == Some(self));
+        let first = fields.partition_point(|field| field.after < Some(self));
+        let behind = first..fields.partition_point(|field| field.after <= Some(self));
         behind.map(move |index| FieldId { record: self.record, index })
+    }
+
+    /// The inline link that comes before it in its record.
+    pub fn inline_before(self, format: &Format) -> Option<Self> {
+        let earlier = &format[self.record].links[..self.index];
+        earlier.iter().rposition(|link| link.position == Position::Inline).map(|index| Self { index, ..self })
     }
 }
 
@@ -97,14 +124,19 @@ impl RecordId {
         self.links(format).filter(|(_, link)| link.position == Position::Inline)
     }
 
-    /// Whether all its instances in one file have the same size, so that a list of them is an array.
+    /// Whether it and `other` can contain each other.
+    pub fn recurs_with(self, format: &Format, other: Self) -> bool {
+        format[self].cycle.is_some() && format[self].cycle == format[other].cycle
+    }
+
+    /// Whether all its instances in one list have the same size, so that the list is an array.
     pub fn is_uniform(self, format: &Format) -> bool {
         let record = &format[self];
-        let same = |formula: &Formula| !formula.expr.uses_this();
+        let same = |formula: &Formula| !formula.expr.varies_in_list();
+        let has_one_size = |field: &Field| {
+            !matches!(field.coding, Coding::Varint(_)) && field.when.iter().chain(&field.width).all(same)
+        };
         self.inline_links(format).next().is_none()
-            && match &record.size {
-                Some(size) => same(size),
-                None => record.fields.iter().all(|field| field.when.iter().chain(&field.width).all(same)),
-            }
+            && record.size.as_ref().map_or_else(|| record.fields.iter().all(has_one_size), same)
     }
 }

@@ -27,8 +27,10 @@ macro_rules! hints {
 hints! {
     Level = words::levels();
     ByteOrder = words::BYTE_ORDERS;
+    BitOrder = words::BIT_ORDERS;
+    Parameter = words::PARAMETERS;
     Encoding = words::ENCODINGS;
     Codec = words::CODECS;
     Column = words::COLUMNS;
-    Type = words::field_types();
+    Type = words::type_names().map(|name| (name, ()));
 }

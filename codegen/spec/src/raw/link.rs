@@ -2,10 +2,12 @@ use super::*;
 
 rated! {
     /// Data that a record leads to: where it starts, how far it runs and what it holds.
+    #[derive(Default)]
     pub struct Link {
-        /// The field that holds its offset. With no `at`, `after`, `first` or `pool` it is inline.
+        /// The field that holds its offset, or an expression. With no `at`, `after`, `first` or `pool` it is inline.
         pub at: Option<Text>,
-        /// What `at` is measured from: `file` (the default), `record`, or a section with a `start`.
+        /// What `at` is measured from: `file` (the default), `record`, `parent`, a section with a `start`, or an
+        /// expression.
         pub from: Option<Text>,
         /// The offset that means none.
         pub absent: Option<Value>,
@@ -17,20 +19,36 @@ rated! {
         pub pool: Option<bool>,
         /// How many elements it has.
         pub count: Option<Text>,
-        /// How many bytes it has, or `rest`.
+        /// How many bytes it has; `rest`; or `to_next`, up to where this link of the next record in the list starts.
         pub size: Option<Text>,
-        /// It runs up to and with the first record, `it`, for which this holds.
+        /// The offset at which it ends. With `size: to_next`, that of the last record's link.
+        pub end: Option<Text>,
+        /// It is one record that fills its `size`, and not a list of them.
+        pub single: Option<bool>,
+        /// The bytes that end its text or bytes, as a string, a number or a list.
+        pub terminator: Option<Value>,
+        /// The byte that fills its text up to its `size`.
+        pub pad_with: Option<Value>,
+        /// The value of each parameter of its record.
+        #[serde(default)]
+        pub with: Map<Text>,
+        /// Its byte order, where that is not its record's.
+        #[schemars(with = "Option<hints::ByteOrder>")]
+        pub byte_order: Option<Text>,
+        /// Equal content is stored once in its section.
+        pub shared: Option<bool>,
+        /// It runs up to and with the first element, `it`, for which this holds.
         pub until: Option<Text>,
         /// It is one list of this pool.
         pub in_pool: Option<Text>,
         /// What it holds: a record, a number type, a vector or array, `bytes`, `text` or `padding`.
         pub of: Option<Text>,
-        /// The stored bits of each unsigned integer.
+        /// The stored bits of each integer.
         pub width: Option<Text>,
         /// The encoding of text, where it is not the file's.
         #[schemars(with = "Option<hints::Encoding>")]
         pub encoding: Option<Text>,
-        /// Its integers are indices into this list of the root.
+        /// Its integers are indices into this list.
         pub index: Option<Text>,
         /// The index that names nothing.
         pub none: Option<Value>,
@@ -65,11 +83,23 @@ rated! {
 }
 
 /// One alternative of a union.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
-    /// A record, a number type, a vector or an array.
+    /// A record, a number type, a vector, an array, `bytes` or `text`.
     pub of: Text,
+    /// How many elements it has.
+    pub count: Option<Text>,
+    /// How many bytes it has, or `rest`.
+    pub size: Option<Text>,
+    /// It runs up to and with the first element, `it`, for which this holds.
+    pub until: Option<Text>,
+    /// The encoding of text, where it is not the file's.
+    #[schemars(with = "Option<hints::Encoding>")]
+    pub encoding: Option<Text>,
+    /// The value of each parameter of its record.
+    #[serde(default)]
+    pub with: Map<Text>,
     /// When it applies.
     pub when: Option<Text>,
     /// The value of the link's `on`, or a list of them, for which it applies.
@@ -79,7 +109,7 @@ pub struct Case {
 }
 
 /// The replacement for a codec that can only be read.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rewrite {
     /// The codec to write with.

@@ -74,6 +74,9 @@ pub struct Document {
     /// The byte order, or a choice of it. The default is `little`.
     #[schemars(with = "Option<hints::Choice<hints::ByteOrder>>")]
     pub byte_order: Option<Choice>,
+    /// Which bit of a byte the bit fields start at. By default that is the highest in big-endian data.
+    #[schemars(with = "Option<hints::BitOrder>")]
+    pub bit_order: Option<Text>,
     /// How text is stored, or a choice of that. The default is `utf8`.
     #[schemars(with = "Option<hints::Choice<hints::Encoding>>")]
     pub text: Option<Choice>,
@@ -117,7 +120,7 @@ pub struct Document {
 pub type Choice = Either<Vec<Alternative<Text>>>;
 
 /// One entry of a choice.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
 pub struct Alternative<T> {
@@ -150,6 +153,8 @@ rated! {
         pub pad_to: Option<Text>,
         /// A multiple up to which a file may, but need not, be padded with zeros.
         pub optional_tail: Option<Text>,
+        /// `movable`: nothing points to the bytes that the schema does not describe, so an edit may move them.
+        pub undescribed: Option<Text>,
         /// The files in which another placement is a finding.
         pub checked_when: Option<Text>,
     }

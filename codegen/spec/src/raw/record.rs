@@ -10,6 +10,15 @@ pub struct Record {
     pub size: Option<Text>,
     /// The fields may leave holes, which are kept as Unknown bytes.
     pub partial: Option<bool>,
+    /// The name and the type, `int` or `bool`, of each value that a link passes under `with`.
+    #[schemars(with = "Map<hints::Parameter>")]
+    pub parameters: Map<Text>,
+    /// Its byte order and that of all that it leads to, or a choice of it.
+    #[schemars(with = "Option<hints::Choice<hints::ByteOrder>>")]
+    pub byte_order: Option<Choice>,
+    /// Which bit of a byte its bit fields start at.
+    #[schemars(with = "Option<hints::BitOrder>")]
+    pub bit_order: Option<Text>,
     /// The table.
     pub fields: Vec<Field>,
     /// The data that the record leads to, by name.
@@ -29,16 +38,17 @@ rated! {
     pub struct Field {
         /// Where it starts in the record: a number, `next` for the end of the field before, or `end(LINK)`.
         pub offset: Text,
-        /// Its size in bytes. With `width`, the largest.
+        /// Its size: bytes, `3 bits`, an expression, `rest` or `varies`. For a varint, or with `width`, the largest.
         pub size: Text,
-        /// A number type, `bool`, `bytes`, `char`, a vector such as `float3`, or an array such as `"u16[4]"`.
+        /// A number type, a varint, `bool`, `bytes`, `char`, `text`, `padding`, a record or `union`; or a list, such as
+        /// `"u16[4]"`, `"point[point count]"` or `"chunk[]"`.
         #[schemars(with = "hints::Type")]
         pub r#type: Text,
         /// Its name. Spaces and capitals are fine.
         pub field: Text,
         /// It is present only then.
         pub when: Option<Text>,
-        /// The stored bits of an unsigned integer: `if` over numbers.
+        /// The stored bits of an integer: `if` over numbers.
         pub width: Option<Text>,
         /// A constant, which the model leaves out. `0` fills bytes.
         pub value: Option<Value>,
@@ -50,16 +60,47 @@ rated! {
         pub default: Option<Value>,
         /// The entry of `enums` or `bits` that names its values.
         pub r#enum: Option<Text>,
-        /// It is an index into this list of the root.
+        /// It is an index into this list.
         pub index: Option<Text>,
         /// The index that names nothing.
         pub none: Option<Value>,
         /// The expression from which the writer computes it.
         pub computed: Option<Text>,
-        /// A condition that a good value meets.
+        /// A condition that a good value meets. For bytes of varying size, `file`: they are a file of any format.
         pub holds: Option<Text>,
         /// Its constraints apply only then.
         pub checked_when: Option<Text>,
+        /// Its byte order, where that is not the record's.
+        #[schemars(with = "Option<hints::ByteOrder>")]
+        pub byte_order: Option<Text>,
+        /// It is an offset from the `file` or the `record` that no link follows. An edit never moves what it points to.
+        pub pins: Option<Text>,
+        /// The encoding of text, where it is not the file's.
+        #[schemars(with = "Option<hints::Encoding>")]
+        pub encoding: Option<Text>,
+        /// The bytes that end its text or bytes, as a string, a number or a list.
+        pub terminator: Option<Value>,
+        /// The byte that fills its text up to its `size`. Text of a fixed size is filled with zeros by default.
+        pub pad_with: Option<Value>,
+        /// A list runs up to and with the first element, `it`, for which this holds.
+        pub until: Option<Text>,
+        /// The value of each parameter of its record.
+        #[serde(default)]
+        pub with: Map<Text>,
+        /// The cases of a union, tried in order.
+        pub cases: Option<Map<Case>>,
+        /// The expression that the `is` of each case is compared with.
+        pub on: Option<Text>,
+        /// How its bytes are compressed, or a choice of that.
+        #[schemars(with = "Option<hints::Choice<hints::Codec>>")]
+        pub codec: Option<Choice>,
+        /// The field that holds its decoded size.
+        pub decoded_size: Option<Text>,
+        /// The text with the name of the file that it `holds`.
+        pub named_by: Option<Text>,
+        /// The link that it stands for, if it is more than a field.
+        #[serde(skip)]
+        pub link: std::cell::OnceCell<Link>,
     }
 }
 

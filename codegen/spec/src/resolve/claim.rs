@@ -1,4 +1,5 @@
 use super::formula::Scope;
+use super::typing::Typer;
 use super::{Item, Resolver, doc, given};
 use crate::{Claim, Code, Figure, Origin, Test, Type, raw};
 
@@ -23,7 +24,8 @@ impl Resolver<'_> {
                     "name a list, or remove `over`",
                 );
             };
-            scope = scope.with_it((**element).clone());
+            let typer = Typer { resolver: self, scope: scope.clone(), at: &at, nesting: 0 };
+            scope = scope.with_it((**element).clone(), typer.stored_float(&formula.expr));
             over = Some(formula);
         }
         let when = self.condition(&scope, &at, "when", &raw.when);

@@ -1,17 +1,16 @@
 //! The names in each record, and as much about them as an expression needs to know.
 
 use std::cell::{Cell, OnceCell};
-use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
 use super::formula::Checked;
 use super::literal::Stored;
-use super::words::snake_case;
-use super::{Documents, Item, Resolver, optional};
+use super::words::{PARAMETERS, snake_case};
+use super::{Documents, Item, Resolver};
 use crate::diagnostic::Focus;
 use crate::raw::{self, Either};
-use crate::{Code, Element, EnumId, FieldId, LinkId, Origin, RecordId};
+use crate::{Code, Coding, Element, FieldId, LinkId, Needs, Origin, Parameter, RecordId, Type};
 
 pub(super) struct Declared<'a> {
     pub at: Origin,
@@ -19,6 +18,7 @@ pub(super) struct Declared<'a> {
     pub rows: Vec<Row<'a>>,
     pub links: Vec<DeclaredLink<'a>>,
     pub lets: Vec<DeclaredLet<'a>>,
+    pub parameters: Vec<Parameter>,
     pub members: IndexMap<String, Member>,
 }
 
@@ -28,6 +28,7 @@ pub(super) enum Member {
     Field(usize),
     Link(usize),
     Let(usize),
+    Parameter(usize),
 }
 
 /// A field, before its expressions are read.
@@ -36,7 +37,8 @@ pub(super) struct Row<'a> {
     pub at: Origin,
     pub offset: Option<u64>,
     /// The link that it is stored behind, and the offset that says so.
-    pub after: Option<(&'a str, Origin)>,
+    pub after: Option<(String, Origin)>,
+    pub coding: Coding,
     /// `None` if its type or size has an error.
     pub stored: Option<Stored>,
     pub written: Written<'a>,
@@ -45,6 +47,8 @@ pub(super) struct Row<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Written<'a> {
     Field(&'a raw::Field),
+    /// The room of the link at this position among the record's links.
+    Link(&'a raw::Field, usize),
     /// A hole in a partial record. It may be one only while the field at this position of `fields` is absent.
     Filler(Option<usize>),
 }
@@ -55,6 +59,17 @@ pub(super) struct DeclaredLink<'a> {
     pub raw: &'a raw::Link,
     /// What it holds, with no widths and no conditions.
     pub element: OnceCell<Option<Element>>,
+    /// Its name as written, if it is a row of the table.
+    pub row: Option<String>,
+    /// The position of the field that it fills, if it is a row of a fixed size.
+    pub field: Option<usize>,
+}
+
+impl DeclaredLink<'_> {
+    /// Whether it comes after the fields and the earlier inline links.
+    pub fn is_inline(&self) -> bool {
+        self.field.is_none() && !self.raw.is_elsewhere()
+    }
 }
 
 pub(super) struct DeclaredLet<'a> {
@@ -68,19 +83,31 @@ pub(super) struct DeclaredLet<'a> {
 impl<'a> Resolver<'a> {
     pub(super) fn declare_records(&mut self, documents: &'a Documents) {
         let records = self.gather(documents, "records", |document| &document.records);
+        self.record_names = records.keys().cloned().collect();
         self.records = records.into_iter().map(|(name, record)| (name, self.declare(record))).collect();
     }
 
     fn declare(&self, (at, raw): Item<'a, raw::Record>) -> Declared<'a> {
-        let mut rows = self.rows(&at, raw);
+        let (mut rows, mut links) = self.rows(&at, raw);
         if raw.partial == Some(true) {
             let trailing = rows.split_off(rows.iter().take_while(|row| row.after.is_none()).count());
             rows = self.with_fillers(&at, raw, rows);
             rows.extend(trailing);
         }
-        let links = self.by_name([(at.key("links"), &raw.links)]).into_iter();
-        let links: Vec<_> =
-            links.map(|(name, (at, raw))| DeclaredLink { name, at, raw, element: OnceCell::new() }).collect();
+        for (index, row) in rows.iter().enumerate() {
+            if let Written::Link(_, link) = row.written {
+                links[link].field = Some(index);
+            }
+        }
+        for (name, (at, raw)) in self.by_name([(at.key("links"), &raw.links)]) {
+            links.push(DeclaredLink { name, at, raw, element: OnceCell::new(), row: None, field: None });
+        }
+        let parameter = |(name, (origin, ty)): (String, Item<raw::Text>)| {
+            let ty = if self.word(&PARAMETERS, ty, &origin) == Some(true) { Type::Bool } else { Type::Int };
+            Parameter { name, ty, needs: Needs::Model, origin }
+        };
+        let parameters =
+            Vec::from_iter(self.by_name([(at.key("parameters"), &raw.parameters)]).into_iter().map(parameter));
         let lets = self.by_name([(at.key("let"), &raw.r#let)]).into_iter().map(|(name, (at, raw))| DeclaredLet {
             name,
             at,
@@ -91,9 +118,13 @@ impl<'a> Resolver<'a> {
         let lets: Vec<_> = lets.collect();
 
         let mut members = IndexMap::<_, (&Origin, _)>::new();
-        let named = (rows.iter().enumerate().map(|(index, row)| (&row.name, &row.at, Member::Field(index))))
+        let fields = rows.iter().enumerate().filter(|(_, row)| !matches!(row.written, Written::Link(..)));
+        let named = (fields.map(|(index, row)| (&row.name, &row.at, Member::Field(index))))
             .chain(links.iter().enumerate().map(|(index, link)| (&link.name, &link.at, Member::Link(index))))
-            .chain(lets.iter().enumerate().map(|(index, item)| (&item.name, &item.at, Member::Let(index))));
+            .chain(lets.iter().enumerate().map(|(index, item)| (&item.name, &item.at, Member::Let(index))))
+            .chain(
+                parameters.iter().enumerate().map(|(index, item)| (&item.name, &item.origin, Member::Parameter(index))),
+            );
         for (name, at, member) in named {
             match members.get(name) {
                 Some((first, _)) => self.duplicate(name, at, first),
@@ -101,45 +132,7 @@ impl<'a> Resolver<'a> {
             }
         }
         let members = members.into_iter().map(|(name, (_, member))| (name.clone(), member)).collect();
-        Declared { at, raw, rows, links, lets, members }
-    }
-
-    fn rows(&self, record: &Origin, raw: &'a raw::Record) -> Vec<Row<'a>> {
-        let mut uses = HashMap::<_, usize>::new();
-        raw.fields.iter().for_each(|field| *uses.entry(snake_case(&field.field)).or_default() += 1);
-        let mut suffixed = HashMap::<_, usize>::new();
-        let (mut next, mut after) = (Some(0), None);
-        let row = |(index, field): (usize, &'a raw::Field)| {
-            let at = self.report.locate(&record.key("fields").key(index));
-            let is_next = field.offset.trim().eq_ignore_ascii_case("next");
-            if !is_next {
-                let link = field.offset.trim().strip_prefix("end(").and_then(|rest| rest.strip_suffix(')'));
-                after = link.map(|link| (link, at.key("offset")));
-            }
-            let offset = match after {
-                Some(_) => None,
-                None if is_next => next,
-                None => self.extent(&field.offset, &at.key("offset")),
-            };
-            let size = self.extent(&field.size, &at.key("size"));
-            let ty = self.field_type(&field.r#type, &at.key("type"));
-            let names = optional(&at, "enum", &field.r#enum, |name, at| self.position(&self.enums, "enum", name, at));
-            let fixed = field.when.is_none() && field.width.is_none();
-            next = offset.zip(size).filter(|_| fixed).map(|(offset, size)| offset + size);
-
-            let mut name = snake_case(&field.field);
-            if field.value.is_some() && uses[&name] > 1 {
-                name = offset.map_or(name.clone(), |offset| format!("{name}_{offset:02x}"));
-                let count = suffixed.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-                if *count > 1 || offset.is_none() {
-                    name = format!("{name}_{count}");
-                }
-            }
-            let stored = ty.zip(size).filter(|_| names.is_some() == field.r#enum.is_some());
-            let stored = stored.map(|(ty, size)| Stored { ty, size, names: names.map(EnumId) });
-            Row { name, at, offset, after: after.clone(), stored, written: Written::Field(field) }
-        };
-        raw.fields.iter().enumerate().map(row).collect()
+        Declared { at, raw, rows, links, lets, parameters, members }
     }
 
     pub(super) fn record_named(&self, name: &str, at: &Origin) -> Option<RecordId> {
@@ -228,7 +221,15 @@ impl<'a> Resolver<'a> {
             let name = if taken.contains(&name) { name + "_filler" } else { name };
             let stored = Stored { ty: crate::FieldType::Bytes, size: end - start, names: None };
             let written = Written::Filler(unless);
-            Row { name, at: at.clone(), offset: Some(start), after: None, stored: Some(stored), written }
+            Row {
+                name,
+                at: at.clone(),
+                offset: Some(start),
+                after: None,
+                coding: Coding::Whole,
+                stored: Some(stored),
+                written,
+            }
         }));
         rows.sort_by_key(|row| row.offset);
         rows

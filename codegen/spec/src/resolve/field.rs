@@ -1,11 +1,12 @@
 use super::declare::Written;
 use super::formula::Scope;
 use super::literal::Stored;
+use super::words::snake_case;
 use super::{Resolver, doc, given, optional};
 use crate::raw::{self, Text, Value};
 use crate::{
-    Code, Expr, ExprKind, Field, FieldId, FieldType, Formula, Function, Literal, Origin, Role, Rule, Scalar,
-    TableIndex, Type,
+    Base, Code, Coding, Expr, ExprKind, Field, FieldId, FieldType, Formula, Function, LinkId, Literal, Origin,
+    RecordId, Role, Rule, Scalar, TableIndex, Type,
 };
 
 impl Resolver<'_> {
@@ -20,6 +21,9 @@ impl Resolver<'_> {
             after: row.after.as_ref().and_then(|(link, at)| self.link_named(id.record, link, at)),
             size: stored.size,
             ty: stored.ty,
+            coding: row.coding,
+            big_endian: None,
+            pins: None,
             width: None,
             when: None,
             role: Role::Stored,
@@ -34,13 +38,22 @@ impl Resolver<'_> {
         };
         let scope = Scope::of(id.record);
         match row.written {
-            Written::Field(raw) => {
+            Written::Field(raw) | Written::Link(raw, _) => {
                 field.label = raw.field.trim().to_owned();
                 field.doc = doc(&raw.doc);
                 field.when = self.condition(&scope, &row.at, "when", &raw.when);
+                field.rating = self.rating(raw.rated(), &row.at);
+                if let Written::Link(_, index) = row.written {
+                    field.role = Role::Link(LinkId { record: id.record, index });
+                    return field;
+                }
                 field.width = self.quantity(&scope, &row.at, "width", &raw.width);
                 field.checked_when = self.condition(&scope, &row.at, "checked_when", &raw.checked_when);
-                field.rating = self.rating(raw.rated(), &row.at);
+                field.big_endian = self.byte_order(&row.at, &raw.byte_order);
+                field.pins = optional(&row.at, "pins", &raw.pins, |word, at| {
+                    self.word(&[("file", false), ("record", true)], word, at)
+                        .map(|is_relative| if is_relative { Base::Record } else { Base::File })
+                });
                 if row.stored.is_some() {
                     self.constrain(id, &mut field, raw, stored);
                 }
@@ -64,7 +77,7 @@ impl Resolver<'_> {
         let (at, scope) = (&field.origin, &Scope::of(id.record));
         let integer = stored.ty.integer();
         if integer.is_none() {
-            self.forbid(at, given!(raw; r#enum, index, none, computed, width), "only for an integer");
+            self.forbid(at, given!(raw; r#enum, index, none, computed, width, pins), "only for an integer");
         }
         self.at_most_one(at, given!(raw; value, computed, default));
         if raw.value.is_some() {
@@ -81,6 +94,14 @@ impl Resolver<'_> {
             field.role = Role::Computed(formula);
             field.rules.push(Rule::Computed);
             self.forbid(at, &[("width", raw.width.is_some() && field.is_checksum())], "not for a checksum");
+            if field.is_checksum() && field.coding != Coding::Whole {
+                self.report.error(
+                    Code::TypeMismatch,
+                    &at.key("type"),
+                    "a checksum fills a whole integer",
+                    "use `u32`, say",
+                );
+            }
         } else if stored.ty == FieldType::Bool {
             field.rules.push(Rule::Boolean);
         }
@@ -90,7 +111,7 @@ impl Resolver<'_> {
             }
             values.iter().enumerate().map(|(index, value)| literal(value, &at.key(index))).collect::<Option<Vec<_>>>()
         });
-        let index = integer.and_then(|ty| self.table_index(at, &raw.index, &raw.none, ty));
+        let index = integer.and_then(|ty| self.table_index(id.record, at, &raw.index, &raw.none, ty));
         let default = optional(at, "default", &raw.default, literal);
         if default.as_ref().zip(allowed.as_ref()).is_some_and(|(default, allowed)| !allowed.contains(default)) {
             self.report.error(Code::BadValue, &at.key("default"), "the default is not allowed", "add it to `allowed`");
@@ -98,7 +119,7 @@ impl Resolver<'_> {
         if field.role == Role::Stored {
             field.default = default
                 .or_else(|| allowed.as_ref()?.first().cloned())
-                .or(index.and_then(|index| index.none).map(Literal::Int));
+                .or(index.as_ref().and_then(|index| index.none).map(Literal::Int));
         }
         field.rules.extend(allowed.map(Rule::Allowed));
         field.rules.extend(index.map(Rule::Index));
@@ -109,13 +130,38 @@ impl Resolver<'_> {
     /// The `index` and `none` of a field or a link whose integers have type `ty`.
     pub(super) fn table_index(
         &self,
+        record: RecordId,
         at: &Origin,
         table: &Option<Text>,
         none: &Option<Value>,
         ty: Scalar,
     ) -> Option<TableIndex> {
         self.forbid(at, &[("none", none.is_some() && table.is_none())], "only for an `index`");
-        let table = optional(at, "index", table, |name, at| self.link_named(self.root, name, at))?;
-        Some(TableIndex { table, none: optional(at, "none", none, |value, at| self.integer(value, ty, at)) })
+        let (owner, table) = optional(at, "index", table, |name, at| self.indexed_list(record, name, at))?;
+        Some(TableIndex { owner, table, none: optional(at, "none", none, |value, at| self.integer(value, ty, at)) })
+    }
+
+    /// The link that an `index` names, and the record that has it. A bare name is the root's, if the root has it.
+    fn indexed_list(&self, record: RecordId, text: &str, at: &Origin) -> Option<(Expr, LinkId)> {
+        let has = |record: RecordId, name: &str| self.records[record.0].members.contains_key(&snake_case(name));
+        let first = text.split(['.', '[']).next().unwrap_or_default();
+        if first == text && (has(self.root, text) || !has(record, text)) {
+            return Some((Expr::new(ExprKind::File, Type::Record(self.root)), self.link_named(self.root, text, at)?));
+        }
+        let is_of_root = has(self.root, first) && !has(record, first);
+        match self
+            .checked(&Scope::of(if is_of_root { self.root } else { record }), at, text, None, 0)?
+            .formula
+            .expr
+            .kind
+        {
+            ExprKind::Link(owner, table) => Some((*owner, table)),
+            _ => self.fail(Code::BadTable, at, "this is not a link", "name a list, as in `parent.entries`"),
+        }
+    }
+
+    /// The `byte_order` of a field or a link.
+    pub(super) fn byte_order(&self, at: &Origin, word: &Option<Text>) -> Option<bool> {
+        optional(at, "byte_order", word, |word, at| self.word(&super::words::BYTE_ORDERS, word, at))
     }
 }

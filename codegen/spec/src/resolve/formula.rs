@@ -7,7 +7,8 @@ use crate::diagnostic::Focus;
 use crate::raw::{self, Either, Text, Value};
 use crate::syntax::{self, MAX_DEPTH};
 use crate::{
-    Choice, Code, Expr, ExprKind, FieldId, FieldType, Formula, LetId, Literal, Operator, Origin, RecordId, Scalar, Type,
+    Choice, Code, Expr, ExprKind, FieldId, FieldType, Formula, Function, LetId, Literal, Operator, Origin, RecordId,
+    Scalar, Type,
 };
 
 /// How many operations and values an expression may have, with the `let`s that it uses written out.
@@ -19,22 +20,39 @@ pub(super) struct Scope {
     pub record: RecordId,
     /// The name and the type of each bound value, outermost first.
     pub bound: Vec<(String, Type)>,
+    /// For each bound value, the float type that it is stored in.
+    pub bound_floats: Vec<Option<Scalar>>,
     /// The field whose `computed` this is.
     pub computes: Option<FieldId>,
 }
 
 impl Scope {
     pub fn of(record: RecordId) -> Self {
-        Self { record, bound: Vec::new(), computes: None }
+        Self { record, bound: Vec::new(), bound_floats: Vec::new(), computes: None }
     }
 
     pub fn computing(field: FieldId) -> Self {
         Self { computes: Some(field), ..Self::of(field.record) }
     }
 
-    pub fn with_it(mut self, ty: Type) -> Self {
+    pub fn with_it(mut self, ty: Type, stored_float: Option<Scalar>) -> Self {
         self.bound.push(("it".into(), ty));
+        self.bound_floats.push(stored_float);
         self
+    }
+}
+
+impl Expr {
+    /// Whether it only picks among numbers by the value of one field.
+    fn is_lookup(&self) -> bool {
+        let ExprKind::If(test, then, otherwise) = &self.kind else { return self.as_int().is_some() };
+        matches!(&test.kind, ExprKind::In(value, _) if matches!(value.kind, ExprKind::Field(..)))
+            && then.is_lookup()
+            && otherwise.is_lookup()
+            && [then, otherwise].iter().all(|next| match (&next.kind, &test.kind) {
+                (ExprKind::If(inner, ..), ExprKind::In(value, _)) => inner.operands()[0] == &**value,
+                _ => true,
+            })
     }
 }
 
@@ -102,6 +120,12 @@ impl Resolver<'_> {
 
     /// The nodes and the depth of an expression with its `let`s written out.
     fn expanded(&self, expr: &Expr) -> (usize, usize) {
+        // A number from an enum's `with` is one lookup, however many values it has.
+        if let ExprKind::If(test, _, _) = &expr.kind
+            && expr.is_lookup()
+        {
+            return self.expanded(test);
+        }
         let used = if let ExprKind::Let(_, id) = expr.kind { self.let_value(id, 0) } else { None };
         let parts = expr.operands().into_iter().map(|operand| self.expanded(operand));
         let parts = parts.chain(used.map(|checked| (checked.nodes, checked.depth)));
@@ -154,6 +178,8 @@ impl Resolver<'_> {
             ),
         };
         let literals = values.iter().map(literal).collect::<Option<Vec<_>>>()?;
+        let is_u64 = field.is_some_and(|stored| stored.ty == FieldType::Scalar(Scalar::U64));
+        let is_large = |literal: &Literal| is_u64 && matches!(literal, Literal::Int(..0));
         let shown = values.iter().map(|value| match value {
             Value::Text(text) if on.expr.ty == Type::Int => text.clone(),
             Value::Text(text) => format!("{text:?}"),
@@ -162,6 +188,14 @@ impl Resolver<'_> {
             Value::Float(_) | Value::List(_) => "…".into(),
         });
         let (subject, shown) = (Box::new(on.expr.clone()), shown.collect::<Vec<_>>().join(", "));
+        if literals.iter().any(is_large) {
+            let equals = |bits: Literal| {
+                let value = Expr::call(Function::Unsigned, [Expr::new(ExprKind::Literal(bits), Type::Int)], Type::Int);
+                on.expr.clone().binary(Operator::Eq, value, Type::Bool)
+            };
+            let expr = literals.into_iter().map(equals).reduce(|a, b| a.binary(Operator::Or, b, Type::Bool))?;
+            return Some(Formula { expr, text: format!("{} in [{shown}]", on.text) });
+        }
         let (kind, text) = match &literals[..] {
             [] => return self.fail(Code::BadValue, at, "this case can never apply", "list at least one value"),
             [only] => {

@@ -28,6 +28,7 @@ const USAGES: &[&str] = &[
     "start(link)",
     "end(link)",
     "file_size()",
+    "decoded_size(link)",
     "present(x)",
     "position(record)",
     "nth(record)",
@@ -116,6 +117,11 @@ impl Typer<'_, '_> {
             ("section_start", [Ast { form: Form::Name(text), span, .. }]) => {
                 Some(Expr::new(ExprKind::SectionStart(self.section(&Word { text, span: span.clone() })?), Type::Int))
             }
+            ("decoded_size", [link]) => {
+                let resolver = self.resolver;
+                let is_packed = |x: &Expr| matches!(x.kind, ExprKind::Link(_, id) if resolver.declared_link(id).raw.codec.is_some());
+                int(DecodedSize, vec![self.argument(link, "a link with a `codec`", is_packed)?])
+            }
             ("file_size", []) => int(FileSize, Vec::new()),
             ("uncovered", []) => int(Uncovered, Vec::new()),
             ("placed", []) => Some(Expr::call(Placed, [], Type::Bool)),
@@ -149,6 +155,7 @@ impl Typer<'_, '_> {
     fn fold(&mut self, fold: Fold, list: &Ast, body: &Ast) -> Option<Expr> {
         let (list, element) = self.list(list)?;
         let (name, body) = if let Form::Lambda(name, body) = &body.form { (*name, &**body) } else { ("it", body) };
+        self.scope.bound_floats.push(self.stored_float(&list));
         self.scope.bound.push((name.to_owned(), element));
         let body = match fold {
             Fold::Map => self.expr(body),
@@ -156,6 +163,7 @@ impl Typer<'_, '_> {
             Fold::All | Fold::Any | Fold::Count | Fold::Filter => self.expect(body, &Type::Bool),
         };
         self.scope.bound.pop();
+        self.scope.bound_floats.pop();
         let body = body?;
         let ty = match fold {
             Fold::All | Fold::Any => Type::Bool,
@@ -173,6 +181,9 @@ impl Typer<'_, '_> {
             }
             Expr { kind: ExprKind::Field(record, id), .. } => {
                 Some(Expr::new(ExprKind::MeasureField(measure, record, id), Type::Int))
+            }
+            record @ Expr { ty: Type::Record(_), .. } if measure == Measure::Start => {
+                Some(Expr::call(Function::Start, [record], Type::Int))
             }
             other => self.mismatch(link, &other.ty, "the name of a link or a field"),
         }

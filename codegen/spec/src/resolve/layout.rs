@@ -44,6 +44,10 @@ impl<'a> Resolver<'a> {
             sections: sections.chain(self.sections.iter().map(|(name, item)| self.section(name, item))).collect(),
             pad_to: self.quantity(&scope, &at, "pad_to", &raw.pad_to),
             optional_tail: optional(&at, "optional_tail", &raw.optional_tail, tail),
+            undescribed_is_movable: optional(&at, "undescribed", &raw.undescribed, |word, at| {
+                self.word(&[("movable", ())], word, at)
+            })
+            .is_some(),
             checked_when: self.condition(&scope, &at, "checked_when", &raw.checked_when),
             rating: self.own_rating(raw.rated(), &at).unwrap_or_else(|| self.unrated()),
             origin: at,

@@ -60,7 +60,11 @@ impl Resolver<'_> {
             Value::Float(number) => *number,
             _ => return self.fail(Code::BadValue, at, "expected a number", "write it as 1 or as 1.5"),
         };
-        let fits = if ty == Scalar::F32 { (float as f32).is_finite() } else { float.is_finite() };
+        let fits = match ty {
+            Scalar::F16 => layoutc_runtime::F16::from_f32(float as f32).to_f32().is_finite(),
+            Scalar::F32 => (float as f32).is_finite(),
+            _ => float.is_finite(),
+        };
         if !fits {
             return self.fail(Code::BadValue, at, format!("this is no finite {}", ty.name()), "use a smaller number");
         }
@@ -96,6 +100,16 @@ impl Resolver<'_> {
             }
             (FieldType::Bytes | FieldType::Char, ..) => self.bytes(value, stored.size, at).map(Literal::Bytes),
         }
+    }
+
+    /// Bytes of any number but none.
+    pub(super) fn some_bytes(&self, value: &Value, at: &Origin) -> Option<Vec<u8>> {
+        let len = match value {
+            Value::Text(text) => text.chars().count(),
+            Value::List(items) => items.len(),
+            _ => 1,
+        };
+        self.bytes(value, len.max(1) as u64, at)
     }
 
     fn bytes(&self, value: &Value, size: u64, at: &Origin) -> Option<Vec<u8>> {

@@ -2,16 +2,18 @@
 
 use indexmap::IndexMap;
 
+use super::content::content_type;
 use super::declare::Member;
-use super::link::element_type;
 use super::typing::{Typer, literal};
 use crate::syntax::{Ast, Word};
-use crate::{Code, Element, Enum, Expr, ExprKind, FieldId, LetId, LinkId, Literal, Operator, RecordId, Type};
+use crate::{
+    Code, Element, Enum, Expr, ExprKind, FieldId, Function, LetId, LinkId, Literal, Operator, ParameterId, RecordId,
+    Scalar, Type,
+};
 
 impl Typer<'_, '_> {
     pub fn this(&self) -> Expr {
-        let kind = if self.scope.record == self.resolver.root { ExprKind::File } else { ExprKind::This };
-        Expr::new(kind, Type::Record(self.scope.record))
+        self.resolver.this(self.scope.record)
     }
 
     pub fn name(&mut self, name: &Word) -> Option<Expr> {
@@ -25,6 +27,8 @@ impl Typer<'_, '_> {
             self.record_member(self.this(), self.scope.record, name)
         } else if let Some(constant) = resolver.constants.get(name.text) {
             resolver.report.is_sound(&constant.origin.key("value")).then(|| literal(constant.value.clone()))
+        } else if name.text == "parent" {
+            self.record_member(self.this(), self.scope.record, name)
         } else if matches!(name.text, "position" | "nth") {
             self.call(name, &[])
         } else if resolver.records[resolver.root.0].members.contains_key(name.text) {
@@ -42,7 +46,11 @@ impl Typer<'_, '_> {
         let found = enums.get(name.text).or_else(|| self.unknown(name, "enum", enums.keys().map(String::as_str)))?;
         let named = found.values.iter().find(|named| named.name == value.text);
         let known = found.values.iter().map(|named| named.name.as_str());
-        named.map(|named| Expr::int(named.value)).or_else(|| self.unknown(value, "value", known))
+        let number = |bits: i64| match bits {
+            ..0 if found.ty == Scalar::U64 => Expr::call(Function::Unsigned, [Expr::int(bits)], Type::Int),
+            _ => Expr::int(bits),
+        };
+        named.map(|named| number(named.value)).or_else(|| self.unknown(value, "value", known))
     }
 
     pub fn member(&mut self, value: Expr, owner: &Ast, name: &Word) -> Option<Expr> {
@@ -55,7 +63,8 @@ impl Typer<'_, '_> {
                 let index = cases.iter().position(|case| case.name == name.text);
                 let index =
                     index.or_else(|| self.unknown(name, "case", cases.iter().map(|case| case.name.as_str())))?;
-                Some(Expr::new(ExprKind::Case(value.into(), index), element_type(&cases[index].element, link)))
+                let ty = content_type(&cases[index].element, link, self.resolver.case_is_many(link, index));
+                Some(Expr::new(ExprKind::Case(value.into(), index), ty))
             }
             (Type::Int, Some(names)) if names.bits => self.bits(value, names, name),
             (Type::Int, Some(names)) => self.attribute(&value, names, name),
@@ -67,6 +76,19 @@ impl Typer<'_, '_> {
         let resolver = self.resolver;
         let (record_name, declared) = resolver.records.get_index(record.0)?;
         let Some(member) = declared.members.get(name.text) else {
+            if name.text == "parent" {
+                return resolver.parent_of(owner).map_or_else(
+                    |why| {
+                        self.fail(
+                            Code::UnknownName,
+                            &name.span,
+                            why,
+                            "declare `parameters`, and pass them under `with`",
+                        )
+                    },
+                    Some,
+                );
+            }
             return self.unknown(
                 name,
                 &format!("member of `{record_name}` called"),
@@ -83,6 +105,10 @@ impl Typer<'_, '_> {
                 let id = LinkId { record, index };
                 Expr::new(ExprKind::Link(owner, id), resolver.link_type(id)?)
             }
+            Member::Parameter(index) => Expr::new(
+                ExprKind::Parameter(owner, ParameterId { record, index }),
+                declared.parameters[index].ty.clone(),
+            ),
             Member::Let(index) => {
                 let id = LetId { record, index };
                 Expr::new(ExprKind::Let(owner, id), resolver.let_value(id, self.nesting)?.formula.expr.ty.clone())
@@ -122,17 +148,20 @@ impl Typer<'_, '_> {
                 known.into_iter().map(String::as_str),
             );
         }
-        if groups.len() > crate::syntax::MAX_DEPTH {
-            return self.fail(
-                Code::Limit,
-                &name.span,
-                "this has too many different values to be used here",
-                "use `if`",
-            );
-        }
-        Some(groups.into_iter().rev().fold(Expr::int(0), |otherwise, (number, values)| {
-            let test = Expr::new(ExprKind::In(value.clone().into(), values), Type::Bool);
-            Expr::new(ExprKind::If(test.into(), Expr::int(number).into(), otherwise.into()), Type::Int)
-        }))
+        Some(lookup(value, &Vec::from_iter(groups)))
     }
+}
+
+/// The number of the group that has `value`, or zero. Many groups are halved, so that the tree stays shallow.
+fn lookup(value: &Expr, groups: &[(i64, Vec<Literal>)]) -> Expr {
+    let is_among = |values: Vec<Literal>| Expr::new(ExprKind::In(value.clone().into(), values), Type::Bool);
+    if groups.len() > crate::syntax::MAX_DEPTH {
+        let (first, second) = groups.split_at(groups.len() / 2);
+        let in_first = is_among(first.iter().flat_map(|(_, values)| values.clone()).collect());
+        return in_first.choose(lookup(value, first), lookup(value, second));
+    }
+    let pick = |otherwise, (number, values): &(i64, Vec<Literal>)| {
+        is_among(values.clone()).choose(Expr::int(*number), otherwise)
+    };
+    groups.iter().rev().fold(Expr::int(0), pick)
 }

@@ -1,6 +1,7 @@
 //! What only `format.yaml` says.
 
-use super::{Documents, Resolver, doc, each, given};
+use super::words::BIT_ORDERS;
+use super::{Documents, Resolver, doc, each, given, optional};
 use crate::raw::Document;
 use crate::{Code, LANGUAGE_VERSION, MANIFEST, Origin, Source};
 
@@ -17,11 +18,12 @@ impl Resolver<'_> {
         for (file, part) in &documents[1..] {
             let (top, only) = (Origin::top(&file.name), format!("only for {MANIFEST}"));
             self.forbid(&top, given!(part; layoutc, name, title, doc, root, byte_order, text, version), &only);
-            self.forbid(&top, given!(part; subject, published_by, contribute), &only);
+            self.forbid(&top, given!(part; subject, bit_order, published_by, contribute), &only);
             self.forbid(&top, &[("games", !part.games.is_empty()), ("sources", !part.sources.is_empty())], &only);
             self.forbid(&top, &[("files", !part.files.is_empty()), ("pages", !part.pages.is_empty())], &only);
         }
 
+        self.high_first = optional(&top, "bit_order", &manifest.bit_order, |word, at| self.word(&BIT_ORDERS, word, at));
         for (id, title) in &manifest.games {
             self.check_id(id, &top.key("games").key(id));
             self.games.insert(id.clone(), title.to_string());

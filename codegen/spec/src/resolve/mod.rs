@@ -4,6 +4,9 @@
 //! `None` has reported why.
 
 mod claim;
+mod complete;
+mod content;
+mod context;
 mod declare;
 mod encodings;
 mod field;
@@ -18,18 +21,23 @@ mod placement;
 mod question;
 mod rating;
 mod record;
+mod rows;
 mod typing;
 mod vocabulary;
 pub(crate) mod words;
 
-use indexmap::IndexMap;
+use std::cell::OnceCell;
+
+use indexmap::{IndexMap, IndexSet};
 
 use self::declare::Declared;
 pub(crate) use self::literal::MAX_RECORD_BYTES;
 use self::words::snake_case;
 use crate::diagnostic::{Focus, Report};
 use crate::raw::{self, Document, Either, Text};
-use crate::{Code, Constant, Enum, Format, MANIFEST, Origin, RecordId, Schema, SchemaFile, Source, did_you_mean};
+use crate::{
+    Code, Constant, Enum, Format, LinkId, MANIFEST, Origin, RecordId, Schema, SchemaFile, Source, did_you_mean,
+};
 
 /// The names that are in scope everywhere.
 struct Resolver<'a> {
@@ -40,6 +48,12 @@ struct Resolver<'a> {
     enums: IndexMap<String, Enum>,
     constants: IndexMap<String, Constant>,
     records: IndexMap<String, Declared<'a>>,
+    /// The names of the records, which are known before the records are declared.
+    record_names: IndexSet<String>,
+    /// The links that lead to each record, once an expression has asked for a parent.
+    holders: OnceCell<Vec<Vec<LinkId>>>,
+    /// The format's `bit_order`.
+    high_first: Option<bool>,
     root: RecordId,
     /// The positions of the root's inline links, which have sections of their own.
     inline_root_links: Vec<usize>,
@@ -54,18 +68,20 @@ type Documents<'a> = [(&'a SchemaFile, Document)];
 
 pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a Report<'a>) -> Option<Format> {
     let (manifest, top) = (&documents[0].1, Origin::top(MANIFEST));
-    let (games, subject, sources, enums, constants, records, inline_root_links, sections) = Default::default();
     let mut resolver = Resolver {
         report,
-        games,
-        subject,
-        sources,
-        enums,
-        constants,
-        records,
+        games: IndexMap::new(),
+        subject: Vec::new(),
+        sources: IndexMap::new(),
+        enums: IndexMap::new(),
+        constants: IndexMap::new(),
+        records: IndexMap::new(),
+        record_names: IndexSet::new(),
+        holders: OnceCell::new(),
+        high_first: None,
         root: RecordId(0),
-        inline_root_links,
-        sections,
+        inline_root_links: Vec::new(),
+        sections: IndexMap::new(),
     };
     resolver.declare_manifest(documents);
     resolver.declare_vocabulary(documents);
@@ -75,19 +91,18 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
 
     let root = resolver.root;
     let links = resolver.records[root.0].links.iter().enumerate();
-    resolver.inline_root_links = links.filter(|(_, link)| link.raw.is_inline()).map(|(index, _)| index).collect();
+    resolver.inline_root_links = links.filter(|(_, link)| link.is_inline()).map(|(index, _)| index).collect();
     let name = resolver.format_name(manifest);
-    let mut records: Vec<_> = (0..resolver.records.len()).map(|id| resolver.record(RecordId(id))).collect();
+    let records: Vec<_> = (0..resolver.records.len()).map(|id| resolver.record(RecordId(id))).collect();
     let layout = resolver.layout(layout, &records[root.0]);
-    record::mark_derived(&mut records, &layout);
-    record::mark_owned_tables(&mut records);
+
     let tables = resolver.gather(documents, "tables", |document| &document.tables);
     let claims = resolver.gather(documents, "claims", |document| &document.claims);
     let encodings = resolver.gather(documents, "encodings", |document| &document.encodings);
     let questions = resolver.gather(documents, "questions", |document| &document.questions);
     let questions = questions.into_iter().map(|(name, raw)| resolver.question(name, raw, &records)).collect();
     let pages = manifest.pages.iter().filter_map(|name| schema.file(name.trim_start_matches("./")));
-    Some(Format {
+    let mut format = Format {
         title: manifest.title.as_deref().unwrap_or(&name).to_owned(),
         name,
         doc: doc(&manifest.doc),
@@ -110,7 +125,9 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
         games: resolver.games,
         subject: resolver.subject,
         sources: resolver.sources,
-    })
+    };
+    complete::complete(&mut format);
+    Some(format)
 }
 
 impl<'a> Resolver<'a> {

@@ -1,10 +1,7 @@
 use super::formula::Scope;
-use super::{Resolver, doc, optional};
+use super::{Resolver, doc, given, optional, words};
 use crate::raw::{self, Either};
-use crate::{
-    Code, Element, FieldId, Formula, Layout, Let, LetId, LinkId, Origin, Position, Record, RecordId, Refusal, Reorder,
-    Role, Shape, Type,
-};
+use crate::{Code, FieldId, Formula, Let, LetId, LinkId, Origin, Record, RecordId, Refusal, Reorder, Type};
 
 impl Resolver<'_> {
     pub(super) fn record(&self, record: RecordId) -> Record {
@@ -24,8 +21,16 @@ impl Resolver<'_> {
             let at = at.key("population").key(game);
             self.game_key(game, &at).zip(self.count(count, &at))
         });
+        if record == self.root {
+            self.forbid(at, given!(raw; byte_order), "for other records; that of the root is the format's");
+            self.forbid(at, &[("parameters", !raw.parameters.is_empty())], "not for the root, to which no link leads");
+        }
+        let big_endian = || self.choice(record, &at.key("byte_order"), &raw.byte_order, &words::BYTE_ORDERS);
         Record {
             name: name.clone(),
+            parameters: declared.parameters.clone(),
+            big_endian: raw.byte_order.is_some().then(big_endian),
+            cycle: None,
             doc: doc(&raw.doc),
             size: self.quantity(&scope, at, "size", &raw.size),
             partial: raw.partial == Some(true),
@@ -67,36 +72,4 @@ impl Resolver<'_> {
         places.iter().zip(moved).for_each(|(place, link)| links[place.index] = link);
         Some(Reorder { when, links })
     }
-}
-
-/// Takes the fields that placement decides out of the model. A constant or a computed field stays what it is.
-pub(super) fn mark_derived(records: &mut [Record], layout: &Layout) {
-    let edges = layout.sections.iter().flat_map(|section| [section.start, section.size, section.end]);
-    let mut derived: Vec<_> = edges.flatten().collect();
-    for (index, record) in records.iter().enumerate() {
-        for link in &record.links {
-            if let Position::At { field, .. } | Position::Range(field) = link.position {
-                derived.push(field);
-            }
-            // The model does not hold padding, so its size cannot come from there.
-            if let Shape::Count(extent) | Shape::Size(extent) = &link.shape
-                && link.element != Element::Padding
-            {
-                derived.extend(extent.expr.as_field().filter(|field| field.record == RecordId(index)));
-            }
-            derived.extend(link.packing.as_ref().and_then(|packing| packing.decoded_size));
-        }
-    }
-    for id in derived {
-        let field = &mut records[id.record.0].fields[id.index];
-        if field.role == Role::Stored {
-            (field.role, field.default) = (Role::Derived, None);
-        }
-    }
-}
-
-/// Tells each table that has owners so, which saves everybody a search of all links.
-pub(super) fn mark_owned_tables(records: &mut [Record]) {
-    let tables: Vec<_> = records.iter().flat_map(|record| &record.links).filter_map(|link| link.owns).collect();
-    tables.into_iter().for_each(|table| records[table.record.0].links[table.index].is_owned_table = true);
 }

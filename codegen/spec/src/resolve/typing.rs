@@ -7,7 +7,7 @@ use super::formula::Scope;
 use super::literal::{BYTES_HELP, string_bytes};
 use crate::diagnostic::Focus;
 use crate::syntax::{Ast, Form, Word};
-use crate::{Code, Expr, ExprKind, Function, Literal, Operator, Origin, Type};
+use crate::{Code, Element, Expr, ExprKind, FieldType, Fold, Function, Literal, Operator, Origin, Scalar, Type};
 
 pub(super) struct Typer<'r, 'a> {
     pub resolver: &'r Resolver<'a>,
@@ -17,22 +17,6 @@ pub(super) struct Typer<'r, 'a> {
 }
 
 impl Expr {
-    pub(super) fn new(kind: ExprKind, ty: Type) -> Self {
-        Self { kind, ty }
-    }
-
-    pub(super) fn call(function: Function, arguments: impl Into<Vec<Expr>>, ty: Type) -> Self {
-        Self::new(ExprKind::Call(function, arguments.into()), ty)
-    }
-
-    pub(super) fn int(value: i64) -> Self {
-        Self::new(ExprKind::Literal(Literal::Int(value)), Type::Int)
-    }
-
-    pub(super) fn binary(self, operator: Operator, right: Expr, ty: Type) -> Self {
-        Self::new(ExprKind::Binary(operator, self.into(), right.into()), ty)
-    }
-
     /// It as a value of type `ty`: an integer becomes a float, and a string bytes.
     fn converted(&self, ty: &Type) -> Option<Self> {
         let kind = match (&self.kind, &self.ty, ty) {
@@ -132,13 +116,69 @@ impl Typer<'_, '_> {
     /// Two values, brought to one type.
     pub fn pair(&mut self, a: &Ast, b: &Ast) -> Option<(Expr, Expr)> {
         let (left, right) = self.expr(a).zip(self.expr(b))?;
-        if left.ty == right.ty {
-            Some((left, right))
+        let (left, right) = if left.ty == right.ty {
+            (left, right)
         } else if let Some(left) = left.converted(&right.ty) {
-            Some((left, right))
+            (left, right)
         } else {
-            self.convert(b, &right, &left.ty).map(|right| (left, right))
+            let right = self.convert(b, &right, &left.ty)?;
+            (left, right)
+        };
+        Some((self.rounded_like(&left, &right), self.rounded_like(&right, &left)))
+    }
+
+    /// A float that is written out, as the nearest value of the type in which `other` is stored.
+    fn rounded_like(&self, value: &Expr, other: &Expr) -> Expr {
+        fn round(value: &Literal, ty: Scalar) -> Literal {
+            match value {
+                Literal::Float(value) => Literal::Float(ty.nearest(*value)),
+                Literal::List(items) => Literal::List(items.iter().map(|item| round(item, ty)).collect()),
+                other => other.clone(),
+            }
         }
+        match (&value.kind, self.stored_float(other)) {
+            (ExprKind::Literal(written), Some(ty)) => {
+                Expr::new(ExprKind::Literal(round(written, ty)), value.ty.clone())
+            }
+            (ExprKind::If(test, a, b), Some(_)) => {
+                (**test).clone().choose(self.rounded_like(a, other), self.rounded_like(b, other))
+            }
+            _ => value.clone(),
+        }
+    }
+
+    /// The float type that an expression's value, or each of its elements, is stored in, if it is a stored value.
+    pub fn stored_float(&self, expr: &Expr) -> Option<Scalar> {
+        self.stored_float_in(expr, &self.scope.bound_floats)
+    }
+
+    fn stored_float_in(&self, expr: &Expr, bound: &[Option<Scalar>]) -> Option<Scalar> {
+        let of_element = |element: &Element| match *element {
+            Element::Scalar(ty) | Element::Array(ty, _) => Some(ty),
+            _ => None,
+        };
+        let inner = |expr: &Expr| self.stored_float_in(expr, bound);
+        let ty = match &expr.kind {
+            ExprKind::Field(_, id) => match self.resolver.declared_row(*id).stored?.ty {
+                FieldType::Scalar(ty) | FieldType::Array(ty, _) => Some(ty),
+                _ => None,
+            },
+            ExprKind::Link(_, id) => of_element(self.resolver.plain_element(*id)?),
+            ExprKind::Case(union, index) if let Type::Union(link) = union.ty => {
+                of_element(&self.resolver.plain_element(link)?.cases()[*index].element)
+            }
+            ExprKind::Let(_, id) => self.stored_float_in(&self.resolver.let_value(*id, 0)?.formula.expr, &[]),
+            ExprKind::Bound(index) => *bound.get(*index)?,
+            ExprKind::Element(list, _) | ExprKind::Fold(Fold::Filter, list, _) => inner(list),
+            ExprKind::Fold(Fold::Map, list, body) => self.stored_float_in(body, &[bound, &[inner(list)]].concat()),
+            ExprKind::If(_, a, b) => inner(a).or(inner(b)),
+            ExprKind::Call(Function::Neg | Function::Abs | Function::Min | Function::Max, arguments)
+            | ExprKind::Call(Function::Skip | Function::Flat | Function::Distinct, arguments) => {
+                arguments.iter().find_map(inner)
+            }
+            _ => None,
+        };
+        ty.filter(|ty| ty.is_float())
     }
 
     pub fn number(&self, ast: &Ast, expr: Expr) -> Option<Expr> {
@@ -154,6 +194,9 @@ impl Typer<'_, '_> {
 
     fn form(&mut self, ast: &Ast) -> Option<Expr> {
         match &ast.form {
+            Form::Literal(Literal::Int(bits @ ..0)) => {
+                Some(Expr::call(Function::Unsigned, [Expr::int(*bits)], Type::Int))
+            }
             Form::Literal(value) => Some(literal(value.clone())),
             Form::Name(text) => self.name(&Word { text, span: ast.span.clone() }),
             Form::Path(name, value) => self.enum_value(name, value),
@@ -180,6 +223,9 @@ impl Typer<'_, '_> {
             Form::Not(operand) => Some(Expr::call(Function::Not, [self.expect(operand, &Type::Bool)?], Type::Bool)),
             Form::Neg(operand) => Some(match self.expr(operand).and_then(|value| self.number(operand, value))? {
                 Expr { kind: ExprKind::Literal(Literal::Int(value)), .. } => Expr::int(value.wrapping_neg()),
+                Expr { kind: ExprKind::Call(Function::Unsigned, bits), .. } if bits[0].as_int() == Some(i64::MIN) => {
+                    Expr::int(i64::MIN)
+                }
                 Expr { kind: ExprKind::Literal(Literal::Float(value)), .. } => literal(Literal::Float(-value)),
                 value => Expr::call(Function::Neg, [value.clone()], value.ty),
             }),
@@ -240,13 +286,28 @@ impl Typer<'_, '_> {
             return self.mismatch(value, &subject.ty, "a number, bytes or text, and a list of one or more");
         }
         let mut literals = Vec::new();
+        let mut large = Vec::new();
+        let reads_u64 = subject.contains(&|part| match part.kind {
+            ExprKind::Field(_, id) => {
+                self.resolver.declared_row(id).stored.is_some_and(|stored| stored.ty.integer() == Some(Scalar::U64))
+            }
+            _ => false,
+        });
         for item in items {
+            let value_of_item = self.expr(item)?;
+            let is_large = matches!(value_of_item.kind, ExprKind::Call(Function::Unsigned, _));
+            if is_large || reads_u64 && matches!(value_of_item.as_int(), Some(..0)) {
+                large.push(self.binary(Operator::Eq, value, item)?);
+                continue;
+            }
             let written = literal(self.written_out(item)?);
-            let written = self.convert(item, &written, &subject.ty)?;
+            let written = self.rounded_like(&self.convert(item, &written, &subject.ty)?, &subject);
             self.could_equal(&subject, item, &written)?;
             literals.extend(if let ExprKind::Literal(value) = written.kind { Some(value) } else { None });
         }
-        Some(Expr::new(ExprKind::In(subject.into(), literals), Type::Bool))
+        // `in` compares bits, which cannot tell a number past `i64::MAX` from a negative one. `==` can.
+        let listed = (!literals.is_empty()).then(|| Expr::new(ExprKind::In(subject.into(), literals), Type::Bool));
+        listed.into_iter().chain(large).reduce(|a, b| a.binary(Operator::Or, b, Type::Bool))
     }
 
     pub fn comparable(&self, ast: &Ast, ty: &Type) -> Option<()> {

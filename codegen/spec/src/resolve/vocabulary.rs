@@ -96,7 +96,13 @@ impl<'a> Resolver<'a> {
             let help = if text.contains('[') {
                 "an array is a number type and a count of one or more, as in \"u16[4]\"".into()
             } else {
-                did_you_mean(text, words::field_types().map(|(name, _)| name))
+                did_you_mean(
+                    text,
+                    words::type_names()
+                        .collect::<Vec<&str>>()
+                        .into_iter()
+                        .chain(self.record_names.iter().map(String::as_str)),
+                )
             };
             self.fail(Code::UnknownName, at, format!("there is no type `{text}`"), help)
         })

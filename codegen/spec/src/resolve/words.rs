@@ -1,8 +1,13 @@
 //! The fixed words of the language, and the spelling of names.
 
-use crate::{Codec, ColumnType, Encoding, FieldType, Level, Scalar, syntax};
+use crate::{Codec, Coding, ColumnType, Encoding, FieldType, Level, Scalar, Varint, syntax};
 
 pub const BYTE_ORDERS: [(&str, bool); 2] = [("little", false), ("big", true)];
+
+pub const BIT_ORDERS: [(&str, bool); 2] = [("low_first", false), ("high_first", true)];
+
+/// The types of parameters, and whether each is a boolean.
+pub const PARAMETERS: [(&str, bool); 2] = [("int", false), ("bool", true)];
 
 pub const ENCODINGS: [(&str, Encoding); 4] = [
     ("utf8", Encoding::Utf8),
@@ -32,6 +37,25 @@ pub fn field_types() -> impl Iterator<Item = (&'static str, FieldType)> {
     let vectors = [("float2", vector(2)), ("float3", vector(3)), ("float4", vector(4))];
     let others = [("bool", FieldType::Bool), ("bytes", FieldType::Bytes), ("char", FieldType::Char)];
     Scalar::ALL.map(|scalar| (scalar.name(), FieldType::Scalar(scalar))).into_iter().chain(vectors).chain(others)
+}
+
+/// The integers that are not stored as the bytes of a type in Rust, each with the type that holds it.
+fn coded_types() -> impl Iterator<Item = (&'static str, (Scalar, Coding))> {
+    let bits = Coding::Bits { skip: 0, len: 24, high_first: None };
+    let varint =
+        |kind: Varint| (kind.name(), (if kind.is_signed() { Scalar::I64 } else { Scalar::U64 }, Coding::Varint(kind)));
+    let varints = [Varint::Uleb128, Varint::Sleb128, Varint::Zigzag, Varint::Vlq].map(varint);
+    [("u24", (Scalar::U32, bits)), ("i24", (Scalar::I32, bits))].into_iter().chain(varints)
+}
+
+pub fn coded_type(text: &str) -> Option<(Scalar, Coding)> {
+    coded_types().find(|(name, _)| name.eq_ignore_ascii_case(text.trim())).map(|(_, ty)| ty)
+}
+
+/// Every word that the type column takes, but for the names of records.
+pub fn type_names() -> impl Iterator<Item = &'static str> {
+    let names = field_types().map(|(name, _)| name).chain(coded_types().map(|(name, _)| name));
+    names.chain(["text", "padding", "union"])
 }
 
 pub fn field_type(text: &str) -> Option<FieldType> {

@@ -80,6 +80,7 @@ fn word(text: &str, start: usize) -> Result<(Token<'_>, usize), SyntaxError> {
             (_, Some(whole)) => {
                 let large = |_| SyntaxError::new(start..start + word.len(), "this needs over 64 bits", "use less");
                 let bits = u64::try_from(whole).map_err(large)?;
+                // Only a number past `i64::MAX` is negative here, since a minus sign is an operator.
                 return Ok((Token::Literal(Literal::Int(bits.cast_signed())), word.len()));
             }
             _ => {}

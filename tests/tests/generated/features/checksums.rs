@@ -82,5 +82,5 @@ fn checksums_cannot_take_quadratic_time() {
     let error = coverage::View::parse(&bytes).unwrap_err();
     assert_eq!(error.kind(), coverage::ErrorKind::Limit);
     let format = layoutc_spec::load(layoutc_tests::workspace().join("tests/cases/features/coverage")).unwrap();
-    assert_eq!(layoutc_census::inspect(&format, &bytes).error, Some(error));
+    assert_eq!(layoutc_interpreter::Interpreter::new(format.clone()).inspect(&bytes).error, Some(error));
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use layoutc_interpreter::{Reader, RecordView, Slot};
 use layoutc_runtime::Plain;
-use layoutc_spec::{Element, FieldId, Format, LinkId, Position, Role};
+use layoutc_spec::{Coding, Element, FieldId, Format, LinkId, Position, Role};
 
 use super::histogram::{Keys, Kind};
 use super::values::{Reading, is_zeros};
-use crate::read::{Reader, Record, Slot, Value};
 use crate::{Clues, Span};
 
 /// Gathers the clues of one lane.
@@ -53,12 +53,16 @@ impl Sleuth {
     }
 
     /// Takes in some records of one file, which have the lane in this slot, with its key in each.
-    pub fn add<'a>(&mut self, reader: &Reader<'a>, records: &[Record<'a>], slot: Slot, keys: &Keys) {
-        let (file, kind, Keys { min, max, .. }) = (reader.root.place, self.kind, *keys);
-        let is_blank = min == max && is_zeros(slot.bytes(&records[0].place));
+    pub fn add<'a>(&mut self, reader: &Reader<'a>, records: &[RecordView<'a>], slot: Slot, keys: &Keys) {
+        let (file, kind, Keys { min, max, .. }) = (reader.root.window, self.kind, *keys);
+        let is_blank = min == max && is_zeros(slot.bytes(&records[0].window));
+        let is_whole = reader.format[self.field].coding == Coding::Whole;
         // A float or a short value is no offset, and a long one is looked at a word at a time.
         match kind {
             _ if is_blank && !self.clues.hashed => {}
+            _ if !is_whole => {
+                self.clues.nonzero += records.iter().filter(|it| reader.stored_int(self.field, it) != 0).count() as u64
+            }
             Kind::Wide => self.add_words::<8>(reader, records, slot),
             _ => self.add_words::<4>(reader, records, slot),
         }
@@ -80,19 +84,21 @@ impl Sleuth {
             // One record stands for all where neither side changes within the file.
             let enough = if min == max && twin.is_of_file(reader.format) { 1 } else { usize::MAX };
             let mut cells = records.iter().zip(keys.all).take(enough);
-            cells.all(|(record, &key)| twin.value(reader, record) == value(slot.bytes(&record.place), key))
+            cells.all(|(record, &key)| twin.value(reader, record) == value(slot.bytes(&record.window), key))
         });
     }
 
-    fn add_words<'a, const SIZE: usize>(&mut self, reader: &Reader<'a>, records: &[Record<'a>], slot: Slot) {
-        let (file, is_root) = (reader.root.place, self.field.record == reader.format.root);
+    fn add_words<'a, const SIZE: usize>(&mut self, reader: &Reader<'a>, records: &[RecordView<'a>], slot: Slot) {
+        let (file, is_root) = (reader.root.window, self.field.record == reader.format.root);
         let header = reader.fields_size(reader.format.root, &reader.root) as u64;
+        let own_order = reader.format[self.field].big_endian;
         let (mut nonzero, mut offsets, mut floats) = (0, 0, 0);
         for record in records {
-            let bytes = slot.bytes(&record.place);
-            let after = header.max(if is_root { bytes.len() as u64 } else { record.place.end() });
+            let bytes = slot.bytes(&record.window);
+            let is_big_endian = own_order.unwrap_or(record.window.is_big_endian());
+            let after = header.max(if is_root { bytes.len() as u64 } else { record.window.end() });
             let mut note = |word: &[u8]| {
-                let (narrow, wide) = (u32::read(word, file.is_big_endian()), u64::read(word, file.is_big_endian()));
+                let (narrow, wide) = (u32::read(word, is_big_endian), u64::read(word, is_big_endian));
                 let value = if word.len() == 8 { wide } else { narrow.into() };
                 nonzero += u64::from(if word.len() < 4 { !is_zeros(word) } else { value != 0 });
                 offsets += u64::from((value != 0) & (after <= value) & (value <= file.len() as u64));
@@ -138,13 +144,13 @@ impl Twin {
         }
     }
 
-    fn value<'a>(self, reader: &Reader<'a>, record: &Record<'a>) -> i64 {
+    fn value<'a>(self, reader: &Reader<'a>, record: &RecordView<'a>) -> i64 {
         let record = if self.is_of_file(reader.format) { &reader.root } else { record };
         match self {
             Self::Field(id) => reader.stored_int(id, record),
-            Self::Len(id) => Value::len(reader.link(&reader.plan[id], record)) as i64,
-            Self::Position => record.place.index() as i64,
-            Self::FileSize => record.place.len() as i64,
+            Self::Len(id) => reader.link(id, record).len() as i64,
+            Self::Position => record.window.index() as i64,
+            Self::FileSize => record.window.len() as i64,
         }
     }
 }

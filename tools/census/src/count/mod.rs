@@ -7,11 +7,11 @@ mod outcome;
 mod vacuity;
 mod values;
 
+use layoutc_interpreter::{Reader, Stored};
 use layoutc_runtime::Result;
-use layoutc_spec::{Claim, Expr, FieldId, Format, Formula, RecordId, Test};
+use layoutc_spec::{Claim, Expr, FieldId, Format, Formula, RecordId, Role, Test};
 use rayon::prelude::*;
 
-use crate::read::{Reader, Stored};
 use crate::{
     Cases, Check, Counterexample, Digest, Fingerprints, Location, Probes, Set, SetReport, Subject, Tally, field_name,
 };
@@ -60,9 +60,9 @@ impl<'c> Agenda<'c> {
             },
             _ => true,
         });
-        let fields = Vec::from_iter(format.record_ids().flat_map(|record| record.fields(format)));
+        let fields = Vec::from_iter(format.record_ids().flat_map(|record| counted_fields(format, record)));
         let fingerprints = Fingerprints::new(format);
-        let fields: Vec<_> = fields.into_par_iter().map(|(id, _)| (id, fingerprints.of_field(id))).collect();
+        let fields: Vec<_> = fields.into_par_iter().map(|id| (id, fingerprints.of_field(id))).collect();
 
         let tests = checks.iter().map(|check| format!("{} {} ", check.name, check.fingerprint));
         let readings = fields.iter().map(|(id, digest)| format!("{digest} {} ", values::is_unknown(&format[*id])));
@@ -81,7 +81,7 @@ impl<'c> Agenda<'c> {
 
     /// Tests a surveyed file. Nothing is counted yet, so a file that fails here leaves no trace.
     pub fn test<'t, 'a>(&self, reader: &'t Reader<'a>, stored: &'t Stored<'a>) -> Result<Tested<'t, 'a>> {
-        let bytes = reader.root.place.bytes();
+        let bytes = reader.root.window.bytes();
         // The file is still in the cache.
         let digest = Digest::of(bytes);
         reader.limit_steps();
@@ -99,6 +99,11 @@ impl<'c> Agenda<'c> {
         }
         Ok(Tested { reader, stored, digest, outcomes })
     }
+}
+
+/// The fields of a record that have values of their own.
+fn counted_fields(format: &Format, record: RecordId) -> impl Iterator<Item = FieldId> {
+    record.fields(format).filter(|(_, field)| !matches!(field.role, Role::Link(_))).map(|(id, _)| id)
 }
 
 /// A claim that only carries a condition to the reader, which compiles it with the schema's own.
@@ -151,7 +156,7 @@ impl<'c> Count<'c> {
         let Tested { reader, stored, digest, outcomes } = tested;
         let format = self.agenda.format;
         self.report.files += 1;
-        self.report.bytes += reader.root.place.len() as u64;
+        self.report.bytes += reader.root.window.len() as u64;
         self.distinct.insert(*digest);
 
         let known_location = std::cell::LazyCell::new(location);
@@ -174,7 +179,7 @@ impl<'c> Count<'c> {
         for kind in format.record_ids() {
             let records = stored.records(kind);
             self.records[kind.0] += records.len() as u64;
-            for ((field, _), values) in kind.fields(format).zip(&mut values).filter(|_| !records.is_empty()) {
+            for (field, values) in counted_fields(format, kind).zip(&mut values).filter(|_| !records.is_empty()) {
                 values.get_or_insert_with(|| Values::new(format, field)).add(reader, records, &mut self.keys);
             }
         }

@@ -1,9 +1,9 @@
 //! One check on one file.
 
+use layoutc_interpreter::{ClaimCode, Reader, RecordView, Scope, Stored, View, names_record};
 use layoutc_runtime::{Context, Result, Walk};
-use layoutc_spec::{Claim, Format, LinkId, RecordId, TableIndex, Test};
+use layoutc_spec::{Claim, Format, LinkId, RecordId, Test};
 
-use crate::read::{ClaimPlan, Reader, Record, Scope, Stored, Value, names};
 use crate::{Cases, Check, Counterexample, Location, Subject, Tally, join_path, thousands};
 
 #[derive(Default)]
@@ -54,8 +54,10 @@ impl Group {
 
     fn test(&self, outcomes: &mut [Outcome], number: usize, scope: &Scope) -> Result<()> {
         let (reader, first) = (scope.reader, self.claims[0].1);
-        let Some(over) = &reader.plan.claims[first].over else { return self.case(outcomes, (number, 0), scope) };
-        let list = over.run(scope).map(Value::into_list);
+        let Some(over) = &reader.interpreter.claims()[first].over else {
+            return self.case(outcomes, (number, 0), scope);
+        };
+        let list = over.run(scope).map(View::into_list);
         match list.and_then(|list| reader.step(list.len().saturating_mul(self.claims.len())).map(|()| list)) {
             Ok(list) => {
                 let mut elements = 0..;
@@ -71,7 +73,7 @@ impl Group {
     #[inline(always)]
     fn case(&self, outcomes: &mut [Outcome], (number, element): (usize, usize), scope: &Scope) -> Result<()> {
         for &(position, index) in &self.claims {
-            let ClaimPlan { when, holds, .. } = &scope.reader.plan.claims[index];
+            let ClaimCode { when, holds, .. } = &scope.reader.interpreter.claims()[index];
             let holds = match when.test(scope) {
                 Ok(false) => continue,
                 applies => applies.and_then(|_| holds.test(scope)),
@@ -120,16 +122,17 @@ impl Outcome {
             }
             Subject::Indices(link) => {
                 for (number, record) in records {
-                    let (index, values) = (table_index(reader, link), reader.indices(&reader.plan[link], record));
-                    let len = reader.table_len(index.table);
+                    let (_, none) = table_index(reader, link);
+                    let values = reader.indices(link, record);
+                    let len = reader.indexed_len(link, record);
                     for (element, value) in values.iter().flat_map(|values| values.iter()).enumerate() {
-                        this.note(number, element, Ok(names(index, len, value.as_int())));
+                        this.note(number, element, Ok(names_record(value.as_int(), none, len)));
                     }
                 }
             }
             Subject::Layout => {
-                let checked = reader.applies(&reader.plan.layout.checked_when, &reader.root);
-                for survey in reader.survey.iter().filter(|_| checked) {
+                if reader.is_layout_checked() {
+                    let survey = reader.surveyed();
                     this.note(0, 0, Ok(survey.is_placed() && survey.uncovered().next().is_none()));
                 }
             }
@@ -155,9 +158,9 @@ impl Outcome {
     }
 
     fn probe<'a>(&mut self, index: usize, name: &str, reader: &Reader<'a>, stored: &Stored<'a>, probed: &Cases) {
-        let (claim, when) = (&reader.format.claims[index], &reader.plan.claims[index].when);
+        let (claim, when) = (&reader.format.claims[index], &reader.interpreter.claims()[index].when);
         let mut in_file_order: Vec<_> = stored.records(claim.each).iter().enumerate().collect();
-        in_file_order.sort_by_key(|(_, record)| record.place.offset());
+        in_file_order.sort_by_key(|(_, record)| record.window.offset());
         for case in probed.iter().filter(|(probe, _)| *probe == name).flat_map(|(_, cases)| cases) {
             let (number, record) = in_file_order.get(case.position).expect("a probe names a record of the file");
             if claim.over.is_some() || reader.applies(when, record) {
@@ -179,29 +182,29 @@ impl Outcome {
     ) -> impl Iterator<Item = Counterexample> {
         let kind = subject.record(reader.format);
         self.failures.iter().map(move |failure| {
-            let record = stored.records(kind)[failure.record];
+            let record = &stored.records(kind)[failure.record];
             let (step, (value, offset)) = match &failure.detail {
                 Some(detail) => (String::new(), (detail.clone(), None)),
-                None => describe(subject, reader, &record, failure.element),
+                None => describe(subject, reader, record, failure.element),
             };
             let path = join_path(&stored.path(reader, kind, failure.record), &step);
             let path = if path.is_empty() { reader.format[kind].name.clone() } else { path };
-            Counterexample { location: location.clone(), offset: offset.unwrap_or(record.place.offset()), path, value }
+            Counterexample { location: location.clone(), offset: offset.unwrap_or(record.window.offset()), path, value }
         })
     }
 }
 
 /// Whether a claim holds for any record that a check looks at. It stops at the first, and an error counts as no.
 pub fn holds_for_any<'a>(claim: usize, subject: Subject, reader: &Reader<'a>, stored: &Stored<'a>) -> bool {
-    let is_checked = |record: &Record<'a>| match subject {
+    let is_checked = |record: &RecordView<'a>| match subject {
         Subject::Rule(field, _) => reader.is_checked(field, record),
         _ => true,
     };
     let records = stored.records(subject.record(reader.format));
-    records.iter().any(|record| is_checked(record) && reader.applies(&reader.plan.claims[claim].holds, record))
+    records.iter().any(|record| is_checked(record) && reader.applies(&reader.interpreter.claims()[claim].holds, record))
 }
 
-fn table_index(reader: &Reader, link: LinkId) -> TableIndex {
+fn table_index(reader: &Reader, link: LinkId) -> (LinkId, Option<i64>) {
     crate::check::table_index(&reader.format[link]).expect("only such links are checked")
 }
 
@@ -209,19 +212,18 @@ fn table_index(reader: &Reader, link: LinkId) -> TableIndex {
 fn describe<'a>(
     subject: Subject,
     reader: &Reader<'a>,
-    record: &Record<'a>,
+    record: &RecordView<'a>,
     element: usize,
 ) -> (String, (String, Option<u64>)) {
     let (format, scope) = (reader.format, Scope::new(reader, record));
     match subject {
         Subject::Claim(index) => {
-            let claim @ Claim { test: Test::Holds(test), .. } = &format.claims[index] else {
-                return Default::default();
-            };
-            let plan = &reader.plan.claims[index];
+            let claim = &reader.interpreter.plan().claims[index];
+            let Some(test) = &claim.holds else { return Default::default() };
+            let plan = &reader.interpreter.claims()[index];
             let explain = |scope: &Scope<'_, 'a>| {
                 let failed_when = claim.when.as_ref().filter(|_| plan.when.test(scope).is_err());
-                reader.explain(&failed_when.unwrap_or(test).expr, scope)
+                reader.explain(failed_when.unwrap_or(test), scope)
             };
             let explanation = match plan.over.as_ref().map(|over| over.run(&scope)) {
                 None => explain(&scope),
@@ -234,16 +236,18 @@ fn describe<'a>(
             (String::new(), explanation)
         }
         Subject::Rule(field, index) => {
-            let mut walk = Walk::survey(reader.root.place, &[]);
+            let mut walk = Walk::survey(reader.root.window, &[]);
             reader.report(field, index, record, &mut walk);
             let finding = walk.finish(1, 1).into_findings().remove(0);
             (finding.path, (finding.message, Some(finding.offset)))
         }
         Subject::Indices(link) => {
-            let (table, place) = (table_index(reader, link).table, reader.place(&reader.plan[link], record));
-            let values = reader.numbers(&reader.plan[link], record, place);
-            let (found, len) = (values.at(element).show(), thousands(reader.table_len(table) as u64));
-            let offset = place.offset() + (place.len() / values.len() * element) as u64;
+            let (table, _) = table_index(reader, link);
+            let window = reader.window(link, record);
+            let Ok(values) = reader.indices(link, record) else { return Default::default() };
+            let found = values.at(element).show();
+            let len = thousands(reader.indexed_len(link, record) as u64);
+            let offset = window.offset() + (window.len() / values.len() * element) as u64;
             let value = format!("found {found}, but `{}` has {len} records", format[table].name);
             (format!("{}[{element}]", format[link].name), (value, Some(offset)))
         }

@@ -34,7 +34,7 @@ pub fn could_fail(format: &Format, subject: Subject) -> Option<Expr> {
             Rule::Constant | Rule::Computed | Rule::Boolean | Rule::Allowed(_) => return None,
         },
         Subject::Indices(id) => {
-            let none = integer(format[id].index?.none?);
+            let none = integer(format[id].index.as_ref()?.none?);
             let link = ExprKind::Link(conditions.own(id.record).into(), id);
             let is_list = format[id].is_list();
             match typed(link, if is_list { Type::List(Type::Int.into()) } else { Type::Int }) {
@@ -173,7 +173,15 @@ fn inlined(value: &Expr, record: &Expr, depth: usize) -> Expr {
         match &mut part.kind {
             Bound(number) => *number += depth,
             Literal(_) | This | File | SectionStart(_) => {}
-            Field(a, _) | Link(a, _) | Let(a, _) | Case(a, _) | In(a, _) | Measure(_, a, _) | MeasureField(_, a, _) => {
+            Parent(a)
+            | Parameter(a, _)
+            | Field(a, _)
+            | Link(a, _)
+            | Let(a, _)
+            | Case(a, _)
+            | In(a, _)
+            | Measure(_, a, _)
+            | MeasureField(_, a, _) => {
                 waiting.push(a);
             }
             Element(a, b) | Binary(_, a, b) | Fold(_, a, b) => waiting.extend([&mut **a, b]),

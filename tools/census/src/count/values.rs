@@ -1,11 +1,11 @@
 //! The values of one field.
 
-use layoutc_runtime::{Int, Plain};
-use layoutc_spec::{Field, FieldId, FieldType, Format, Level, Scalar};
+use layoutc_interpreter::{Reader, RecordView, Slot, with_scalar};
+use layoutc_runtime::{Int, Plain, Window};
+use layoutc_spec::{Coding, Field, FieldId, FieldType, Format, Level, Scalar};
 
 use super::clues::Sleuth;
 use super::histogram::{Histogram, Keys, Kind};
-use crate::read::{Reader, Record, Slot, with_scalar};
 use crate::{Digest, FieldStats, Lane, Number};
 
 pub fn is_unknown(field: &Field) -> bool {
@@ -15,8 +15,8 @@ pub fn is_unknown(field: &Field) -> bool {
 /// How a field's bytes become keys.
 #[derive(Clone, Copy)]
 pub enum Reading {
-    /// An unsigned integer whose width the file decides.
-    Narrow,
+    /// An integer that does not simply fill the bytes of its type.
+    Narrow(Scalar),
     /// A lane for each number.
     Lanes(Scalar),
     /// A few bytes as one value.
@@ -36,7 +36,10 @@ impl Values {
     pub fn new(format: &Format, id: FieldId) -> Self {
         let field = &format[id];
         let (reading, lanes) = match field.ty {
-            FieldType::Scalar(_) if field.width.is_some() => (Reading::Narrow, 1),
+            FieldType::Scalar(scalar) if field.width.is_some() || field.coding != Coding::Whole => {
+                (Reading::Narrow(scalar), 1)
+            }
+            FieldType::Bool if field.coding != Coding::Whole => (Reading::Narrow(Scalar::U8), 1),
             FieldType::Scalar(scalar) => (Reading::Lanes(scalar), 1),
             FieldType::Bool => (Reading::Lanes(Scalar::U8), 1),
             FieldType::Array(scalar, lanes) if lanes <= FieldStats::LANES => (Reading::Lanes(scalar), lanes),
@@ -45,7 +48,8 @@ impl Values {
             FieldType::Bytes | FieldType::Char => (Reading::Pooled(Scalar::U8), 1),
         };
         let kind = match reading {
-            Reading::Narrow | Reading::Lanes(Scalar::U64) | Reading::Pooled(Scalar::U64) => Kind::Wide,
+            Reading::Narrow(scalar) if !scalar.is_unsigned() => Kind::Int,
+            Reading::Narrow(_) | Reading::Lanes(Scalar::U64) | Reading::Pooled(Scalar::U64) => Kind::Wide,
             Reading::Lanes(scalar) | Reading::Pooled(scalar) if scalar.is_float() => Kind::Float,
             Reading::Lanes(_) | Reading::Pooled(_) => Kind::Int,
             Reading::Word => Kind::Bytes(field.size as u8),
@@ -55,7 +59,7 @@ impl Values {
     }
 
     /// Counts the field in all the records of one file. `keys` is room to work in.
-    pub fn add<'a>(&mut self, reader: &Reader<'a>, records: &[Record<'a>], keys: &mut Vec<i64>) {
+    pub fn add<'a>(&mut self, reader: &Reader<'a>, records: &[RecordView<'a>], keys: &mut Vec<i64>) {
         let field = self.field;
         match reader.common_slot(field) {
             Some(slot) => self.add_column(reader, records, slot, keys),
@@ -64,11 +68,14 @@ impl Values {
     }
 
     /// Counts records that have the field in the same slot.
-    fn add_column<'a>(&mut self, reader: &Reader<'a>, records: &[Record<'a>], slot: Slot, keys: &mut Vec<i64>) {
+    fn add_column<'a>(&mut self, reader: &Reader<'a>, records: &[RecordView<'a>], slot: Slot, keys: &mut Vec<i64>) {
         if !slot.present {
             return;
         }
-        let (field, big) = (self.field, reader.root.place.is_big_endian());
+        let field = self.field;
+        let own_order = reader.format[field].big_endian;
+        let ordered =
+            |record: &RecordView<'a>| own_order.map_or(record.window, |big| record.window.with_big_endian(big));
         self.count += records.len() as u64;
         for (lane, (histogram, sleuth)) in self.lanes.iter_mut().enumerate() {
             let slot = match self.reading {
@@ -77,23 +84,27 @@ impl Values {
                 }
                 _ => slot,
             };
-            let cells = records.iter().map(|record| slot.bytes(&record.place));
+            let cells = records.iter().map(|record| slot.bytes(&record.window));
             keys.clear();
             match self.reading {
-                Reading::Narrow => keys.extend(records.iter().map(|it| reader.stored_int(field, it) ^ i64::MIN)),
+                Reading::Narrow(scalar) => {
+                    let bias = if scalar.is_unsigned() { i64::MIN } else { 0 };
+                    keys.extend(records.iter().map(|it| reader.stored_int(field, it) ^ bias));
+                }
                 Reading::Word => {
                     keys.extend(cells.map(|bytes| bytes.iter().fold(0, |key, byte| key << 8 | i64::from(*byte))));
                 }
                 Reading::Lanes(scalar) => with_scalar!(
                     scalar,
-                    |T| keys.extend(records.iter().map(|it| int_key(it.place.get::<T>(slot.offset), scalar))),
-                    keys.extend(records.iter().map(|it| float_key(it.place.get::<T>(slot.offset))))
+                    |T| keys.extend(records.iter().map(|it| int_key(ordered(it).get::<T>(slot.offset), scalar))),
+                    keys.extend(records.iter().map(|it| float_key(ordered(it).get::<T>(slot.offset))))
                 ),
                 Reading::Pooled(scalar) => {
+                    let windows = records.iter().map(|it| ordered(it).part(slot.offset, slot.size));
                     with_scalar!(
                         scalar,
-                        |T| pool(histogram, cells.clone(), big, |value: T| int_key(value, scalar)),
-                        pool(histogram, cells.clone(), big, float_key::<T>)
+                        |T| pool(histogram, windows, |value: T| int_key(value, scalar)),
+                        pool(histogram, windows, float_key::<T>)
                     );
                     let Some(sleuth) = sleuth else { continue };
                     keys.extend(cells.map(|bytes| Digest::of(bytes).0 as i64 >> 32));
@@ -118,17 +129,13 @@ impl Values {
 }
 
 /// Counts every number of some long fields in one histogram.
-fn pool<'a, T: Plain>(
-    histogram: &mut Histogram,
-    cells: impl Iterator<Item = &'a [u8]>,
-    big_endian: bool,
-    key: impl Fn(T) -> i64,
-) {
-    for bytes in cells {
+fn pool<'a, T: Plain>(histogram: &mut Histogram, cells: impl Iterator<Item = Window<'a>>, key: impl Fn(T) -> i64) {
+    for cell in cells {
+        let bytes = cell.bytes();
         if is_zeros(bytes) {
             histogram.add(key(T::ZERO), (bytes.len() / T::SIZE) as u64);
         } else {
-            bytes.chunks_exact(T::SIZE).for_each(|bytes| histogram.add(key(T::read(bytes, big_endian)), 1));
+            bytes.chunks_exact(T::SIZE).for_each(|bytes| histogram.add(key(T::read(bytes, cell.is_big_endian())), 1));
         }
     }
 }

@@ -1,4 +1,4 @@
-use layoutc_census::{Inspection, inspect};
+use layoutc_interpreter::{Inspection, Interpreter};
 
 use crate::{BOX, DRAWING, boxed, load, widths};
 
@@ -9,7 +9,7 @@ fn rows(inspection: &Inspection) -> Vec<String> {
 
 #[test]
 fn every_byte_is_a_field_or_uncovered() {
-    let inspection = inspect(&load(DRAWING), &[widths(&[-2]), vec![7]].concat());
+    let inspection = Interpreter::new(load(DRAWING)).inspect(&[widths(&[-2]), vec![7]].concat());
     let expected = [
         r#"magic 0+4 "DRAW" proven"#,
         "version 4+1 1 proven",
@@ -30,7 +30,7 @@ fn every_byte_is_a_field_or_uncovered() {
 fn a_bad_file_is_shown_up_to_its_fault() {
     let mut bytes = boxed(b"hello", 3);
     bytes[23] = 0xFE;
-    let inspection = inspect(&load(BOX), &bytes);
+    let inspection = Interpreter::new(load(BOX)).inspect(&bytes);
     assert_eq!(
         inspection.error.as_ref().map(|error| (error.path(), error.offset())),
         Some(("members[1].offset", Some(20)))
@@ -43,8 +43,8 @@ fn a_bad_file_is_shown_up_to_its_fault() {
 fn every_truncation_shows_what_there_is() {
     let (format, bytes) = (load(DRAWING), widths(&[1, 2]));
     for len in 0..bytes.len() {
-        let inspection = inspect(&format, &bytes[..len]);
+        let inspection = Interpreter::new(format.clone()).inspect(&bytes[..len]);
         assert!(inspection.error.is_some() && inspection.root.descendants().all(|node| node.range().end <= len));
     }
-    assert_eq!(rows(&inspect(&format, &bytes[..7])).len(), 3);
+    assert_eq!(rows(&Interpreter::new(format.clone()).inspect(&bytes[..7])).len(), 3);
 }

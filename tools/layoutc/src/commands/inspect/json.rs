@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use layoutc_census::{Inspection, Item, Location, Node};
+use layoutc_census::Location;
+use layoutc_interpreter::{Inspection, Item, Node};
 use serde::{Serialize, Serializer};
 
 use super::Inspected;
@@ -85,7 +86,7 @@ pub fn write(out: &mut impl Write, files: &mut Inspected) -> io::Result<()> {
         let zeros = |gap: &std::ops::Range<usize>| file.bytes[gap.clone()].iter().all(|byte| *byte == 0);
         let gaps = inspection.uncovered.iter().map(|gap| Gap { offset: gap.start, size: gap.len(), zeros: zeros(gap) });
         let ((error, findings), root) = (notes(&inspection), tree(&inspection.root));
-        let (location, format, size) = (&file.location, &file.format.name, file.bytes.len());
+        let (location, format, size) = (&file.location, &file.interpreter.format().name, file.bytes.len());
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
         serde_json::to_writer(
             &mut *out,

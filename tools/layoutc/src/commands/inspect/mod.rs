@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 
 use anyhow::{Result, anyhow, bail};
-use layoutc_census::{Content, Entry, Inspection, Location, Met, Traversal, Unread, inspect};
-use layoutc_spec::Format;
+use layoutc_census::{Content, Entry, Location, Met, Traversal, Unread};
+use layoutc_interpreter::{Inspection, Interpreter};
 
 use crate::measure::LimitArgs;
 use crate::schemas::Schemas;
@@ -47,13 +47,13 @@ pub struct Inspect {
 struct Shown<'f> {
     location: Location,
     depth: usize,
-    format: &'f Format,
+    interpreter: &'f Interpreter,
     bytes: Vec<u8>,
 }
 
 impl Shown<'_> {
     fn inspect(&self) -> Inspection {
-        inspect(self.format, &self.bytes)
+        self.interpreter.inspect(&self.bytes)
     }
 }
 
@@ -69,7 +69,9 @@ impl Inspect {
             Err(unread) => bail!("{}: {unread}", entry.name),
             Ok(_) => {}
         }
-        let (files, mut faults) = self.files(&formats, &entry, bytes)?;
+        let mut traversal = Traversal::new(&formats);
+        traversal.limits = self.limits.limits();
+        let (files, mut faults) = self.files(&traversal, &entry, bytes)?;
 
         let mut inspected = files.iter().map(|file| {
             let inspection = file.inspect();
@@ -91,10 +93,15 @@ impl Inspect {
     }
 
     /// The files to show, outermost first, and the errors of the members whose bytes cannot be had.
-    fn files<'f>(&self, formats: &'f [Format], entry: &Entry, bytes: Vec<u8>) -> Result<(Vec<Shown<'f>>, Vec<String>)> {
-        let mut traversal = Traversal::new(formats);
-        traversal.limits = self.limits.limits();
-        let Some(likeliest) = self.format.as_ref().and(formats.first()).or(traversal.formats_of(&bytes).next()) else {
+    fn files<'f>(
+        &self,
+        traversal: &'f Traversal,
+        entry: &Entry,
+        bytes: Vec<u8>,
+    ) -> Result<(Vec<Shown<'f>>, Vec<String>)> {
+        let interpreters = traversal.interpreters();
+        let Some(likeliest) = self.format.as_ref().and(interpreters.first()).or(traversal.candidates(&bytes).next())
+        else {
             bail!("{} is of no format that the schemas describe; --format reads it as one all the same", entry.name);
         };
         let found = Mutex::new((Vec::new(), Vec::new()));
@@ -104,8 +111,9 @@ impl Inspect {
             let (files, faults) = &mut *found.lock().expect("nothing here panics");
             match met.content {
                 Content::Valid(format, bytes) | Content::Refused(format, bytes, _) if is_wanted => {
-                    let format = formats.iter().find(|known| known.name == format.name).unwrap_or(likeliest);
-                    files.push(Shown { location, depth, format, bytes: bytes.into() });
+                    let interpreter =
+                        interpreters.iter().find(|known| known.format().name == format.name).unwrap_or(likeliest);
+                    files.push(Shown { location, depth, interpreter, bytes: bytes.into() });
                 }
                 Content::Unread(Unread::Failed(error)) if is_wanted || location.members.is_empty() => {
                     faults.push(format!("{location}: {error}"));
@@ -124,7 +132,7 @@ impl Inspect {
             // The file is shown even where its format turns it away as another's.
             None if files.is_empty() => {
                 let location = Location { file: entry.name.clone(), members: Vec::new() };
-                files.push(Shown { location, depth: 0, format: likeliest, bytes });
+                files.push(Shown { location, depth: 0, interpreter: likeliest, bytes });
             }
             _ => {}
         }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use layoutc_census::{Item, Node};
+use layoutc_interpreter::{Item, Node};
 use layoutc_spec::Format;
 use serde::Serialize;
 
@@ -34,10 +34,17 @@ pub fn write(out: &mut impl Write, title: &str, count: usize, files: &mut Inspec
     write!(out, include_str!("page.html"), style = include_str!("page.css"))?;
     for (file, inspection) in files.take(MOST_FILES) {
         let ((error, findings), mut nodes) = (notes(&inspection), Vec::new());
-        rows(file.format, &inspection.root, 0, &mut nodes);
+        rows(file.interpreter.format(), &inspection.root, 0, &mut nodes);
         let uncovered = inspection.uncovered.iter().map(|gap| (gap.start, gap.end)).collect();
         let name = file.location.members.last().map_or(title, String::as_str).to_owned();
-        let json = serde_json::to_string(&File { name, format: &file.format.name, error, findings, uncovered, nodes })?;
+        let json = serde_json::to_string(&File {
+            name,
+            format: &file.interpreter.format().name,
+            error,
+            findings,
+            uncovered,
+            nodes,
+        })?;
         // With no `<`, nothing in the file can end the element that holds it.
         writeln!(out, r#"<script type="application/json" class="file">{}</script>"#, json.replace('<', "\\u003c"))?;
         writeln!(out, r#"<script type="text/plain">{}</script>"#, BASE64_STANDARD.encode(&file.bytes))?;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
-use layoutc_census::{Inspection, Item, Node, counted, printable};
+use layoutc_interpreter::{Inspection, Item, Node, counted, printable};
 use layoutc_spec::Level;
 
 use super::{Inspected, Shown};
@@ -41,7 +41,7 @@ impl Tree {
 
     fn file(&mut self, file: &Shown, inspection: &Inspection) -> io::Result<()> {
         let size = counted(file.bytes.len() as u64, "byte");
-        self.heading(&format!("{}: {}, {size}", file.location, file.format.name))?;
+        self.heading(&format!("{}: {}, {size}", file.location, file.interpreter.format().name))?;
         self.heading("    offset      size  level     field")?;
         inspection.root.children.iter().try_for_each(|node| self.node(node, 0))?;
 

@@ -1,0 +1,309 @@
+//! Where links are, and which case a union holds.
+
+use layoutc_runtime::{List, Result, Spot, Window};
+use layoutc_spec::LinkId;
+use layoutc_spec::plan::{Content, Extent, Held, Item, Size, Start, Table, TextEnd};
+
+use super::view::Context;
+use super::{Reader, RecordView, View};
+use crate::{Code, Scope};
+
+/// A window on the file, small enough to cache.
+#[derive(Clone, Copy, Default)]
+pub struct Target {
+    offset: u64,
+    len: u32,
+    index: u32,
+}
+
+impl<'a> Reader<'a> {
+    /// Whether a record has a link.
+    #[inline(always)]
+    pub fn has(&self, id: LinkId, record: &RecordView<'a>) -> bool {
+        self.applies(&self.interpreter[id].when, record)
+            && self.plan[id].absent.is_none_or(|(field, none)| self.stored_int(field, record) != none)
+    }
+
+    /// The bytes of a link. One that is absent or at fault has none.
+    #[inline(always)]
+    pub fn window(&self, id: LinkId, record: &RecordView<'a>) -> Window<'a> {
+        record.window.or_nowhere(self.locate(id, record))
+    }
+
+    /// The bytes of a link of a record that has been measured. An error names the field at fault.
+    #[inline(always)]
+    pub(super) fn locate(&self, id: LinkId, record: &RecordView<'a>) -> Result<Window<'a>> {
+        match self.plan[id].start {
+            Start::Inline { offset, anchor, .. } => {
+                let start = self.offset(id.record, offset, record);
+                Ok(match self.has(id, record) {
+                    true => self.ordered(id, record.window.between(start, record.anchor(anchor, 0))),
+                    false => record.window.skip(start).absent(),
+                })
+            }
+            Start::At(..) | Start::After(_)
+                if self.interpreter[id.record].is_cacheable && !record.window.is_absent() =>
+            {
+                self.find_cached(id, record)
+            }
+            Start::At(..) | Start::After(_) | Start::Field(_) | Start::Part => self.find(id, record),
+        }
+    }
+
+    #[inline(always)]
+    fn find_cached(&self, id: LinkId, record: &RecordView<'a>) -> Result<Window<'a>> {
+        let target = self.windows.get(Some(self.interpreter[id].window_slot), record, || {
+            let window = Some(self.find(id, record)?).filter(|window| !window.is_absent());
+            Ok(window.map(|window| Target {
+                offset: window.offset(),
+                len: window.len() as u32,
+                index: window.index() as u32,
+            }))
+        })?;
+        let Some(Target { offset, len, index }) = target else { return self.find(id, record) };
+        Ok(self.ordered(id, record.window.jump(0, offset as i64).part(0, len as usize).with_index(index as usize)))
+    }
+
+    #[inline(always)]
+    fn ordered(&self, id: LinkId, window: Window<'a>) -> Window<'a> {
+        self.plan[id].big_endian.map_or(window, |big_endian| window.with_big_endian(big_endian))
+    }
+
+    /// Works out the bytes of a link.
+    #[inline(never)]
+    pub(super) fn find(&self, id: LinkId, record: &RecordView<'a>) -> Result<Window<'a>> {
+        let (plan, code) = (&self.plan[id], &self.interpreter[id]);
+        let turn = match plan.start {
+            Start::Inline { offset, .. } => Some(record.window.skip(self.offset(id.record, offset, record))),
+            Start::Field(field) => {
+                let offset = self.offset(id.record, self.plan[field].offset, record);
+                Some(record.window.part(offset, self.format[field].size as usize))
+            }
+            Start::After(earlier) => Some(record.window.jump(0, self.locate(earlier, record)?.end() as i64)),
+            Start::At(..) | Start::Part => None,
+        };
+        let is_inside = matches!(plan.start, Start::Inline { .. } | Start::Field(_));
+        if !is_inside && record.window.is_absent() || !self.has(id, record) {
+            return Ok(turn.map_or(record.window.nowhere(), |start| start.absent()));
+        }
+        let found = || {
+            let pointed = || -> Result<_> {
+                Ok(record.window.jump(self.eval(&code.start.0, record)?, self.eval(&code.start.1, record)?))
+            };
+            let start = self.ordered(id, turn.map_or_else(pointed, Ok)?);
+            let window = self.narrow(id, &code.content, record, start)?;
+            if let Start::Field(_) = plan.start { start.filled_by(window) } else { Ok(window) }
+        };
+        found().or_else(|error| self.blame(id, record, Err(error)))
+    }
+
+    #[cold]
+    fn blame<T>(&self, id: LinkId, record: &RecordView<'a>, outcome: Result<T>) -> Result<T> {
+        let name = &self.format[id].name;
+        self.plan[id].blamed.map_or(record.window.spot(name, 0), |field| self.spot(field, record)).blame(name, outcome)
+    }
+
+    /// The offsets at which a link starts and ends.
+    #[inline]
+    pub fn span(&self, id: LinkId, record: &RecordView<'a>) -> (u64, u64) {
+        if let Content::Pool(pool) = &self.plan[id].content {
+            let start = self.surveyed().section_start(pool.section.0);
+            return (start, self.surveyed().loose(pool.section.0).last().map_or(start, Window::end));
+        }
+        let window = self.window(id, record);
+        (window.offset(), window.end())
+    }
+
+    /// Narrows an open window to exactly the bytes of some content.
+    #[inline(always)]
+    fn narrow(
+        &self,
+        id: LinkId,
+        content: &Content<Code>,
+        owner: &RecordView<'a>,
+        start: Window<'a>,
+    ) -> Result<Window<'a>> {
+        match content {
+            Content::Text(TextEnd::Zero, own) => start.with_encoding(own.unwrap_or(start.encoding())).text(),
+            Content::Bytes(size) | Content::Union(Some(size), _) => self.sized(size, owner, start),
+            _ if content.held().is_some_and(|held| held.is_recursive) => {
+                start.recursive(|start| self.narrow_any(id, content, owner, start))
+            }
+            _ => self.narrow_any(id, content, owner, start),
+        }
+    }
+
+    #[inline(never)]
+    fn narrow_any(
+        &self,
+        id: LinkId,
+        content: &Content<Code>,
+        owner: &RecordView<'a>,
+        start: Window<'a>,
+    ) -> Result<Window<'a>> {
+        let encoded = |own: &Option<_>| start.with_encoding(own.unwrap_or(start.encoding()));
+        match content {
+            Content::Bytes(size) | Content::Packed(size, _) | Content::Text(TextEnd::Size(size), _) => {
+                self.sized(size, owner, start)
+            }
+            Content::Union(Some(size), _) => self.sized(size, owner, start),
+            Content::Terminated(terminator) => start.terminated(terminator, 1),
+            Content::Padding(len) => start.padding(self.eval(len, owner)?),
+            Content::Text(TextEnd::Padded(len, _), _) => start.take(self.eval(len, owner)?),
+            Content::Text(TextEnd::Zero, own) => encoded(own).text(),
+            Content::Text(TextEnd::Terminator(terminator), own) => {
+                start.terminated(terminator, encoded(own).encoding().unit())
+            }
+            Content::One(Item::Record(held)) => self.record_window(held, owner, start),
+            Content::One(item) => self.counted(item, owner, start, 1),
+            Content::Within(size, held) => {
+                let all = self.sized(size, owner, start)?;
+                all.filled_by(self.record_window(held, owner, all)?)
+            }
+            Content::List(item, extent) | Content::Owned { index: item, extent, .. } => match extent {
+                Extent::Count(count) => self.counted(item, owner, start, self.eval(count, owner)?),
+                Extent::Size(size) => self.filled(item, owner, self.sized(size, owner, start)?),
+                Extent::Until(is_last) => self.until(item.held().ok_or(item), &is_last.expr, owner, start),
+            },
+            Content::Table(table, count) => start.array(self.eval(count, owner)?, self.table_stride(table)),
+            Content::Pooled(pool) => self.until(Ok(&pool.held), &pool.is_last.expr, owner, start),
+            Content::Range { first, count, table } => {
+                Ok(self.table(table).range(self.stored_int(*first, owner), self.eval(count, owner)?).window())
+            }
+            Content::Union(None, cases) => {
+                let case = self.pick(id, owner, start)?.ok_or_else(Spot::no_case)?;
+                self.narrow(id, &cases[case].content, owner, start)
+            }
+            Content::Pool(_) => Ok(start.none()),
+        }
+    }
+
+    #[inline(always)]
+    fn sized(&self, size: &Size<Code>, owner: &RecordView<'a>, start: Window<'a>) -> Result<Window<'a>> {
+        match size {
+            Size::Bytes(len) => start.take(self.eval(len, owner)?),
+            Size::Rest => Ok(start),
+        }
+    }
+
+    fn record_window(&self, held: &Held<Code>, owner: &RecordView<'a>, start: Window<'a>) -> Result<Window<'a>> {
+        Ok(self.read(held.record, start, &self.context(held, owner)?)?.window)
+    }
+
+    fn counted(&self, item: &Item<Code>, owner: &RecordView<'a>, start: Window<'a>, count: i64) -> Result<Window<'a>> {
+        match (fixed_size(item), item) {
+            (Some(size), _) => start.array(count, size),
+            (None, Item::Record(held)) if self.plan[held.record].stride.is_none() => {
+                start.repeat(count, |rest| self.record_window(held, owner, rest))
+            }
+            (None, Item::Record(held)) => start.array(count, self.held_stride(held, owner, start)?),
+            (None, _) => {
+                let (bits, largest) = self.width(item, owner);
+                start.ints(count, bits, largest)
+            }
+        }
+    }
+
+    fn filled(&self, item: &Item<Code>, owner: &RecordView<'a>, all: Window<'a>) -> Result<Window<'a>> {
+        match (fixed_size(item), item) {
+            (Some(size), _) => all.whole(size),
+            (None, Item::Record(held)) if self.plan[held.record].stride.is_none() => {
+                all.fill(|rest| self.record_window(held, owner, rest))
+            }
+            (None, Item::Record(held)) => all.whole(self.held_stride(held, owner, all)?),
+            (None, _) => {
+                let (bits, largest) = self.width(item, owner);
+                all.whole_ints(bits, largest)
+            }
+        }
+    }
+
+    /// Records, or else other items, up to and with the last.
+    fn until(
+        &self,
+        each: Result<&Held<Code>, &Item<Code>>,
+        is_last: &Code,
+        owner: &RecordView<'a>,
+        start: Window<'a>,
+    ) -> Result<Window<'a>> {
+        start.until(|rest| {
+            let (window, element) = match each {
+                Ok(held) => {
+                    let record = self.read(held.record, rest, &self.context(held, owner)?)?;
+                    (record.window, View::Record(record))
+                }
+                Err(item) => {
+                    let window = self.counted(item, owner, rest, 1)?;
+                    (window, self.item(item, owner, window))
+                }
+            };
+            Ok((window, is_last.test(&Scope::new(self, owner).with(&element))?))
+        })
+    }
+
+    fn held_stride(&self, held: &Held<Code>, owner: &RecordView<'a>, window: Window<'a>) -> Result<usize> {
+        let context = if let Some(Code::Constant(_)) = self.interpreter[held.record].stride {
+            Context::default()
+        } else {
+            self.context(held, owner)?
+        };
+        Ok(self.stride(held.record, window, &context).unwrap_or(0))
+    }
+
+    /// The stored bits of an integer, and the bytes of its type.
+    pub(super) fn width(&self, item: &Item<Code>, owner: &RecordView<'a>) -> (i64, usize) {
+        match item {
+            Item::Narrow(ty, bits) => (self.value(bits, owner), ty.size() as usize),
+            Item::Number(ty) => (8 * ty.size() as i64, ty.size() as usize),
+            Item::Array(..) | Item::Record(_) => unreachable!("only integers have a width"),
+        }
+    }
+
+    pub(super) fn table_stride(&self, table: &Table<Code>) -> usize {
+        self.stride(table.held.record, self.root.window, &Context::default()).unwrap_or(0)
+    }
+
+    /// The windows of the records of an owned table.
+    pub(super) fn table(&self, table: &Table<Code>) -> List<'a, Window<'a>> {
+        List::new(self.window(table.link, &self.root), self.table_stride(table), ())
+    }
+
+    /// The case of the union at `start`; none if its bytes stay raw.
+    #[inline]
+    pub(super) fn pick(&self, id: LinkId, owner: &RecordView<'a>, start: Window<'a>) -> Result<Option<usize>> {
+        let code = &self.interpreter[id];
+        let Content::Union(size, cases) = &code.content else { return Ok(None) };
+        let fills = |content: &Content<Code>| match content {
+            Content::One(item) if let Some(size) = fixed_size(item) => size == start.len(),
+            content => start.is_filled_by(self.narrow(id, content, owner, start)),
+        };
+        code.cases.first(&Scope::new(self, owner), |case| size.is_none() || fills(&cases[case].content))
+    }
+
+    /// The case of a union that is present; none if its bytes stay raw.
+    #[inline]
+    pub(super) fn picked(&self, id: LinkId, owner: &RecordView<'a>) -> Result<Option<usize>> {
+        let slot = self.interpreter[id.record].is_cacheable.then_some(self.interpreter[id].case_slot);
+        let picked =
+            self.cases.get(slot, owner, || Ok(self.pick(id, owner, self.locate(id, owner)?)?.map(|case| case as u32)));
+        Ok(picked?.map(|case| case as usize))
+    }
+
+    /// The position of the case that a link holds. It has none if it is absent or no union, or if its bytes stay raw.
+    #[inline]
+    pub fn case(&self, id: LinkId, owner: &RecordView<'a>) -> Option<usize> {
+        let is_union = matches!(self.interpreter[id].content, Content::Union(..));
+        (is_union && !owner.window.is_absent() && self.has(id, owner)).then(|| self.picked(id, owner).ok()?)?
+    }
+}
+
+/// The size of an item that is no record, if the schema alone decides it.
+#[inline]
+fn fixed_size(item: &Item<Code>) -> Option<usize> {
+    match item {
+        Item::Number(ty) => Some(ty.size() as usize),
+        Item::Array(ty, lanes) => Some(ty.size() as usize * lanes),
+        Item::Narrow(_, Code::Constant(bits)) => Some(*bits as usize / 8),
+        Item::Narrow(..) | Item::Record(_) => None,
+    }
+}

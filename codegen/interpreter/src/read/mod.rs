@@ -1,0 +1,21 @@
+//! Reading a file where it lies.
+
+mod cache;
+mod content;
+mod explain;
+mod fields;
+mod locate;
+mod measure;
+mod reader;
+mod rules;
+mod stored;
+mod view;
+mod walk;
+
+pub use cache::CacheSlot;
+pub use fields::Slot;
+pub use reader::Reader;
+pub use rules::names_record;
+pub use stored::Stored;
+pub use view::{Distinct, ListView, RecordView, View};
+pub use walk::Observer;

@@ -1,0 +1,442 @@
+//! The visit of everything in a file.
+
+use layoutc_runtime::{
+    Context as _, Finding, Ints, PieceRule, Result, SectionRule, Start, Survey, Walk, Window, Written,
+};
+use layoutc_spec::plan::{Content, Held, Item, Mobility, Table, Walks};
+use layoutc_spec::{FieldId, LinkId, RecordId};
+
+use super::view::Context;
+use super::{Reader, RecordView};
+use crate::Code;
+use crate::scalar::with_int;
+
+/// Follows a walk. After an error it is told nothing more.
+pub trait Observer<'a> {
+    /// Whether it wants to hear of records that a walk has no other reason to visit.
+    const WATCHES: bool;
+
+    /// The walk is at a record, to which `via` led.
+    fn enter_record(&mut self, _: &Reader<'a>, _kind: RecordId, _via: Option<LinkId>, _: &RecordView<'a>) {}
+    /// The walk is done with that record.
+    fn leave_record(&mut self) {}
+    /// The walk is about to meet this many records.
+    fn expect(&mut self, _kind: RecordId, _count: usize) {}
+    /// The walk has located a link of the record that it is at.
+    fn link(&mut self, _: &Reader<'a>, _: LinkId, _: &RecordView<'a>, _: Window<'a>) {}
+}
+
+impl Observer<'_> for () {
+    const WATCHES: bool = false;
+}
+
+/// What a visit checks in each record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Checks {
+    /// Refusals and required values.
+    Errors,
+    /// The rules of fields and indices.
+    Rules,
+    Nothing,
+}
+
+impl<'a> Reader<'a> {
+    /// Refuses what cannot be read safely, as the generated `parse` does.
+    ///
+    /// # Errors
+    /// With the first such thing.
+    pub fn validate(&self, observer: &mut impl Observer<'a>) -> Result<()> {
+        self.validate_as(None, observer)
+    }
+
+    /// The same. A file that has just been `written` must also read back as the writer meant it.
+    pub(crate) fn validate_as(&self, written: Option<&'a Written>, observer: &mut impl Observer<'a>) -> Result<()> {
+        let mut walk = Walk::validate(self.root.window).confirming(written);
+        Visit { reader: self, observer, checks: Checks::Errors }.file(&mut walk)?;
+        self.layout().map(drop)
+    }
+
+    /// Validates and surveys a file, in one walk where that is possible. The observer follows the survey.
+    ///
+    /// # Errors
+    /// Those of [`validate`](Self::validate).
+    pub fn validate_and_survey(&self, observer: &mut impl Observer<'a>) -> Result<()> {
+        let is_one_walk = self.interpreter.survey_validates && self.measure_root().and_then(|()| self.layout()).is_ok();
+        if !is_one_walk {
+            self.validate(&mut ())?;
+        }
+        let survey = self.survey(if is_one_walk { Checks::Errors } else { Checks::Nothing }, None, observer)?;
+        _ = self.survey.set(survey);
+        Ok(())
+    }
+
+    /// Where the pieces of a valid file are. It is surveyed when this is first asked.
+    pub fn surveyed(&self) -> &Survey<'a> {
+        self.survey.get_or_init(|| self.placement(None).unwrap_or_default())
+    }
+
+    /// A new survey of a valid file, with no findings.
+    pub(crate) fn placement(&self, written: Option<&'a Written>) -> Result<Survey<'a>> {
+        self.survey(Checks::Nothing, written, &mut ())
+    }
+
+    /// The rules that a valid file breaks.
+    ///
+    /// # Errors
+    /// If it is not valid.
+    pub fn findings(&self, observer: &mut impl Observer<'a>) -> Result<Vec<Finding>> {
+        let mut survey = self.survey(Checks::Rules, None, observer)?;
+        if self.is_layout_checked() {
+            self.check_placement(&mut survey);
+        }
+        Ok(survey.into_findings())
+    }
+
+    /// Whether another placement than the layout's is a finding in this file.
+    pub fn is_layout_checked(&self) -> bool {
+        self.applies(&self.interpreter.layout.checked_when, &self.root)
+    }
+
+    fn survey(
+        &self,
+        checks: Checks,
+        written: Option<&'a Written>,
+        observer: &mut impl Observer<'a>,
+    ) -> Result<Survey<'a>> {
+        let (sections, pad_to) = self.layout()?;
+        let mut walk = Walk::survey(self.root.window, &sections).quiet(checks != Checks::Rules).confirming(written);
+        Visit { reader: self, observer, checks }.file(&mut walk)?;
+        Ok(walk.finish(pad_to, self.plan.layout.optional_tail))
+    }
+
+    /// The rule of each section, and what the file's size is a multiple of.
+    fn layout(&self) -> Result<(Vec<SectionRule>, i64)> {
+        let layout = &self.interpreter.layout;
+        let multiple = |code| self.eval(code, &self.root);
+        let mut rules = Vec::with_capacity(layout.sections.len());
+        for (align, pad_to) in &layout.sections {
+            rules.push(SectionRule { align: multiple(align)?, pad_to: multiple(pad_to)? });
+        }
+        Ok((rules, multiple(&layout.pad_to)?))
+    }
+
+    pub(super) fn check_placement(&self, survey: &mut Survey<'a>) {
+        let layout = &self.format.layout;
+        let names = Vec::from_iter(layout.sections.iter().map(|section| &section.name));
+        survey.check_placement(layout.rating.level, &names);
+    }
+
+    /// Finds the root's anchors, unless that has been done.
+    fn measure_root(&self) -> Result<()> {
+        let measure = || {
+            self.measure_fields(self.format.root, &self.root)?;
+            self.guard(&self.plan.early_guards, &self.interpreter.early_guards, &self.root)?;
+            self.measure_links(self.format.root, &self.root)
+        };
+        self.measured.get_or_init(measure).clone()
+    }
+
+    /// A record's links, in the order in which they are visited.
+    #[inline(always)]
+    fn links(&self, id: RecordId, record: &RecordView<'a>) -> impl Iterator<Item = LinkId> + use<'a> {
+        let plan = &self.plan[id];
+        let order = plan.order.as_ref().filter(|_| self.applies(&self.interpreter[id].is_reordered, record));
+        (0..plan.links.len()).map(move |index| order.map_or(LinkId { record: id, index }, |(_, links)| links[index]))
+    }
+}
+
+struct Visit<'v, 'a, O> {
+    reader: &'v Reader<'a>,
+    observer: &'v mut O,
+    checks: Checks,
+}
+
+impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
+    fn file<const SURVEY: bool>(&mut self, walk: &mut Walk<'a, SURVEY>) -> Result<()> {
+        let reader = self.reader;
+        let (id, root) = (reader.format.root, &reader.root);
+        let measured = reader.measure_root();
+        self.observer.enter_record(reader, id, None, root);
+        measured?;
+        self.check(id, root, walk)?;
+        walk.piece(0, root.window.part(0, reader.fields_size(id, root)), PieceRule::NEXT)?;
+        for edge in reader.plan.layout.edges.iter().filter(|edge| SURVEY && reader.slot(edge.field, root).present) {
+            let from = edge.from.map_or(0, |from| reader.stored_int(from, root));
+            let offset = from.wrapping_add(reader.stored_int(edge.field, root));
+            walk.edge(
+                edge.section.0,
+                edge.is_end,
+                offset,
+                reader.spot(edge.field, root),
+                reader.format[edge.field].rating.level,
+            );
+        }
+        for link in &reader.interpreter[id].links {
+            if let Content::Table(table, _) = &link.content {
+                walk.table(table.section.0, reader.window(link.id, root), reader.table_stride(table));
+            }
+        }
+        for link in reader.links(id, root) {
+            self.link(link, root, walk)?;
+            // The fields behind a link of the root are a piece of its section. Other records are measured whole.
+            if let Some((trailer, section)) = reader.plan[link].trailer().zip(reader.plan[link].section) {
+                let start = reader.slot(FieldId { record: id, index: trailer.fields.start }, root).offset;
+                walk.piece(
+                    section.0,
+                    root.window.between(start, reader.offset(id, trailer.end, root)),
+                    PieceRule::NEXT,
+                )?;
+            }
+        }
+        self.observer.leave_record();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn record<const SURVEY: bool>(
+        &mut self,
+        id: RecordId,
+        via: LinkId,
+        record: &RecordView<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        self.observer.enter_record(self.reader, id, Some(via), record);
+        if self.checks == Checks::Rules || !self.reader.interpreter[id].is_leaf {
+            self.inside(id, record, walk)?;
+        }
+        self.observer.leave_record();
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn inside<const SURVEY: bool>(
+        &mut self,
+        id: RecordId,
+        record: &RecordView<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        self.check(id, record, walk)?;
+        self.reader.links(id, record).try_for_each(|link| self.link(link, record, walk))
+    }
+
+    #[inline(always)]
+    fn check<const SURVEY: bool>(
+        &self,
+        id: RecordId,
+        record: &RecordView<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let reader = self.reader;
+        let (plan, code) = (&reader.plan[id], &reader.interpreter[id]);
+        match self.checks {
+            Checks::Errors => {
+                reader.guard(&plan.guards, &code.guards, record)?;
+                // The bytes that a checksum covers are counted before anything reads them.
+                for (&(field, ..), (from, to)) in plan.checksums.iter().zip(&code.checksums) {
+                    if reader.slot(field, record).present {
+                        let covered = reader.eval(from, record).and_then(|from| Ok(from..reader.eval(to, record)?));
+                        reader.spot(field, record).blame(&reader.format[field].name, walk.checksum(covered))?;
+                    }
+                }
+            }
+            Checks::Rules => reader.report_all(id, record, walk),
+            Checks::Nothing => {}
+        }
+        code.pins.iter().for_each(|(base, offset)| walk.pin(reader.value(base, record), reader.value(offset, record)));
+        Ok(())
+    }
+
+    /// Whether this walk has to visit something.
+    #[inline(always)]
+    fn wants<const SURVEY: bool>(&self, walks: Walks, walk: &Walk<'a, SURVEY>) -> bool {
+        O::WATCHES || SURVEY || walks == Walks::All || walks == Walks::Confirming && walk.confirms()
+    }
+
+    #[inline(always)]
+    fn link<const SURVEY: bool>(
+        &mut self,
+        id: LinkId,
+        owner: &RecordView<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let reader = self.reader;
+        let (plan, code) = (&reader.plan[id], &reader.interpreter[id]);
+        if plan.is_optional() && !reader.has(id, owner) || !SURVEY && matches!(code.content, Content::Pool(_)) {
+            return Ok(());
+        }
+        let name = &reader.format[id].name;
+        let window = match code.content {
+            // The walk itself reports what is wrong with a range.
+            Content::Range { .. } => reader.window(id, owner),
+            _ => reader.locate(id, owner)?,
+        };
+        self.observer.link(reader, id, owner, window);
+        if plan.is_confirmed && walk.confirms() {
+            self.confirm(id, owner, window, walk).within(name)?;
+        }
+        if let Some((piece, section)) = plan.piece.as_ref().zip(plan.section) {
+            let rule = || {
+                let (align, pad) = (reader.eval(&code.align, owner)?, reader.eval(&code.pad, owner)?);
+                let start = match piece.mobility {
+                    Mobility::Adjacent => Start::Adjacent,
+                    Mobility::Free => Start::Free,
+                    Mobility::Pinned(_) => {
+                        Start::Pinned(code.pinned_at.as_ref().map(|at| reader.eval(at, owner)).transpose()?)
+                    }
+                };
+                Ok(PieceRule { align, pad, empty_at_start: piece.empty_at_start, start })
+            };
+            rule().and_then(|rule| walk.piece(section.0, window, rule)).within(name)?;
+            if piece.is_shared {
+                walk.share(section.0, window);
+            }
+        }
+        let level = || reader.format[id].rating.level;
+        match &code.content {
+            Content::Bytes(_) | Content::Terminated(_) | Content::Text(..) => {}
+            Content::Padding(len) if SURVEY => walk.padding(name, level(), window, reader.eval(len, owner)),
+            Content::Packed(..) if self.checks == Checks::Rules => {
+                walk.packed(window.spot(name, 0), level(), reader.packed(id, owner))
+            }
+            Content::Padding(_) | Content::Packed(..) => {}
+            content => walk.within(name, |walk| self.content(id, content, owner, window, walk))?,
+        }
+        Ok(())
+    }
+
+    /// Compares a link of a file that has just been written with what the writer meant.
+    fn confirm<const SURVEY: bool>(
+        &self,
+        id: LinkId,
+        owner: &RecordView<'a>,
+        window: Window<'a>,
+        walk: &Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let reader = self.reader;
+        let extent = match &reader.interpreter[id].content {
+            Content::Range { first, count, .. } => (reader.stored_int(*first, owner), reader.eval(count, owner)?),
+            _ => window.extent(),
+        };
+        walk.confirm(owner.window, reader.plan[id].number, extent, reader.pick(id, owner, window)?)
+    }
+
+    /// Visits what a link, or a case of one, holds.
+    #[inline(never)]
+    fn content<const SURVEY: bool>(
+        &mut self,
+        id: LinkId,
+        content: &Content<Code>,
+        owner: &RecordView<'a>,
+        window: Window<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let reader = self.reader;
+        match content {
+            Content::Owned { .. }
+            | Content::Range { .. }
+            | Content::Table(..)
+            | Content::Pool(_)
+            | Content::Pooled(_) => self.part(id, content, owner, window, walk),
+            _ if !self.wants(reader.plan[id].visited_by, walk) => Ok(()),
+            Content::Bytes(_)
+            | Content::Terminated(_)
+            | Content::Packed(..)
+            | Content::Padding(_)
+            | Content::Text(..) => Ok(()),
+            Content::One(Item::Record(held)) | Content::Within(_, held) => {
+                self.record(held.record, id, &reader.single(held, owner, window), walk)
+            }
+            Content::List(Item::Record(held), _) => self.row(id, held, owner, window, walk),
+            Content::One(item) | Content::List(item, _) if self.checks == Checks::Rules => {
+                reader.report_indices(id, item, owner, window, walk)
+            }
+            Content::One(_) | Content::List(..) => Ok(()),
+            Content::Union(_, cases) => match reader.picked(id, owner)?.map(|case| &cases[case]) {
+                Some(case) if case.content.held().is_some() => {
+                    walk.within(&case.name, |walk| self.content(id, &case.content, owner, window, walk))
+                }
+                _ => Ok(()),
+            },
+        }
+    }
+
+    fn row<const SURVEY: bool>(
+        &mut self,
+        id: LinkId,
+        held: &Held<Code>,
+        owner: &RecordView<'a>,
+        window: Window<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let code = &self.reader.interpreter[held.record];
+        if !O::WATCHES && self.checks != Checks::Rules && code.is_leaf {
+            return Ok(());
+        }
+        if let Some(Code::Constant(stride @ 1..)) = code.stride {
+            self.observer.expect(held.record, window.len() / stride as usize);
+        }
+        walk.each(
+            self.reader.row(held, owner, window),
+            #[inline(always)]
+            |record, walk| self.record(held.record, id, &record, walk),
+        )
+    }
+
+    /// Visits the records of a table or of the pool that a link stands for.
+    fn part<const SURVEY: bool>(
+        &mut self,
+        id: LinkId,
+        content: &Content<Code>,
+        owner: &RecordView<'a>,
+        window: Window<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let reader = self.reader;
+        let kind = content.held().expect("a table and a pool hold records").record;
+        let level = reader.format[id].rating.level;
+        let is_wanted = self.wants(reader.plan[id].visited_by, walk);
+        let context = Context::default();
+        let owned = |table: &Table<Code>| layoutc_runtime::Table {
+            section: table.section.0,
+            file: reader.root.window,
+            stride: reader.table_stride(table),
+        };
+        let read = |rest| Ok(reader.read(kind, rest, &context)?.window);
+        let mut owned_so_far = matches!(content, Content::Owned { .. } | Content::Range { .. }).then_some(0..);
+        let visit = |window: Window<'a>, walk: &mut _| {
+            let nth = owned_so_far.as_mut().and_then(Iterator::next).unwrap_or(window.index());
+            self.record(kind, id, &RecordView { nth, ..reader.record_at(kind, window, &context) }, walk)
+        };
+        match content {
+            Content::Table(table, _) => walk.unowned(owned(table), visit),
+            Content::Owned { index: index @ (Item::Number(ty) | Item::Narrow(ty, _)), table, .. } => {
+                with_int!(*ty, |T| walk.owned(
+                    owned(table),
+                    level,
+                    Ints::<T>::new(window, reader.width(index, owner).0),
+                    visit
+                ))
+            }
+            Content::Range { first, count, table } => {
+                let range = (reader.stored_int(*first, owner), reader.eval(count, owner)?);
+                walk.range(owned(table), level, reader.spot(*first, owner).offset, range, visit)
+            }
+            Content::Pooled(pool) => walk.pooled(pool.section.0, window, is_wanted, read, visit),
+            Content::Pool(pool) => {
+                let is_valid = |window| {
+                    let mut alone = Visit { reader, observer: &mut (), checks: Checks::Errors };
+                    alone
+                        .record(
+                            kind,
+                            id,
+                            &reader.record_at(kind, window, &context),
+                            &mut Walk::validate(reader.root.window),
+                        )
+                        .is_ok()
+                };
+                walk.pool(pool.section.0, read, is_valid, visit)
+            }
+            _ => unreachable!("only tables and pools have parts"),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A file that has been written, and what must be confirmed by reading it back.
+//!
+//! The writer checks a count or a case itself where the model holds all that it depends on. For the other links it
+//! notes how it meant them to be read, and the walk that validates the new file compares.
+
+use crate::{Error, ErrorKind, Grouped, Result, read::Reading};
+
+/// The bytes of a file, with how the writer meant them to be read.
+pub struct Written {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// Sorted.
+    pub(super) intents: Vec<Reading>,
+    /// How many records the pool has, where it takes a survey to tell whether a reader finds them all and no more.
+    pub(super) pool_len: Option<usize>,
+}
+
+impl Written {
+    /// Whether it must be read back by a surveying walk.
+    pub fn needs_survey(&self) -> bool {
+        self.pool_len.is_some()
+    }
+
+    pub(crate) fn confirm(&self, found: Reading) -> Result<()> {
+        let key = |reading: &Reading| (reading.owner, reading.link);
+        let first = self.intents.partition_point(|intent| key(intent) < key(&found));
+        // Records may share an offset, so there can be several.
+        let mut intents = self.intents[first..].iter().take_while(|intent| key(intent) == key(&found));
+        let is_misplaced = |intent: &Reading| intent.start != found.start && intent.size > 0;
+        let agrees = |intent: &Reading| (intent.size, intent.case) == (found.size, found.case) && !is_misplaced(intent);
+        if intents.clone().any(agrees) {
+            return Ok(());
+        }
+        let message = match intents.next() {
+            Some(intent) if is_misplaced(intent) => format!(
+                "this edit moves it to {:#X}, but a reader looks for it at {:#X}, which the writer cannot change",
+                intent.start, found.start
+            ),
+            Some(intent) if intent.size != found.size => format!(
+                "has a size of {}, but a reader would find one of {}",
+                Grouped(intent.size as u64),
+                Grouped(found.size as u64)
+            ),
+            Some(_) => "a reader would take it for another case of its union".into(),
+            None => "a reader would find this where the model has nothing".into(),
+        };
+        Err(Error::new(ErrorKind::DoesNotFit, message))
+    }
+
+    pub(crate) fn confirm_pool(&self, found: usize) -> Result<()> {
+        match self.pool_len.filter(|len| *len != found) {
+            Some(len) => Err(Error::new(
+                ErrorKind::DoesNotFit,
+                format_args!("has {len} records, but a reader would find {found}; some are in no list"),
+            )),
+            None => Ok(()),
+        }
+    }
+}
