@@ -92,6 +92,7 @@ records:
 
 layout:
   doc: Binders usually follow this order and alignment. Another placement is not a fault.
+  undescribed: movable
   confidence: sourced
   source: sfn
   checked_when: "false"

@@ -140,6 +140,7 @@ records:
 
 layout:
   doc: Every binder of Sekiro and Elden Ring has this order and alignment. Tools write others, and that is not a fault.
+  undescribed: movable
   confidence: proven
   checked_when: "false"
   sections:

@@ -72,5 +72,6 @@ records:
 
 layout:
   doc: The payload follows the header at once. Some files then have zeros up to a multiple of 16 bytes.
+  undescribed: movable
   confidence: observed
   optional_tail: 16

@@ -1,5 +1,6 @@
 layout:
   doc: The order in which the games' own files are written. A reader must follow the offsets, since tools write other orders.
+  undescribed: movable
   confidence: proven
   checked_when: version >= 0x20013 && version <= 0x2001A
   pad_to: if is_speedtree then 2048 else if version in [0x2000F, 0x20010] then 32 else 1

@@ -129,6 +129,7 @@ enums:
 
 layout:
   doc: Nothing is aligned, so a one-byte value leaves every later string at an odd offset.
+  undescribed: movable
   confidence: proven
   sections:
     items: { doc: "What the records point to: names and values for the parameters, kinds and paths for the samplers, and last the paths of the shader and the source." }

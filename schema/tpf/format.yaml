@@ -106,6 +106,7 @@ claims:
 
 layout:
   doc: The names follow the records, and the data follows the names. The zeros between them have no fixed length.
+  undescribed: movable
   confidence: observed
   checked_when: false
   sections:
