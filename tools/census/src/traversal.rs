@@ -118,7 +118,9 @@ impl Traversal {
     /// Looks for these formats. One that has no magic cannot be told by content: if it is the only format it
     /// takes every file, and otherwise none.
     pub fn new(formats: &[Format]) -> Self {
-        let told = formats.par_iter().filter(|format| format.magic().is_some() || formats.len() == 1);
+        let holds_files = |format: &Format| format.links().any(|(_, link)| link.holds_file);
+        let is_alone = |format: &Format| formats.iter().all(|other| other.name == format.name || holds_files(other));
+        let told = formats.par_iter().filter(|format| format.magic().is_some() || is_alone(format));
         let mut interpreters: Vec<_> = told.cloned().map(Interpreter::new).collect();
         interpreters.sort_by_key(|it| std::cmp::Reverse(it.plan().magic.as_ref().map(|magic| magic.bytes.len())));
         Self { interpreters, limits: Limits::default(), surveys: false }

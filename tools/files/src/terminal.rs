@@ -8,6 +8,7 @@ use std::{
 };
 
 use anstyle::AnsiColor;
+use anyhow::Context;
 pub use indicatif::ProgressBar;
 use indicatif::{ProgressFinish, ProgressStyle};
 use layoutc_runtime::printable;
@@ -25,15 +26,15 @@ impl Display for Usage {
 
 impl std::error::Error for Usage {}
 
-/// Writes a result to standard output as it is. A reader that has closed the pipe has all that it wants.
+/// Writes a result to standard output as it is.
 pub fn print(text: impl AsRef<str>) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
-    match out.write_all(text.as_ref().as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(anyhow::Error::new(error).context("standard output"))
-        }
-        _ => Ok(()),
-    }
+    unless_closed(out.write_all(text.as_ref().as_bytes()).and_then(|()| out.flush())).context("standard output")
+}
+
+/// A reader that has closed the pipe has all that it wants. The command goes on, so its exit code stays true.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Lines for [`print()`], with their control characters made visible.
@@ -59,7 +60,7 @@ pub fn warn(message: impl Display) {
 }
 
 /// Shows an error on standard error, with its own line breaks, and gives its exit code.
-pub fn failure(error: anyhow::Error) -> ExitCode {
+pub fn failure(error: &anyhow::Error) -> ExitCode {
     labelled("error", AnsiColor::BrightRed, lines(format!("{error:#}").lines()).trim_end());
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }

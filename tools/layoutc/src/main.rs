@@ -30,9 +30,9 @@ Examples:
 Exit codes: 0 fine, 1 the input is at fault, 2 wrong usage."
 )]
 struct Cli {
-    /// A format's folder, or a folder of them [default: ./schema if it exists, else the built-in schemas]
+    /// A folder with formats in or below it, which add to the built-in ones. May be repeated [default: ./schema if it exists]
     #[arg(long, global = true, value_name = "DIR")]
-    schema: Option<PathBuf>,
+    schema: Vec<PathBuf>,
     #[command(subcommand)]
     command: Command,
 }

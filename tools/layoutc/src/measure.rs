@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 use layoutc_census::{Census, Corpus, Limits, Overrides, Probes, Report};
+use layoutc_files::terminal::progress;
 use layoutc_spec::Format;
 
-use crate::schemas::Schemas;
+use crate::schemas::{self, Schemas};
 use crate::terminal::Usage;
 
 #[derive(clap::Args)]
@@ -28,19 +27,30 @@ impl LimitArgs {
     }
 }
 
-/// Every format, or the one that is named and those that may hold it. One with no magic is looked for alone.
+/// The formats to look for: the user's and the built-in ones, or only the named one and those that may hold it.
 pub fn formats(schemas: &Schemas, name: Option<&str>) -> Result<Vec<Format>> {
     only(schemas.load()?, name)
 }
 
-/// What [`formats`] keeps of some that are loaded already.
-pub fn only(mut formats: Vec<Format>, name: Option<&str>) -> Result<Vec<Format>> {
-    let Some(name) = name else { return Ok(formats) };
-    let has_magic = formats[crate::schemas::position(&formats, name)?].magic().is_some();
-    let holds_files =
-        |format: &Format| format.records.iter().flat_map(|record| &record.links).any(|link| link.holds_file);
-    formats.retain(|format| format.name == name || has_magic && holds_files(format));
+/// The same as [`formats`], where the user's are loaded already.
+pub fn only(own: Vec<Format>, name: Option<&str>) -> Result<Vec<Format>> {
+    let name = name.map(str::to_owned).or_else(|| match &own[..] {
+        [lone] if lone.magic().is_none() => Some(lone.name.clone()),
+        _ => None,
+    });
+    let own_names = Vec::from_iter(own.iter().map(|format| format.name.clone()));
+    let mut formats = schemas::with_built_in(own);
+    if let Some(name) = name {
+        schemas::position(&formats, &name)?;
+        formats.retain(|format| format.name == name || is_container(format));
+    }
+    schemas::check_magics(&formats[..formats.partition_point(|format| own_names.contains(&format.name))])?;
     Ok(formats)
+}
+
+/// Whether files of a format hold other files.
+pub fn is_container(format: &Format) -> bool {
+    format.links().any(|(_, link)| link.holds_file)
 }
 
 /// The files at and below some paths. One that does not exist is wrong usage.
@@ -63,8 +73,7 @@ pub fn check_games(corpus: &Corpus, formats: &[Format]) -> Result<()> {
     if declared.is_empty() || corpus.check_games(&declared).is_ok() {
         return Ok(());
     }
-    let built_in: Vec<Format> = crate::schemas::built_in().iter().filter_map(|schema| schema.load().ok()).collect();
-    Ok(corpus.check_games(&games(formats.iter().chain(&built_in)))?)
+    Ok(corpus.check_games(&games(&schemas::with_built_in(formats.to_vec())))?)
 }
 
 /// A stored report, in UTF-8 or in the UTF-16 that some shells redirect output to.
@@ -73,17 +82,9 @@ pub fn read_report(path: &Path) -> Result<Report> {
     Report::from_json(&encoding_rs::UTF_8.decode(&bytes).0).with_context(|| path.display().to_string())
 }
 
-/// A bar that counts the files of a corpus, where standard error is a terminal.
-pub fn progress(corpus: &Corpus) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left");
-    let bar = ProgressBar::new(corpus.entries.len() as u64).with_style(style.expect("the template is valid"));
-    bar.enable_steady_tick(Duration::from_millis(200));
-    bar
-}
-
 /// Takes a census, and shows its progress.
 pub fn take(formats: &[Format], corpus: &Corpus, limits: Limits) -> Report {
-    let bar = progress(corpus);
+    let bar = progress(corpus.entries.len());
     let report = census(formats).with_limits(limits).of_corpus(corpus, |_| bar.inc(1));
     bar.finish_and_clear();
     report

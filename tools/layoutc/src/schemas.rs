@@ -1,51 +1,86 @@
 //! The schemas that a command works on.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use anyhow::{Result, bail};
 use include_dir::Dir;
-use layoutc_spec::{Code, Diagnostic, Diagnostics, Format, MANIFEST, Schema, did_you_mean, format_dirs};
+use layoutc_spec::{Code, Diagnostic, Diagnostics, Format, MANIFEST, Schema, did_you_mean};
 use rayon::prelude::*;
+use walkdir::WalkDir;
 
 use crate::terminal::{self, Usage};
 
-/// A folder of schemas, or the built-in ones. The first use says which on standard error.
+/// The user's folders of schemas, if any. The first use names them on standard error.
 pub struct Schemas {
-    dir: Option<PathBuf>,
+    dirs: Vec<PathBuf>,
     announced: Once,
 }
 
 impl Schemas {
-    /// Those in `dir`, else those in `./schema`, else the built-in ones.
-    pub fn new(dir: Option<PathBuf>) -> Self {
-        let local = || Some(PathBuf::from("schema")).filter(|dir| dir.is_dir());
-        Self { dir: dir.or_else(local), announced: Once::new() }
+    /// Those in `dirs`, else those in `./schema`, else the built-in ones.
+    pub fn new(mut dirs: Vec<PathBuf>) -> Self {
+        if dirs.is_empty() && Path::new("schema").is_dir() {
+            dirs.push("schema".into());
+        }
+        Self { dirs, announced: Once::new() }
     }
 
-    /// The folder, unless they are built in.
-    pub fn dir(&self) -> Option<&Path> {
-        self.dir.as_deref()
+    /// The user's folders.
+    pub fn dirs(&self) -> &[PathBuf] {
+        &self.dirs
     }
 
-    /// Every format, as it is on disk now. Fails with the [`Diagnostics`] of all that have errors.
+    /// The files of each of the user's formats, as they are on disk now.
+    pub fn sources(&self) -> Result<Vec<Schema>> {
+        Ok(format_dirs(&self.dirs)?.iter().map(Schema::read).collect::<Result<_, _>>()?)
+    }
+
+    /// The user's formats as they are on disk now, or the built-in ones if the user has no folder. Fails with the
+    /// [`Diagnostics`] of all that have errors.
     pub fn load(&self) -> Result<Vec<Format>> {
-        let formats = match self.dir() {
-            Some(dir) => load_dir(dir),
-            None => Ok(load_all(built_in().into_par_iter().map(Ok))?),
+        let (formats, source) = if self.dirs.is_empty() {
+            (Ok(load_all(built_in().into_par_iter().map(Ok))?), "built-in schemas".into())
+        } else {
+            let dirs = Vec::from_iter(self.dirs.iter().map(|dir| dir.display().to_string()));
+            (load_dirs(&self.dirs), format!("schemas in {}", dirs.join(", ")))
         };
-        let source = self.dir().map_or("built-in schemas".into(), |dir| format!("schemas in {}", dir.display()));
         if !formats.as_ref().is_err_and(|error| error.is::<Usage>()) {
             self.announced.call_once(|| terminal::note(&format!("Using the {source}")));
         }
         formats
     }
 
-    /// The format of this name.
+    /// The format of this name, which may be a built-in one.
     pub fn format(&self, name: &str) -> Result<Format> {
-        let mut formats = self.load()?;
+        let mut formats = with_built_in(self.load()?);
         Ok(formats.swap_remove(position(&formats, name)?))
     }
+}
+
+/// Some formats, followed by each built-in one whose name they leave free.
+pub fn with_built_in(mut formats: Vec<Format>) -> Vec<Format> {
+    let is_free = |schema: &Schema| !formats.iter().any(|format| schema.dir().ends_with(format.name.to_lowercase()));
+    let added = load_all(built_in().into_par_iter().filter(is_free).map(Ok));
+    formats.extend(added.expect("the tests load every built-in schema"));
+    formats
+}
+
+/// Fails if a format would take every file of a later one.
+pub fn check_magics(formats: &[Format]) -> Result<(), Diagnostics> {
+    let hands_on = |format: &Format| format.records.iter().flat_map(|it| &it.refusals).any(|it| it.other_format);
+    let clash = |(position, later): (usize, &Format)| {
+        let origin = &later[later.magic_field()?].origin;
+        let first = formats[..position].iter().find(|first| first.magic() == later.magic() && !hands_on(first))?;
+        let text = &later.files.iter().find(|file| file.name == origin.file)?.text;
+        let line_start = text.split_inclusive('\n').take(origin.line.saturating_sub(1)).map(str::len).sum();
+        let message = format!("`{}` has the same magic as `{}`, and would take all its files", first.name, later.name);
+        let help = format!("give `{}` a `refuse` rule with `other_format: true` for those files", first.name);
+        let file = Path::new(&later.name).join(&origin.file);
+        Some(Diagnostic::new(Code::DuplicateName, file, text, line_start..text.len(), message, help))
+    };
+    Diagnostics::check(formats.iter().enumerate().filter_map(clash).collect())
 }
 
 /// Where the format of this name is.
@@ -56,13 +91,35 @@ pub fn position(formats: &[Format], name: &str) -> Result<usize, Usage> {
     })
 }
 
-/// The format in a folder, or those in its subfolders.
-pub fn load_dir(dir: &Path) -> Result<Vec<Format>> {
-    let dirs = format_dirs(dir).map_err(|error| Usage(format!("cannot read the folder {}: {error}", dir.display())))?;
-    if dirs.is_empty() {
-        bail!(Usage(format!("there is no {MANIFEST} in {} or in its subfolders", dir.display())));
+/// The formats in and below some folders.
+pub fn load_dirs(dirs: &[PathBuf]) -> Result<Vec<Format>> {
+    Ok(load_all(format_dirs(dirs)?.par_iter().map(Schema::read))?)
+}
+
+/// The folder of each format in and below some folders, once. Hidden folders and build caches are passed over.
+fn format_dirs(dirs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for dir in dirs {
+        dir.read_dir().map_err(|error| Usage(format!("cannot read the folder {}: {error}", dir.display())))?;
+        let found_before = found.len();
+        let mut entries = WalkDir::new(dir).follow_links(true).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else { continue };
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            if entry.depth() > 0 && (is_hidden || entry.path().join("CACHEDIR.TAG").exists()) {
+                entries.skip_current_dir();
+            } else if entry.path().join(MANIFEST).is_file() {
+                entries.skip_current_dir();
+                found.push(entry.into_path());
+            }
+        }
+        if found.len() == found_before {
+            bail!(Usage(format!("there is no {MANIFEST} in or below {}", dir.display())));
+        }
     }
-    Ok(load_all(dirs.par_iter().map(Schema::read))?)
+    let mut seen = HashSet::new();
+    found.retain(|dir| seen.insert(dir.canonicalize().ok()));
+    Ok(found)
 }
 
 fn load_all(schemas: impl ParallelIterator<Item = Result<Schema, Diagnostics>>) -> Result<Vec<Format>, Diagnostics> {

@@ -1,24 +1,15 @@
-//! What reaches the terminal, and the exit code of each kind of failure.
+//! What this command adds to [`layoutc_files::terminal`]: text of several lines, and the errors of schemas.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::builder::styling::AnsiColor;
-use layoutc_spec::{Diagnostics, printable};
-
-/// A mistake in the command line that clap cannot see. Its exit code is 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Usage(pub String);
+use layoutc_files::terminal::{self, lines};
+pub use layoutc_files::terminal::{Usage, unless_closed};
+use layoutc_spec::Diagnostics;
 
 /// Writes lines of a result to standard output, with their control characters made visible.
-pub fn print(text: &str) -> io::Result<()> {
-    unless_closed(writeln!(io::stdout().lock(), "{}", inert(text)))
-}
-
-/// A reader that has closed the pipe has all that it wants. The command goes on, so its exit code stays true.
-pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+pub fn print(text: &str) -> anyhow::Result<()> {
+    terminal::print(inert(text))
 }
 
 /// Writes lines of progress to standard error, with their control characters made visible.
@@ -28,20 +19,16 @@ pub fn note(text: &str) {
 
 /// Shows a failure, and gives its exit code.
 pub fn report(error: &anyhow::Error) -> ExitCode {
-    if let Some(diagnostics) = error.downcast_ref::<Diagnostics>() {
-        styled_note(&format!("{}\n", diagnostics.render(true)));
-    } else {
-        let red = AnsiColor::BrightRed.on_default().bold();
-        styled_note(&format!("{red}error{red:#}: {}", inert(&format!("{error:#}"))));
-    }
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    let Some(diagnostics) = error.downcast_ref::<Diagnostics>() else { return terminal::failure(error) };
+    styled_note(&format!("{}\n\n", diagnostics.render(true)));
+    ExitCode::FAILURE
 }
 
 /// anstream drops the colours where they are not wanted. If this write fails there is nowhere left to say so.
 fn styled_note(text: &str) {
-    let _ = writeln!(anstream::stderr(), "{text}");
+    let _ = write!(anstream::stderr(), "{text}");
 }
 
 fn inert(text: &str) -> String {
-    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+    if text.is_empty() { "\n".into() } else { lines(text.lines()) }
 }

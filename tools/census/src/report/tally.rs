@@ -88,8 +88,8 @@ pub struct Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.file)?;
-        self.members.iter().try_for_each(|member| write!(f, " > {member}"))
+        f.write_str(&crate::printable(&self.file))?;
+        self.members.iter().try_for_each(|member| write!(f, " > {}", crate::printable(member)))
     }
 }
 

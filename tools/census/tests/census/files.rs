@@ -241,10 +241,12 @@ fn boxes_of_boxes_cannot_multiply_without_end() {
 }
 
 #[test]
-fn a_format_with_no_magic_takes_files_only_when_it_is_alone() {
-    let formats = [load(&DRAWING.replace(", value: DRAW, required: true", "")), load(BOX)];
-    let take = |formats| Census::new(formats).of_bytes(&Set::default(), &[("a", widths(&[1]))]);
-    assert_eq!((take(&formats).skipped.files, take(&formats[..1]).skipped.files), (1, 0));
+fn a_format_with_no_magic_takes_files_only_when_it_is_alone_with_containers() {
+    let bare = DRAWING.replace(", value: DRAW, required: true", "");
+    let other = DRAWING.replace("name: drawing", "name: other").replace("DRAW", "ELSE");
+    let formats = [load(&bare), load(BOX), load(&other)];
+    let take = |formats| Census::new(formats).of_bytes(&Set::default(), &[("a", boxed(&widths(&[1]), 1))]);
+    assert_eq!((take(&formats).skipped.members, take(&formats[..2]).skipped.members), (1, 0));
 }
 
 #[test]

@@ -167,7 +167,7 @@ impl Tally {
         }
         let failures = self.failed.len();
         for error in self.failed {
-            terminal::failure(error);
+            terminal::failure(&error);
         }
         ensure!(failures == 0, "{failures} failed, and {} did not", self.done);
         ensure!(self.done > 0, "no model was found");

@@ -55,7 +55,7 @@ fn main() -> ExitCode {
         Command::Apply(command) => command.run(),
         Command::Completions { shell } => completions(shell),
     };
-    outcome.map_or_else(terminal::failure, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|error| terminal::failure(&error), |()| ExitCode::SUCCESS)
 }
 
 fn completions(shell: Shell) -> anyhow::Result<()> {

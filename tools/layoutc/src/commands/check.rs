@@ -1,19 +1,28 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::schemas::Schemas;
+use crate::schemas::{self, Schemas};
+use crate::site::WikiArgs;
 use crate::terminal;
 
-/// Check the schemas, and report every error
+/// Check the schemas with the links and images of their pages, and report every error
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   layoutc check
   layoutc check --schema schema/flver2")]
-pub struct Check {}
+pub struct Check {
+    /// A folder of Markdown pages that belong to no format, to check too
+    #[arg(long, value_name = "DIR")]
+    pages: Option<PathBuf>,
+}
 
 impl Check {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
-        for format in schemas.load()? {
+        let formats = schemas.load()?;
+        schemas::check_magics(&formats)?;
+        WikiArgs { title: None, pages: self.pages }.read(schemas, &formats)?;
+        for format in formats {
             let fields = format.records.iter().map(|record| record.fields.len()).sum();
             let counts = [(format.records.len(), "record"), (fields, "field"), (format.claims.len(), "claim")];
             let counts = counts.map(|(count, noun)| layoutc_census::counted(count as u64, noun));

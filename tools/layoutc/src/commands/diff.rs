@@ -31,7 +31,7 @@ enum Impact {
 
 impl Diff {
     pub fn run(self) -> Result<ExitCode> {
-        let (old, new) = (schemas::load_dir(&self.old)?, schemas::load_dir(&self.new)?);
+        let (old, new) = (schemas::load_dirs(&[self.old])?, schemas::load_dirs(&[self.new])?);
         let alone = old.len() == 1 && new.len() == 1;
         let same = |a: &Format, b: &Format| alone || a.name == b.name;
         let mut changes = Vec::new();

@@ -9,7 +9,6 @@ mod expand;
 mod inspect;
 mod json_schema;
 mod new;
-#[cfg(feature = "derived")]
 mod roundtrip;
 mod serve;
 
@@ -26,7 +25,6 @@ pub enum Command {
     Diff(diff::Diff),
     New(new::New),
     Census(census::Census),
-    #[cfg(feature = "derived")]
     Roundtrip(roundtrip::Roundtrip),
     Inspect(inspect::Inspect),
     JsonSchema(json_schema::JsonSchema),
@@ -43,7 +41,6 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::New(command) => command.run(),
             Self::Census(command) => command.run(schemas),
-            #[cfg(feature = "derived")]
             Self::Roundtrip(command) => command.run(schemas),
             Self::Inspect(command) => command.run(schemas),
             Self::JsonSchema(command) => command.run(),

@@ -3,15 +3,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
 
-use anyhow::bail;
 use layoutc_census::{Content, Location, Met, Overrides, Traversal, Unread};
-use layoutc_spec::Format;
+use layoutc_files::terminal::{lines, print, progress};
+use layoutc_interpreter::{Interpreter, Item};
+use layoutc_spec::Position;
 
 use crate::measure::{self, LimitArgs};
-use crate::schemas::{self, Schemas};
-use crate::terminal::{self, Usage};
+use crate::schemas::Schemas;
+use crate::terminal;
 
-/// Read files, write them back with the generated code, and compare
+/// Read files, write them back, and compare
 #[derive(clap::Args)]
 #[command(after_help = "\
 Containers are opened, and each file in them counts too. The exit code is 1 unless every file is identical.
@@ -34,23 +35,6 @@ pub struct Roundtrip {
     limits: LimitArgs,
 }
 
-/// Reads a file and writes it, normalized if asked.
-type Rewrite = fn(&[u8], bool) -> layoutc_runtime::Result<Vec<u8>>;
-
-macro_rules! compiled {
-    ($($($module:ident)::+),*) => {
-        [$(($($module)::+::View::FORMAT, (|bytes, normalize| {
-            let mut model = $($module)::+::Model::parse(bytes)?;
-            if normalize {
-                model.normalize();
-            }
-            model.to_bytes()
-        }) as Rewrite)),*]
-    };
-}
-
-const COMPILED: &[(&str, Rewrite)] = &compiled!(flver2, dcx, bnd::bnd3, bnd::bnd4, matbin, mtd, tpf, draw_param);
-
 enum Outcome {
     Identical,
     Differs(String),
@@ -67,11 +51,14 @@ struct Totals {
 
 impl Roundtrip {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
-        let formats = self.formats(schemas)?;
+        let formats = measure::formats(schemas, self.format.as_deref())?;
         let corpus = measure::corpus(&self.paths, &Overrides::default())?;
-        let (totals, progress) = (Mutex::new(Totals::default()), measure::progress(&corpus));
+        let totals = Mutex::new(Totals::default());
+        let progress = progress(corpus.entries.len());
+        let mut traversal = Traversal::new(&formats);
+        traversal.limits = self.limits.limits();
         let visit = |met: Met| {
-            let Some((format, outcome)) = self.compare(&met.content) else { return };
+            let Some((format, outcome)) = self.compare(&traversal, &met.content) else { return };
             let mut totals = totals.lock().expect("counting does not panic");
             match outcome {
                 Outcome::Identical => *totals.identical.entry(format.into()).or_default() += 1,
@@ -79,57 +66,64 @@ impl Roundtrip {
                 Outcome::Refused(why) => totals.refused.push((met.location(), why)),
             }
         };
-        let mut traversal = Traversal::new(&formats);
-        traversal.limits = self.limits.limits();
         traversal.corpus(&corpus, visit, |_| progress.inc(1));
         progress.finish_and_clear();
         totals.into_inner()?.report()
     }
 
-    /// The formats to look for, all of which must be the ones that the writers were generated from.
-    fn formats(&self, schemas: &Schemas) -> anyhow::Result<Vec<Format>> {
-        let (formats, built_in) = (measure::formats(schemas, self.format.as_deref())?, schemas::built_in());
-        let is_compiled = |format| built_in.iter().any(|schema| schema.is_source_of(format));
-        if let Some(other) = formats.iter().find(|format| self.wants(format) && !is_compiled(format)) {
-            bail!(Usage(format!(
-                "the schema of `{}` is not one that this command's writers were compiled from; rebuild the command, \
-                 or call `Model::parse` and `to_bytes` from the schema's own crate",
-                other.name
-            )));
-        }
-        Ok(formats)
-    }
-
-    fn wants(&self, format: &Format) -> bool {
-        self.format.as_ref().is_none_or(|name| *name == format.name)
-    }
-
-    fn compare<'a>(&self, content: &Content<'a>) -> Option<(&'a str, Outcome)> {
+    fn compare<'a>(&self, traversal: &Traversal, content: &Content<'a>) -> Option<(&'a str, Outcome)> {
         let (format, bytes) = match content {
-            Content::Valid(format, bytes) if self.wants(format) => (format, bytes),
+            Content::Valid(format, bytes) if self.format.as_ref().is_none_or(|name| *name == format.name) => {
+                (format, bytes)
+            }
             // A container that cannot be opened may hold files of the wanted format.
             Content::Refused(_, _, error) => return Some(("", Outcome::Refused(error.to_string()))),
             Content::Unread(Unread::Failed(why)) => return Some(("", Outcome::Refused(why.clone()))),
             _ => return None,
         };
-        let (name, rewrite) = COMPILED.iter().find(|(name, _)| *name == format.name)?;
-        let outcome = match rewrite(bytes, self.normalize) {
-            Ok(written) if written == *bytes => Outcome::Identical,
-            Ok(written) => {
-                let same = written.iter().zip(*bytes).take_while(|(new, old)| new == old).count();
-                Outcome::Differs(format!("first at {same:#X}; {} bytes became {}", bytes.len(), written.len()))
+        let interpreter = traversal.interpreters().iter().find(|known| known.format().name == format.name)?;
+        let written = interpreter.parse(bytes).and_then(|mut model| {
+            if self.normalize {
+                model.normalize();
             }
+            interpreter.write(&model)
+        });
+        let outcome = match written {
+            Ok(written) if written == *bytes => Outcome::Identical,
+            Ok(written) => Outcome::Differs(difference(interpreter, bytes, &written)),
             Err(error) => Outcome::Refused(error.to_string()),
         };
-        Some((name, outcome))
+        Some((&format.name, outcome))
     }
+}
+
+/// Where a written file first differs from the one that was read, with the field and the link that are there.
+fn difference(interpreter: &Interpreter, read: &[u8], written: &[u8]) -> String {
+    let format = interpreter.format();
+    let offset = written.iter().zip(read).take_while(|(new, old)| new == old).count();
+    let inspection = interpreter.inspect(read);
+    let nodes = || inspection.root.descendants().filter(|node| node.has_bytes(format));
+    let place = match nodes().filter(|node| node.range().contains(&offset)).last() {
+        Some(node) => {
+            let located = format.links().find(
+                |(_, link)| matches!(link.position, Position::At { field, .. } if node.item == Item::Field(field)),
+            );
+            let role = located.map(|(_, link)| format!(", the offset of `{}`", link.name));
+            format!("in `{}`{}", node.path, role.unwrap_or_default())
+        }
+        None => match nodes().filter(|node| node.offset < offset).max_by_key(|node| node.offset) {
+            Some(node) => format!("in undescribed bytes after `{}`", node.path),
+            None => "in undescribed bytes".into(),
+        },
+    };
+    format!("first at {offset:#X}, {place}; {} bytes became {}", read.len(), written.len())
 }
 
 impl Totals {
     fn report(mut self) -> anyhow::Result<ExitCode> {
         for (word, files) in [("differs", &mut self.differ), ("refused", &mut self.refused)] {
             files.sort();
-            files.iter().try_for_each(|(location, why)| terminal::print(&format!("{word}: {location}: {why}")))?;
+            print(lines(files.iter().map(|(location, why)| format!("{word}: {location}: {why}"))))?;
         }
         if self.identical.len() > 1 {
             self.identical

@@ -42,8 +42,7 @@ impl Serve {
         let server = Server::start(self.port)?;
         let (sender, changes) = mpsc::channel();
         let working_dir = env::current_dir()?;
-        let dirs: Vec<_> =
-            schemas.dir().into_iter().chain(self.wiki.pages.as_deref()).map(|dir| working_dir.join(dir)).collect();
+        let dirs: Vec<_> = schemas.dirs().iter().chain(&self.wiki.pages).map(|dir| working_dir.join(dir)).collect();
         let watch = || {
             let sender = sender.clone();
             site::watch(&dirs, move || _ = sender.send(Change::Saved))

@@ -80,7 +80,15 @@ impl Evidence {
     pub fn report(&self, formats: &[Format]) -> Report {
         match &self.source {
             Source::Stored(report) => report.clone(),
-            Source::Corpus(corpus) => measure::take(formats, corpus, self.limits),
+            Source::Corpus(corpus) => {
+                // Built-in containers may hold the site's files, but the site has no pages about them.
+                let is_shown = |name: &str| formats.iter().any(|format| format.name == name);
+                let mut sought = crate::schemas::with_built_in(formats.to_vec());
+                sought.retain(|format| is_shown(&format.name) || measure::is_container(format));
+                let mut report = measure::take(&sought, corpus, self.limits);
+                report.formats.retain(|name, _| is_shown(name));
+                report
+            }
             Source::Samples => {
                 let files: Vec<_> = self.built_in.iter().map(|sample| (&sample.name, &sample.bytes)).collect();
                 measure::census(formats).of_bytes(&Set { origin: Origin::Synthetic, ..Set::default() }, &files)

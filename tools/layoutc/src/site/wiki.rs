@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use layoutc_site::Wiki;
-use layoutc_spec::{Format, Schema, format_dirs};
+use layoutc_spec::Format;
 
 use crate::schemas::Schemas;
 use crate::terminal::{self, Usage};
@@ -13,7 +13,7 @@ use crate::terminal::{self, Usage};
 pub struct WikiArgs {
     /// The name of the site. A site with its own name leaves out layoutc's guide
     #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    title: Option<String>,
+    pub title: Option<String>,
     /// A folder of Markdown pages that belong to no format
     #[arg(long, value_name = "DIR")]
     pub pages: Option<PathBuf>,
@@ -25,9 +25,7 @@ impl WikiArgs {
         if let Some(dir) = self.pages.as_ref().filter(|dir| !dir.is_dir()) {
             bail!(Usage(format!("there is no folder {}", dir.display())));
         }
-        let dirs = schemas.dir().map(format_dirs).transpose()?.unwrap_or_default();
-        let sources = dirs.iter().map(Schema::read).collect::<Result<Vec<_>, _>>()?;
-        let (mut wiki, absent) = Wiki::read(self.pages.as_deref(), formats, &sources)?;
+        let (mut wiki, absent) = Wiki::read(self.pages.as_deref(), formats, &schemas.sources()?)?;
         for link in absent {
             terminal::note(&format!("This site has no `{link}`, so links to it are shown as text"));
         }

@@ -142,9 +142,9 @@ fn probes_run_inside_containers_and_only_with_their_own_layout() {
 
     let built_in = layoutc_spec::Schema::read(std::path::Path::new(layoutc_schemas::DIR).join("flver2")).unwrap();
     built_in.files().iter().for_each(|file| project.write(&format!("schema/flver2/{}", file.name), &file.text));
-    assert_eq!(project.json("census files --json", 0)["formats"]["flver2"][0]["checks"]["rebuild"]["holds"], 3);
+    assert_eq!(project.json("census files --json", 0)["formats"]["flver2"][0]["checks"]["rebuild"]["holds"], 5);
     project.write("schema/flver2/format.yaml", project.read("schema/flver2/format.yaml") + "# A comment.\n");
-    assert_eq!(project.json("census files --json", 0)["formats"]["flver2"][0]["checks"]["rebuild"]["holds"], 3);
+    assert_eq!(project.json("census files --json", 0)["formats"]["flver2"][0]["checks"]["rebuild"]["holds"], 5);
 
     let constants = project.read("schema/flver2/constants.yaml");
     project.write("schema/flver2/constants.yaml", constants.replace("value: 0.001", "value: 0.002"));

@@ -5,6 +5,7 @@ mod build;
 mod census;
 mod inspect;
 mod pages;
+mod roundtrip;
 mod serve;
 mod wiki;
 

@@ -38,7 +38,7 @@ pub struct Census {
     /// They are all the files of their game
     #[arg(long)]
     complete: bool,
-    /// Count only this format, and the containers that may hold it. One with no magic then takes every file
+    /// Count only this format, and the containers that may hold it. One with no magic then takes every other file
     #[arg(long, value_name = "NAME")]
     format: Option<String>,
     /// Merge reports that --json wrote, and read no other files
@@ -65,8 +65,13 @@ impl Census {
         let (formats, corpus) = rayon::join(|| schemas.load(), list);
         let (formats, corpus) = (formats?, corpus.transpose()?);
         corpus.iter().try_for_each(|corpus| measure::check_games(corpus, &formats))?;
+        let is_about_games =
+            |format: &Format| !format.games.is_empty() && self.format.as_ref().is_none_or(|name| *name == format.name);
+        let has_games = formats.iter().any(is_about_games);
         let formats = measure::only(formats, self.format.as_deref())?;
-        self.check_game(&formats)?;
+        if has_games {
+            self.check_game(&formats)?;
+        }
         let report = match corpus {
             Some(corpus) => measure::take(&formats, &corpus, self.limits.limits()),
             None => {
@@ -99,7 +104,7 @@ impl Census {
 
     fn check_game(&self, formats: &[Format]) -> Result<()> {
         let games = measure::games(formats);
-        if let Some(game) = self.game.as_deref().filter(|game| !games.is_empty() && !games.contains(game)) {
+        if let Some(game) = self.game.as_deref().filter(|game| !games.contains(game)) {
             bail!(Usage(format!("no schema has the game `{game}`; {}", did_you_mean(game, games))));
         }
         Ok(())

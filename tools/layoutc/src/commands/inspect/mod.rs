@@ -61,7 +61,7 @@ impl Inspect {
     pub fn run(self, schemas: &Schemas) -> Result<ExitCode> {
         let formats = match &self.format {
             Some(name) => vec![schemas.format(name)?],
-            None => schemas.load()?,
+            None => crate::measure::formats(schemas, None)?,
         };
         let (entry, mut bytes) = (Entry::lone(&self.file), Vec::new());
         match entry.read(&mut bytes, 1, |_| true) {

@@ -1,0 +1,59 @@
+//! `roundtrip`, and how a user's schemas join the built-in ones.
+
+use flver::samples::bnd4;
+
+use crate::{Project, TOY};
+
+const NOTE: &str = r#"{ layoutc: 1, name: note, root: note, layout: { sections: { body: {} } }, records: { note: { fields: [
+  { offset: 0, size: 4, type: char, field: magic, confidence: proven, value: NOTE, required: true },
+  { offset: 4, size: 1, type: u8, field: body offset, confidence: proven } ],
+  links: { body: { at: body_offset, of: text, section: body } } } } }"#;
+
+#[test]
+fn schemas_of_several_nested_folders_are_found_inside_built_in_containers() {
+    let project = Project::toy();
+    project.write("more/deep/down/format.yaml", NOTE);
+    let toy = std::fs::read(project.path("corpus/made/b")).unwrap();
+    project.write("all.bnd", bnd4(&[("a", &toy), ("b", b"NOTE\x05hi\0")]));
+    let printed = project.run("roundtrip all.bnd --schema schema --schema more", 0);
+    assert!(printed.contains("bnd4: 1 identical\nnote: 1 identical\ntoy: 1 identical\n"), "{printed}");
+    assert!(!project.run("check --schema schema --schema more", 0).contains("bnd4"));
+}
+
+#[test]
+fn a_users_format_replaces_the_built_in_one_of_its_name() {
+    let project = Project::empty();
+    project.write("schema/format.yaml", NOTE.replace("name: note", "name: bnd4"));
+    project.write("all.bnd", bnd4(&[]));
+    assert!(project.run("roundtrip all.bnd", 1).contains("0 identical, 0 differ, 0 refused"));
+}
+
+#[test]
+fn a_difference_names_its_field_and_link_and_a_member_name_stays_on_its_line() {
+    let project = Project::empty();
+    project.write("schema/format.yaml", NOTE);
+    project.write("all.bnd", bnd4(&[("a\n9 identical", b"NOTE\x06\0hi\0")]));
+    let printed = project.run("roundtrip all.bnd --normalize --format note", 1);
+    let line =
+        "differs: all.bnd > a␊9 identical: first at 0x4, in `body_offset`, the offset of `body`; 9 bytes became 8\n";
+    assert!(printed.starts_with(line), "{printed}");
+}
+
+#[test]
+fn two_formats_with_one_magic_need_a_refusal() {
+    let project = Project::empty();
+    project.write("schema/a/format.yaml", NOTE);
+    project.write("schema/b/format.yaml", NOTE.replace("name: note", "name: memo"));
+    assert!(project.run("check", 1).contains("`note` has the same magic as `memo`"));
+    let refusal = "refuse: [{ when: body_offset > 9, says: a memo, other_format: true }], links:";
+    project.write("schema/a/format.yaml", NOTE.replace("links:", refusal));
+    project.run("check", 0);
+}
+
+#[test]
+fn check_finds_a_missing_image() {
+    let project = Project::empty();
+    project.write("schema/format.yaml", TOY);
+    project.write("schema/intro.md", "# Intro\n\n![A toy](toy.png)\n");
+    assert!(project.run("check", 1).contains("cannot read the image `toy.png`"));
+}
