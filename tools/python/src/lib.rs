@@ -1,0 +1,28 @@
+//! The extension module of the Python package, `layoutc._native`. The package's Python files give it its public shape.
+//!
+//! A Python record starts as a [`Place`](place::Place) in a parsed file. What is read from there goes into the record's
+//! `__dict__`, and so do edits. To write, the edits are laid over the interpreter's model of that file.
+
+mod census;
+mod describe;
+mod edit;
+mod error;
+mod file;
+mod geometry;
+mod place;
+mod read;
+mod record;
+mod schema;
+mod values;
+
+#[pyo3::pymodule(gil_used = true)]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        census::census,
+        geometry::Geometry,
+        place::StoredList,
+        record::{Attribute, Record},
+        schema::{Schema, built_in_names},
+    };
+}

@@ -1,0 +1,167 @@
+//! A loaded format, with the Python classes that stand for its records.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use include_dir::Dir;
+use layoutc_interpreter::Interpreter;
+use layoutc_spec::plan::{Content, Plan, Source};
+use layoutc_spec::{FieldId, Format, LetId, LinkId, MANIFEST, RecordId};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyString};
+use pyo3::{PyTraverseError, PyVisit};
+
+use crate::error::{LevelError, SchemaError, raise};
+use crate::file::File;
+use crate::place::Place;
+
+/// What an attribute of a record stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Member {
+    Field(FieldId),
+    Link(LinkId),
+    Let(LetId),
+}
+
+impl Member {
+    /// The members of a record. Python names one by its position here.
+    pub fn all(plan: &Plan, record: RecordId) -> Vec<Self> {
+        let fields = record.fields(&plan.format).filter(|(id, _)| !matches!(plan[*id].source, Source::Link(_)));
+        let links = record.links(&plan.format).filter(|(id, _)| !matches!(plan[*id].content, Content::Padding(_)));
+        let lets = record.lets(&plan.format).map(|(id, _)| Self::Let(id));
+        fields.map(|(id, _)| Self::Field(id)).chain(links.map(|(id, _)| Self::Link(id))).chain(lets).collect()
+    }
+
+    pub fn name(self, format: &Format) -> &str {
+        match self {
+            Self::Field(id) => &format[id].name,
+            Self::Link(id) => &format[id].name,
+            Self::Let(id) => &format[id].name,
+        }
+    }
+}
+
+/// Whether a link is `None` where it is absent. A list is empty then, unless a file tells the two apart.
+pub fn may_be_none(plan: &Plan, link: LinkId) -> bool {
+    plan[link].is_option || plan[link].is_optional() && !plan.format[link].is_list()
+}
+
+/// How Python shows a member.
+#[derive(FromPyObject)]
+pub struct Shown {
+    /// The attribute's name.
+    pub name: Py<PyString>,
+    /// Maps an integer to the member of its enum.
+    #[pyo3(attribute("_members"))]
+    pub members: Option<Py<PyAny>>,
+    /// Why the member may not be read, if its level is too low.
+    #[pyo3(attribute("_refusal"))]
+    pub refusal: Option<String>,
+}
+
+impl Shown {
+    pub fn check_level(&self) -> PyResult<()> {
+        self.refusal.clone().map_or(Ok(()), |why| Err(LevelError::new_err(why)))
+    }
+}
+
+/// The Python classes of one format.
+#[derive(FromPyObject)]
+pub struct Classes {
+    /// Each record's class, with its attributes.
+    pub records: Vec<(Py<PyAny>, Vec<Shown>)>,
+    /// Makes an instance of a class without calling its `__init__`.
+    pub allocate: Py<PyAny>,
+    pub list: Py<PyAny>,
+    pub case: Py<PyAny>,
+}
+
+/// A loaded format.
+#[pyclass(frozen, module = "layoutc._native")]
+pub struct Schema {
+    pub interpreter: Arc<Interpreter>,
+    members: Vec<Vec<Member>>,
+    classes: OnceLock<Classes>,
+}
+
+impl Schema {
+    fn load(py: Python, files: impl FnOnce() -> Result<Format, layoutc_spec::Diagnostics> + Send) -> PyResult<Self> {
+        let interpreter = py.detach(|| files().map(Interpreter::new));
+        let interpreter = Arc::new(interpreter.map_err(|errors| SchemaError::new_err(errors.to_string()))?);
+        let members = interpreter.format().record_ids().map(|id| Member::all(interpreter.plan(), id)).collect();
+        Ok(Self { interpreter, members, classes: OnceLock::new() })
+    }
+
+    pub fn format(&self) -> &Format {
+        self.interpreter.format()
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.interpreter.plan()
+    }
+
+    pub fn classes(&self) -> &Classes {
+        self.classes.get().expect("`Format` binds the classes before it reads anything")
+    }
+
+    pub fn class<'py>(&self, py: Python<'py>, record: RecordId) -> &Bound<'py, PyAny> {
+        self.classes().records[record.0].0.bind(py)
+    }
+
+    pub fn member(&self, record: RecordId, index: usize) -> (Member, &Shown) {
+        (self.members[record.0][index], &self.classes().records[record.0].1[index])
+    }
+
+    pub fn members(&self, record: RecordId) -> impl Iterator<Item = (Member, &Shown)> {
+        self.members[record.0].iter().copied().zip(&self.classes().records[record.0].1)
+    }
+}
+
+#[pymethods]
+impl Schema {
+    #[staticmethod]
+    fn in_folder(py: Python, folder: PathBuf) -> PyResult<Self> {
+        Self::load(py, || layoutc_spec::load(folder))
+    }
+
+    #[staticmethod]
+    fn built_in(py: Python, name: &str) -> PyResult<Self> {
+        let schema = built_in(name).ok_or_else(|| SchemaError::new_err(format!("`{name}` is not built in")))?;
+        Self::load(py, || schema.load())
+    }
+
+    fn describe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        crate::describe::format(py, self.plan())
+    }
+
+    fn bind(&self, classes: Classes) {
+        self.classes.get_or_init(|| classes);
+    }
+
+    fn parse<'py>(this: &Bound<'py, Self>, data: Bound<'py, PyBytes>) -> PyResult<Bound<'py, PyAny>> {
+        let file = File::new(this.clone().unbind(), data.into());
+        this.py().detach(|| file.validate()).map_err(raise)?;
+        Place::root(file).into_record(this.py())
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        self.classes.get().iter().flat_map(|all| &all.records).try_for_each(|(class, _)| visit.call(class))
+    }
+}
+
+/// The names of the formats that come with the package.
+#[pyfunction]
+pub fn built_in_names() -> Vec<&'static str> {
+    let folders = layoutc_schemas::EMBEDDED.dirs().filter(|dir| dir.contains(dir.path().join(MANIFEST)));
+    folders.filter_map(|dir| dir.path().to_str()).collect()
+}
+
+pub fn built_in(name: &str) -> Option<layoutc_spec::Schema> {
+    fn files(dir: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
+        dir.files().chain(dir.dirs().flat_map(files)).collect()
+    }
+    let texts = files(layoutc_schemas::EMBEDDED.get_dir(name)?)
+        .into_iter()
+        .filter_map(|file| Some((file.path().strip_prefix(name).ok()?.to_str()?, file.contents_utf8()?)));
+    Some(layoutc_spec::Schema::from_files(Path::new("schema").join(name), texts))
+}
