@@ -46,53 +46,54 @@ records:
       - { offset: 0x48, size: 4, type: u32,   field: shader version,    confidence: proven, value: 4 }
       - { offset: 0x4C, size: 4, type: bytes, field: shader marker,     confidence: observed, value: [0xA3, 0, 0, 0] }
       - { offset: 0x50, size: 4, type: u32,   field: shader path size,  confidence: proven }
-      - { offset: end(shader_path),         size: 1, type: u8,    field: shader path marker, confidence: observed, value: 0xA3 }
-      - { offset: end(shader_path_padding), size: 4, type: u32,   field: description size,   confidence: proven }
-      - { offset: end(description),         size: 1, type: u8,    field: description marker, confidence: observed, value: 0x03 }
-      - { offset: end(description_padding), size: 4, type: u32,   field: lists count,        confidence: observed, value: 1 }
-      - { offset: next,                     size: 4, type: u32,   field: lists reserved,     confidence: proven, value: 0 }
-      - { offset: next,                     size: 4, type: u32,   field: lists length,       confidence: observed, computed: end(lists_end) - start(lists_kind), checked_when: false }
-      - { offset: next,                     size: 4, type: u32,   field: lists kind,         confidence: proven, value: 3 }
-      - { offset: next,                     size: 4, type: u32,   field: lists version,      confidence: proven, value: 4 }
-      - { offset: next,                     size: 4, type: bytes, field: lists marker,       confidence: observed, value: [0xA3, 0, 0, 0] }
-      - { offset: next,                     size: 4, type: u32,   field: lists number,       confidence: unknown, value: 0 }
-      - { offset: next,                     size: 4, type: bytes, field: parameters marker,  confidence: observed, value: [0x03, 0, 0, 0] }
-      - { offset: next,                     size: 4, type: u32,   field: parameter count,    confidence: proven }
-      - { offset: end(parameters),          size: 4, type: bytes, field: textures marker,    confidence: observed, value: [0x03, 0, 0, 0] }
-      - { offset: next,                     size: 4, type: u32,   field: texture count,      confidence: proven }
-      - { offset: end(textures),            size: 8, type: bytes, field: lists end,          confidence: observed, value: &end [0x04, 0, 0, 0, 0, 0, 0, 0] }
-      - { offset: next,                     size: 8, type: bytes, field: shader end,         confidence: observed, value: *end }
-      - { offset: next,                     size: 8, type: bytes, field: file end,           confidence: observed, value: *end }
-    links:
-      shader_path:         { size: shader_path_size, of: text, doc: "The shader, as a path that ends in `.spx`." }
-      shader_path_padding: { size: 3 - size(shader_path) % 4, of: padding, confidence: observed }
-      description:         { size: description_size, of: text, doc: The artist's notes. }
-      description_padding: { size: 3 - size(description) % 4, of: padding, confidence: observed }
-      parameters:          { count: parameter_count, of: parameter, doc: The shader's settings. }
-      textures:            { count: texture_count, of: texture, doc: The shader's texture slots. }
+      - { offset: next, size: shader path size,          type: text,    field: shader path,         confidence: proven,
+          doc: "The shader, as a path that ends in `.spx`." }
+      - { offset: next, size: 1,                         type: u8,      field: shader path marker,  confidence: observed, value: 0xA3 }
+      - { offset: next, size: 3 - size(shader_path) % 4, type: padding, field: shader path padding, confidence: observed }
+      - { offset: next, size: 4,                         type: u32,     field: description size,    confidence: proven }
+      - { offset: next, size: description size,          type: text,    field: description,         confidence: proven, doc: The artist's notes. }
+      - { offset: next, size: 1,                         type: u8,      field: description marker,  confidence: observed, value: 0x03 }
+      - { offset: next, size: 3 - size(description) % 4, type: padding, field: description padding, confidence: observed }
+      - { offset: next, size: 4, type: u32,   field: lists count,       confidence: observed, value: 1 }
+      - { offset: next, size: 4, type: u32,   field: lists reserved,    confidence: proven, value: 0 }
+      - { offset: next, size: 4, type: u32,   field: lists length,      confidence: observed, computed: end(lists_end) - start(lists_kind), checked_when: false }
+      - { offset: next, size: 4, type: u32,   field: lists kind,        confidence: proven, value: 3 }
+      - { offset: next, size: 4, type: u32,   field: lists version,     confidence: proven, value: 4 }
+      - { offset: next, size: 4, type: bytes, field: lists marker,      confidence: observed, value: [0xA3, 0, 0, 0] }
+      - { offset: next, size: 4, type: u32,   field: lists number,      confidence: unknown, value: 0 }
+      - { offset: next, size: 4, type: bytes, field: parameters marker, confidence: observed, value: [0x03, 0, 0, 0] }
+      - { offset: next, size: 4, type: u32,   field: parameter count,   confidence: proven }
+      - { offset: next, size: varies, type: "parameter[parameter count]", field: parameters,        confidence: proven, doc: The shader's settings. }
+      - { offset: next, size: 4, type: bytes, field: textures marker,   confidence: observed, value: [0x03, 0, 0, 0] }
+      - { offset: next, size: 4, type: u32,   field: texture count,     confidence: proven }
+      - { offset: next, size: varies, type: "texture[texture count]", field: textures,          confidence: proven, doc: The shader's texture slots. }
+      - { offset: next, size: 8, type: bytes, field: lists end,         confidence: observed, value: &end [0x04, 0, 0, 0, 0, 0, 0, 0] }
+      - { offset: next, size: 8, type: bytes, field: shader end,        confidence: observed, value: *end }
+      - { offset: next, size: 8, type: bytes, field: file end,          confidence: observed, value: *end }
 
   parameter:
     doc: A named setting of the shader.
     fields:
-      - { offset: 0x00,                   size: 4, type: u32,   field: reserved,       confidence: proven, value: 0 }
-      - { offset: 0x04,                   size: 4, type: u32,   field: length,         confidence: observed, computed: end(last_word) - start(block_kind), checked_when: false }
-      - { offset: 0x08,                   size: 4, type: u32,   field: block kind,     confidence: proven, value: 4, required: true }
-      - { offset: 0x0C,                   size: 4, type: u32,   field: version,        confidence: proven, value: 4 }
-      - { offset: 0x10,                   size: 4, type: bytes, field: marker,         confidence: observed, value: [0xA3, 0, 0, 0] }
-      - { offset: 0x14,                   size: 4, type: u32,   field: name size,      confidence: proven }
-      - { offset: end(name),              size: 1, type: u8,    field: name marker,    confidence: observed, value: 0xA3 }
-      - { offset: end(name_padding),      size: 4, type: u32,   field: type name size, confidence: proven }
-      - { offset: end(type_name),         size: 1, type: u8,    field: type marker,    confidence: observed, value: 0x04 }
-      - { offset: end(type_name_padding), size: 4, type: u32,   field: value count,    confidence: observed, value: 1 }
-      - { offset: end(value),             size: 1, type: u8,    field: end marker,     confidence: observed, value: 0x04 }
-      - { offset: end(value_padding),     size: 4, type: u32,   field: last word,      confidence: observed, value: 0 }
-    links:
-      name:              { size: name_size, of: text, doc: What the shader calls it. }
-      name_padding:      { size: 3 - size(name) % 4, of: padding, confidence: observed }
-      type_name:         { size: type_name_size, of: text, doc: "`bool`, `int`, `int2`, `float`, `float2`, `float3` or `float4`." }
-      type_name_padding: { size: 3 - size(type_name) % 4, of: padding, confidence: observed }
-      value:             { of: value, confidence: proven, doc: The setting's numbers. }
-      value_padding:     { size: 3 - size(value) % 4, of: padding, confidence: observed }
+      - { offset: 0x00, size: 4,                       type: u32,     field: reserved,          confidence: proven, value: 0 }
+      - { offset: 0x04, size: 4,                       type: u32,     field: length,            confidence: observed,
+          computed: end(last_word) - start(block_kind), checked_when: false }
+      - { offset: 0x08, size: 4,                       type: u32,     field: block kind,        confidence: proven, value: 4, required: true }
+      - { offset: 0x0C, size: 4,                       type: u32,     field: version,           confidence: proven, value: 4 }
+      - { offset: 0x10, size: 4,                       type: bytes,   field: marker,            confidence: observed, value: [0xA3, 0, 0, 0] }
+      - { offset: 0x14, size: 4,                       type: u32,     field: name size,         confidence: proven }
+      - { offset: next, size: name size,               type: text,    field: name,              confidence: proven, doc: What the shader calls it. }
+      - { offset: next, size: 1,                       type: u8,      field: name marker,       confidence: observed, value: 0xA3 }
+      - { offset: next, size: 3 - size(name) % 4,      type: padding, field: name padding,      confidence: observed }
+      - { offset: next, size: 4,                       type: u32,     field: type name size,    confidence: proven }
+      - { offset: next, size: type name size,          type: text,    field: type name,         confidence: proven,
+          doc: "`bool`, `int`, `int2`, `float`, `float2`, `float3` or `float4`." }
+      - { offset: next, size: 1,                       type: u8,      field: type marker,       confidence: observed, value: 0x04 }
+      - { offset: next, size: 3 - size(type_name) % 4, type: padding, field: type name padding, confidence: observed }
+      - { offset: next, size: 4,                       type: u32,     field: value count,       confidence: observed, value: 1 }
+      - { offset: next, size: varies,                  type: value,   field: value,             confidence: proven, doc: The setting's numbers. }
+      - { offset: next, size: 1,                       type: u8,      field: end marker,        confidence: observed, value: 0x04 }
+      - { offset: next, size: 3 - size(value) % 4,     type: padding, field: value padding,     confidence: observed }
+      - { offset: next, size: 4,                       type: u32,     field: last word,         confidence: observed, value: 0 }
 
   value:
     doc: The components of a parameter. Its kind says which of the three lists it has.
@@ -115,34 +116,34 @@ records:
   texture:
     doc: One texture slot of the shader.
     fields:
-      - { offset: 0x00,              size: 4, type: u32,   field: reserved,          confidence: proven, value: 0 }
-      - { offset: 0x04,              size: 4, type: u32,   field: length,            confidence: observed, checked_when: false,
+      - { offset: 0x00, size: 4,                  type: u32,           field: reserved,          confidence: proven, value: 0 }
+      - { offset: 0x04, size: 4,                  type: u32,           field: length,            confidence: observed, checked_when: false,
           computed: end(shader_data_index) - start(block_kind) + size(fixed) }
-      - { offset: 0x08,              size: 4, type: u32,   field: block kind,        confidence: proven, value: 0x2000, required: true }
-      - { offset: 0x0C,              size: 4, type: u32,   field: version,           confidence: proven, allowed: [3, 5], required: true }
-      - { offset: 0x10,              size: 4, type: bytes, field: marker,            confidence: observed, value: [0xA3, 0, 0, 0] }
-      - { offset: 0x14,              size: 4, type: u32,   field: kind size,         confidence: proven }
-      - { offset: end(kind),         size: 1, type: u8,    field: kind marker,       confidence: observed, value: 0x35 }
-      - { offset: end(kind_padding), size: 4, type: u32,   field: UV number,         confidence: proven, default: 1,
+      - { offset: 0x08, size: 4,                  type: u32,           field: block kind,        confidence: proven, value: 0x2000, required: true }
+      - { offset: 0x0C, size: 4,                  type: u32,           field: version,           confidence: proven, allowed: [3, 5], required: true }
+      - { offset: 0x10, size: 4,                  type: bytes,         field: marker,            confidence: observed, value: [0xA3, 0, 0, 0] }
+      - { offset: 0x14, size: 4,                  type: u32,           field: kind size,         confidence: proven }
+      - { offset: next, size: kind size,          type: text,          field: kind,              confidence: proven,
+          doc: The slot's name. A model's binding of the same kind may replace the path. }
+      - { offset: next, size: 1,                  type: u8,            field: kind marker,       confidence: observed, value: 0x35 }
+      - { offset: next, size: 3 - size(kind) % 4, type: padding,       field: kind padding,      confidence: observed }
+      - { offset: next, size: 4,                  type: u32,           field: UV number,         confidence: proven, default: 1,
           doc: "The set of texture coordinates that the slot uses, from 1." }
-      - { offset: next,              size: 4, type: bytes, field: UV marker,         confidence: observed, value: [0x35, 0, 0, 0] }
-      - { offset: next,              size: 4, type: i32,   field: shader data index, confidence: proven }
-    links:
-      kind:         { size: kind_size, of: text, doc: The slot's name. A model's binding of the same kind may replace the path. }
-      kind_padding: { size: 3 - size(kind) % 4, of: padding, confidence: observed }
-      fixed:        { when: version == 5, of: fixed_texture, confidence: proven, doc: The texture that the definition itself names. }
+      - { offset: next, size: 4,                  type: bytes,         field: UV marker,         confidence: observed, value: [0x35, 0, 0, 0] }
+      - { offset: next, size: 4,                  type: i32,           field: shader data index, confidence: proven }
+      - { offset: next, size: varies,             type: fixed_texture, field: fixed,             confidence: proven, when: version == 5,
+          doc: The texture that the definition itself names. }
 
   fixed_texture:
     doc: What version 5 adds to a texture slot.
     fields:
-      - { offset: 0x00,              size: 4, type: bytes, field: marker,      confidence: observed, value: [0xA3, 0, 0, 0] }
-      - { offset: 0x04,              size: 4, type: u32,   field: path size,   confidence: proven }
-      - { offset: end(path),         size: 1, type: u8,    field: path marker, confidence: observed, value: 0xBA }
-      - { offset: end(path_padding), size: 4, type: u32,   field: float count, confidence: proven }
-    links:
-      path:         { size: path_size, of: text, doc: "The texture, or an empty string." }
-      path_padding: { size: 3 - size(path) % 4, of: padding, confidence: observed }
-      floats:       { count: float_count, of: f32, confidence: unknown, doc: "Two, or none." }
+      - { offset: 0x00, size: 4,                  type: bytes,              field: marker,       confidence: observed, value: [0xA3, 0, 0, 0] }
+      - { offset: 0x04, size: 4,                  type: u32,                field: path size,    confidence: proven }
+      - { offset: next, size: path size,          type: text,               field: path,         confidence: proven, doc: "The texture, or an empty string." }
+      - { offset: next, size: 1,                  type: u8,                 field: path marker,  confidence: observed, value: 0xBA }
+      - { offset: next, size: 3 - size(path) % 4, type: padding,            field: path padding, confidence: observed }
+      - { offset: next, size: 4,                  type: u32,                field: float count,  confidence: proven }
+      - { offset: next, size: varies,             type: "f32[float count]", field: floats,       confidence: unknown, doc: "Two, or none." }
 
 enums:
   value_kind:
