@@ -1,3 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 layoutc_macros::include_format!(bundled = "dcx", serde);
+
+/// DCP envelopes, which came before DCX.
+pub mod dcp {
+    layoutc_macros::include_format!(bundled = "dcp", serde);
+}
