@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 pub mod confined;
 pub mod hostile;
+pub mod programs;
 
 use std::path::{Path, PathBuf};
 

@@ -10,20 +10,20 @@ records:
   image:
     doc: The signature, and chunks up to `IEND`.
     fields:
-      - { offset: 0x00, size: 8, type: bytes, field: signature, confidence: observed, value: [0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A, 0x1A, 0x0A], required: true }
-    links:
-      chunks: { of: chunk, until: it.tag == "IEND", confidence: observed }
+      - { offset: 0x00, size: 8,      type: bytes,     field: signature, confidence: observed, value: "\x89PNG\r\n\x1A\n", required: true }
+      - { offset: 0x08, size: varies, type: "chunk[]", field: chunks,    confidence: observed, until: it.tag == "IEND" }
 
   chunk:
     doc: A tagged run of bytes, and its checksum.
     fields:
-      - { offset: 0x00,      size: 4, type: u32,  field: length, confidence: observed }
-      - { offset: 0x04,      size: 4, type: char, field: tag,    confidence: observed }
-      - { offset: end(body), size: 4, type: u32,  field: CRC,    confidence: observed, computed: "crc32(start(tag), end(body))" }
-    links:
-      body:
-        doc: The pixels are one zlib stream that is cut into `IDAT` chunks, which stay raw bytes.
+      - { offset: 0x00, size: 4, type: u32,  field: length, confidence: observed }
+      - { offset: 0x04, size: 4, type: char, field: tag,    confidence: observed }
+      - offset: 0x08
         size: length
+        type: union
+        field: body
+        confidence: observed
+        doc: The pixels are one zlib stream that is cut into `IDAT` chunks, which stay raw bytes.
         on: tag
         cases:
           header:     { is: IHDR, of: header }
@@ -32,6 +32,7 @@ records:
           resolution: { is: pHYs, of: resolution }
           time:       { is: tIME, of: time }
           note:       { is: tEXt, of: note }
+      - { offset: next, size: 4, type: u32,  field: CRC,    confidence: observed, computed: "crc32(start(tag), end(body))" }
 
   header:
     doc: The size of the image, and how its pixels are stored.
@@ -68,9 +69,9 @@ records:
 
   note:
     doc: A keyword and its text. Both are Latin-1.
-    links:
-      keyword: { of: text, encoding: latin1, confidence: observed }
-      text:    { size: rest, of: text, encoding: latin1, confidence: observed }
+    fields:
+      - { offset: 0x00, size: varies, type: text, field: keyword, confidence: observed, encoding: latin1 }
+      - { offset: next, size: rest,   type: text, field: text,    confidence: observed, encoding: latin1 }
 
 enums:
   colour_type:

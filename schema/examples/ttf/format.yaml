@@ -18,10 +18,9 @@ records:
       - { offset: 0x06, size: 2, type: u16,   field: search range,   confidence: observed, computed: 16 << levels }
       - { offset: 0x08, size: 2, type: u16,   field: entry selector, confidence: observed, computed: levels }
       - { offset: 0x0A, size: 2, type: u16,   field: range shift,    confidence: observed, computed: 16 * table_count - search_range }
+      - { offset: 0x0C, size: varies, type: "table[table count]", field: tables, confidence: observed }
     let:
       levels: log2(table_count)
-    links:
-      tables: { count: table_count, of: table }
 
   table:
     doc: An entry of the directory.

@@ -45,14 +45,13 @@ records:
   naming:
     doc: The font's names, as ranges of one run of bytes.
     fields:
-      - { offset: 0x00,       size: 2, type: u16, field: version,        confidence: observed, allowed: [0, 1] }
-      - { offset: 0x02,       size: 2, type: u16, field: name count,     confidence: observed }
-      - { offset: 0x04,       size: 2, type: u16, field: storage offset, confidence: observed, computed: start(storage) - start(version) }
-      - { offset: end(names), size: 2, type: u16, field: language count, confidence: inferred, when: version == 1 }
-    links:
-      names:     { count: name_count, of: name }
-      languages: { count: language_count, of: "u16[2]", when: version == 1, doc: The length and offset of each language's tag. }
-      storage:   { size: rest, of: bytes, confidence: observed }
+      - { offset: 0x00, size: 2,      type: u16,   field: version,        confidence: observed, allowed: [0, 1] }
+      - { offset: 0x02, size: 2,      type: u16,   field: name count,     confidence: observed }
+      - { offset: 0x04, size: 2,      type: u16,   field: storage offset, confidence: observed, computed: start(storage) - start(version) }
+      - { offset: 0x06, size: varies, type: "name[name count]", field: names, confidence: observed }
+      - { offset: next, size: 2,      type: u16,   field: language count, confidence: inferred, when: version == 1 }
+      - { offset: next, size: varies, type: "u16[2][language count]", field: languages, confidence: inferred, when: version == 1, doc: The length and offset of each language's tag. }
+      - { offset: next, size: rest,   type: bytes, field: storage,        confidence: observed }
 
   name:
     doc: One name in one language. To change it, append its bytes to the storage and point here at them.

@@ -11,26 +11,27 @@ records:
     refuse:
       - { when: form != "WAVE", says: this RIFF file is not a sound, other_format: true }
     fields:
-      - { offset: 0x00, size: 4, type: char, field: magic,  confidence: observed, value: RIFF, required: true }
-      - { offset: 0x04, size: 4, type: u32,  field: length, confidence: observed, computed: size(form) + size(chunks) }
-      - { offset: 0x08, size: 4, type: char, field: form,   confidence: observed, default: WAVE }
-    links:
-      chunks: { size: length - 4, of: chunk }
+      - { offset: 0x00, size: 4,          type: char,      field: magic,  confidence: observed, value: RIFF, required: true }
+      - { offset: 0x04, size: 4,          type: u32,       field: length, confidence: observed }
+      - { offset: 0x08, size: 4,          type: char,      field: form,   confidence: observed, default: WAVE }
+      - { offset: 0x0C, size: length - 4, type: "chunk[]", field: chunks, confidence: observed }
 
   chunk:
     doc: A tagged run of bytes.
     fields:
       - { offset: 0x00, size: 4, type: char, field: tag,    confidence: observed }
       - { offset: 0x04, size: 4, type: u32,  field: length, confidence: observed, doc: It does not count the pad. }
-    links:
-      body:
-        doc: The samples of a `data` chunk stay raw bytes, as does any chunk with another tag.
+      - offset: 0x08
         size: length
+        type: union
+        field: body
+        confidence: observed
+        doc: The samples of a `data` chunk stay raw bytes, as does any chunk with another tag.
         on: tag
         cases:
           format: { is: "fmt ", of: wave_format }
           list:   { is: LIST,   of: list }
-      pad: { size: size(body) % 2, of: padding, confidence: inferred, doc: Chunks start at even offsets. }
+      - { offset: next, size: size(body) % 2, type: padding, field: pad, confidence: inferred, doc: Chunks start at even offsets. }
 
   wave_format:
     doc: How the samples are stored.
@@ -41,24 +42,21 @@ records:
       - { offset: 0x08, size: 4, type: u32, field: bytes per second, confidence: observed }
       - { offset: 0x0C, size: 2, type: u16, field: frame size,       confidence: observed, doc: The bytes of one sample of each channel. }
       - { offset: 0x0E, size: 2, type: u16, field: bits per sample,  confidence: observed }
-    links:
-      extension: { size: rest, of: bytes, confidence: inferred, doc: What the encoding adds. }
+      - { offset: 0x10, size: rest, type: bytes, field: extension,   confidence: inferred, doc: What the encoding adds. }
 
   list:
     doc: Chunks within a chunk. Those of an `INFO` list hold the title, the artist and the like.
     fields:
-      - { offset: 0x00, size: 4, type: char, field: kind, confidence: inferred, default: INFO }
-    links:
-      items: { size: rest, of: list_item, confidence: inferred }
+      - { offset: 0x00, size: 4,    type: char,          field: kind,  confidence: inferred, default: INFO }
+      - { offset: 0x04, size: rest, type: "list_item[]", field: items, confidence: inferred }
 
   list_item:
     doc: One chunk of a list.
     fields:
-      - { offset: 0x00, size: 4, type: char, field: tag,    confidence: inferred }
-      - { offset: 0x04, size: 4, type: u32,  field: length, confidence: inferred }
-    links:
-      body: { size: length, of: bytes }
-      pad:  { size: size(body) % 2, of: padding }
+      - { offset: 0x00, size: 4,              type: char,    field: tag,    confidence: inferred }
+      - { offset: 0x04, size: 4,              type: u32,     field: length, confidence: inferred }
+      - { offset: 0x08, size: length,         type: bytes,   field: body,   confidence: inferred }
+      - { offset: next, size: size(body) % 2, type: padding, field: pad,    confidence: inferred }
 
 enums:
   sample_encoding:

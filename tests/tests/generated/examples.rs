@@ -3,15 +3,20 @@
 //! The `debian` tests need fonts-dejavu-core, fonts-liberation, alsa-utils and adwaita-icon-theme for their files, and
 //! pngcheck, opentype-sanitizer and python3-fonttools as independent readers.
 
-use std::process::Command;
-
 use layoutc_census::{Census, Origin, Set, Verdict, assess};
 use layoutc_tests::hex;
+use layoutc_tests::programs::checked_by;
 
 use crate::readers::{Readers, readers};
 
+mod gif {
+    layoutc_macros::include_format!("../schema/examples/gif", serde);
+}
 mod png {
     layoutc_macros::include_format!("../schema/examples/png", serde);
+}
+mod protobuf {
+    layoutc_macros::include_format!("../schema/examples/protobuf", serde);
 }
 mod ttf {
     layoutc_macros::include_format!("../schema/examples/ttf", serde);
@@ -32,6 +37,13 @@ const BEEP: &str = "'RIFF' 28000000 'WAVE'  'fmt ' 10000000 0100 0100 401F0000 4
 const FONT: &str = "00010000 0002 0020 0001 0000  'head' 5F1040DD 0000002C 00000036  'zzzz' 07000000 00000064 00000001
     00010000 00000000 02AC513B 5F0F3CF5 0000 03E8 0000000000000000 0000000000000000 0000000000000000
     0000 0000 0000 0000 0000  0000  07 000000";
+
+/// One black pixel, shown for a tenth of a second.
+const FRAME: &str = "'GIF89a' 0100 0100 80 00 00  000000 FFFFFF  21 F9 04 04 0A00 00 00
+    2C 0000 0000 0100 0100 00  02 02 4401 00  3B";
+
+/// The number 150, a message that holds a string, and a group.
+const MESSAGE: &str = "08 9601  12 04 0A 02 'go'  1B 0D 01000000 1C";
 
 fn add_note(image: &mut png::Model) {
     let note = png::Note { keyword: "Title".into(), text: "Café".into(), ..Default::default() };
@@ -83,6 +95,33 @@ fn a_font_made_from_nothing_has_both_kinds_of_checksum() {
     assert_eq!(ttf::Model { tables, ..Default::default() }.to_bytes().unwrap(), hex(FONT));
 }
 
+#[test]
+fn the_bit_fields_of_a_frame_start_at_the_highest_bit() {
+    readers!(gif, "schema/examples/gif").agree_around(&hex(FRAME));
+    let mut image = gif::View::parse_strict(&hex(FRAME)).unwrap().to_model();
+    image.table_size = 1;
+    assert!(image.to_bytes().is_err(), "the table has two colours, not four");
+    image.colours.extend([gif::Colour::default(), gif::Colour::default()]);
+    assert_eq!(
+        image.to_bytes().unwrap(),
+        hex(&FRAME.replace("80 00 00  000000 FFFFFF", "81 00 00 000000 FFFFFF 000000 000000"))
+    );
+}
+
+#[test]
+fn a_longer_string_lengthens_the_varints_around_it() {
+    use protobuf::{Delimited, DelimitedContent, FieldValue};
+
+    readers!(protobuf, "schema/examples/protobuf").agree_around(&hex(MESSAGE));
+    let mut message = protobuf::View::parse_strict(&hex(MESSAGE)).unwrap().to_model();
+    let FieldValue::Delimited(outer) = &mut message.fields[1].value else { panic!("it has no length") };
+    let DelimitedContent::Message(inner) = &mut outer.content else { panic!("it is raw") };
+    let content = DelimitedContent::Other(vec![b'o'; 200]);
+    inner[0].value = FieldValue::Delimited(Delimited { content, ..Default::default() }.into());
+    let longer = MESSAGE.replace("04 0A 02 'go'", &format!("CB01 0A C801 '{}'", "o".repeat(200)));
+    assert_eq!(message.to_bytes().unwrap(), hex(&longer));
+}
+
 /// The files of one kind below a folder, once they have round-tripped and a census has borne out the schema.
 fn installed(readers: &Readers, folder: &str) -> Vec<Vec<u8>> {
     let format = readers.interpreter.format();
@@ -104,20 +143,6 @@ fn installed(readers: &Readers, folder: &str) -> Vec<Vec<u8>> {
     assert!(assessment.judgements.iter().any(|judgement| judgement.verdict == Verdict::Agrees));
     println!("{} {} files", files.len(), format.name);
     files.into_iter().map(|(_, bytes)| bytes).collect()
-}
-
-/// Runs a program on the files, which it must accept, and gives what it prints.
-fn checked_by(command: &[&str], files: &[Vec<u8>]) -> String {
-    let dir = tempfile::tempdir().unwrap();
-    let save = |(index, bytes): (usize, _)| {
-        std::fs::write(dir.path().join(index.to_string()), bytes).unwrap();
-        index.to_string()
-    };
-    let names: Vec<_> = files.iter().enumerate().map(save).collect();
-    let output = Command::new(command[0]).args(&command[1..]).args(names).current_dir(&dir).output().unwrap();
-    let [printed, complaints] = [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
-    assert!(output.status.success(), "{printed}{complaints}");
-    printed
 }
 
 fn python(script: &str, files: &[Vec<u8>]) -> String {

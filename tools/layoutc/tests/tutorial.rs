@@ -37,25 +37,48 @@ fn enter(dir: PathBuf) -> PathBuf {
     dir
 }
 
-#[test]
-fn the_tutorial_works_as_written() {
-    let home = tempfile::tempdir().unwrap();
-    let mut dir = home.path().to_owned();
-    for block in PAGE.replace("\r\n", "\n").split("```").skip(1).step_by(2) {
+/// The heading from which each chapter stands alone, and needs no Rust build.
+const CHAPTERS: &str = "## Common problems";
+
+/// Follows a part of the page in a folder, and gives the folder in which it ends.
+fn follow(page: &str, home: &Path) -> PathBuf {
+    let mut dir = home.to_owned();
+    for block in page.replace("\r\n", "\n").split("```").skip(1).step_by(2) {
         let (language, text) = block.split_once('\n').unwrap();
         if language != "console" {
-            let name = text.lines().next().unwrap().trim_start_matches(['#', '/', ' ']);
-            fs::write(dir.join(name), text).unwrap();
+            let path = dir.join(text.lines().next().unwrap().trim_start_matches(['#', '/', ' ']));
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
             continue;
         }
         for step in text.split("$ ").skip(1) {
             let (line, shown) = step.split_once('\n').unwrap();
-            match line.strip_prefix("cd ") {
-                Some(folder) => dir = enter(dir.join(folder)),
-                None => run(&dir, line, shown.lines()),
+            if let Some(folder) = line.strip_prefix("cd ") {
+                dir = enter(dir.join(folder));
+            } else if let Some((digits, name)) = line.split_once(" | xxd -r -p > ") {
+                let digits = digits.trim_start_matches("echo ").replace(' ', "");
+                let byte = |at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap();
+                fs::write(dir.join(name), Vec::from_iter((0..digits.len()).step_by(2).map(byte))).unwrap();
+            } else {
+                run(&dir, line, shown.lines());
             }
         }
     }
+    dir
+}
+
+#[test]
+fn each_chapter_on_a_common_problem_works_as_written() {
+    for chapter in PAGE.split_once(CHAPTERS).unwrap().1.split("\n### ").skip(1) {
+        assert!(chapter.contains("$ layoutc "), "this chapter runs nothing: {chapter}");
+        follow(chapter, tempfile::tempdir().unwrap().path());
+    }
+}
+
+#[test]
+fn the_tutorial_works_as_written() {
+    let home = tempfile::tempdir().unwrap();
+    let dir = follow(PAGE.split_once(CHAPTERS).unwrap().0, home.path());
 
     let high = b"RIFF\x42\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x80\x3E\0\0\0\x7D\0\0";
     let expected = [high, &BEEP[high.len()..], b"note\x0D\0\0\0An octave up.\0"].concat();
