@@ -22,6 +22,7 @@
 //! be edited and written. This crate uses no file system and no threads.
 
 mod compile;
+pub mod container;
 mod inspect;
 mod interpreter;
 mod model;

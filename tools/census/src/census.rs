@@ -52,8 +52,7 @@ impl<'f> Census<'f> {
     fn take(&self, traverse: impl FnOnce(&Traversal, &(dyn Fn(Met) + Sync))) -> Report {
         let (agendas, extended): (Vec<Agenda>, Vec<Format>) =
             self.formats.par_iter().map(|format| Agenda::new(format, &self.probes)).unzip();
-        let mut traversal = Traversal::new(&extended).surveying();
-        traversal.limits = self.limits;
+        let traversal = Traversal::new(&extended).surveying().with_limits(self.limits);
         let counter = Counter { formats: &extended, agendas: &agendas, seen: Mutex::default() };
         let shares: Vec<Mutex<Share>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         traverse(&traversal, &|met| {
@@ -98,12 +97,12 @@ impl<'c> Counter<'c> {
         let Met { set, content, trail, reader, stored } = met;
         let share = || share.lock().unwrap_or_else(PoisonError::into_inner);
         let index = |format: &Format| self.formats.iter().position(|known| known.name == format.name).unwrap_or(0);
-        let fault = |error| Fault { origin: set.origin, location: trail.location(), error };
+        let fault = |error| Fault { origin: set.origin, location: trail.into(), error };
         let error = match (content, reader.zip(stored)) {
             (Content::Valid(format, _), Some((reader, stored))) => match agendas[index(format)].test(reader, stored) {
                 Ok(tested) => {
                     let is_first_copy = self.is_first_copy(set, tested.digest);
-                    return share().count(set, index(format), agendas).add(&tested, is_first_copy, || trail.location());
+                    return share().count(set, index(format), agendas).add(&tested, is_first_copy, || trail.into());
                 }
                 Err(error) => format!("{}: {error}", format.name),
             },
@@ -111,7 +110,7 @@ impl<'c> Counter<'c> {
                 if let Some(rule) = reader.and_then(|reader| reader.broken_rule()) {
                     let (path, offset, value) =
                         (error.path().into(), error.offset().unwrap_or(0), error.message().into());
-                    let example = Counterexample { location: trail.location(), offset, path, value };
+                    let example = Counterexample { location: trail.into(), offset, path, value };
                     share().count(set, index(format), agendas).add_refused(rule, example);
                 }
                 format!("{}: {error}", format.name)

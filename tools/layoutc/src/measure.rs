@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use layoutc_census::{Census, Corpus, Limits, Overrides, Probes, Report};
 use layoutc_files::terminal::progress;
+use layoutc_interpreter::container::is_container;
 use layoutc_spec::Format;
 
 use crate::schemas::{self, Schemas};
@@ -46,11 +47,6 @@ pub fn only(own: Vec<Format>, name: Option<&str>) -> Result<Vec<Format>> {
     }
     schemas::check_magics(&formats[..formats.partition_point(|format| own_names.contains(&format.name))])?;
     Ok(formats)
-}
-
-/// Whether files of a format hold other files.
-pub fn is_container(format: &Format) -> bool {
-    format.links().any(|(_, link)| link.holds_file)
 }
 
 /// The files at and below some paths. One that does not exist is wrong usage.

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use anyhow::{Result, bail};
-use include_dir::Dir;
 use layoutc_spec::{Code, Diagnostic, Diagnostics, Format, MANIFEST, Schema, did_you_mean};
 use rayon::prelude::*;
 use walkdir::WalkDir;
@@ -141,14 +140,6 @@ fn load_all(schemas: impl ParallelIterator<Item = Result<Schema, Diagnostics>>) 
 
 /// The schemas that this command was compiled with.
 pub fn built_in() -> Vec<Schema> {
-    let formats = layoutc_schemas::EMBEDDED.dirs().filter(|dir| dir.contains(dir.path().join(MANIFEST)));
-    formats.map(|dir| Schema::from_files(Path::new("schema").join(dir.path()), texts(dir, dir.path()))).collect()
-}
-
-/// The text files in and below `dir`, by their paths from `top`.
-fn texts(dir: &'static Dir, top: &Path) -> Vec<(String, &'static str)> {
-    let text = |file: &'static include_dir::File| {
-        Some((file.path().strip_prefix(top).ok()?.to_str()?.replace('\\', "/"), file.contents_utf8()?))
-    };
-    dir.files().filter_map(text).chain(dir.dirs().flat_map(|dir| texts(dir, top))).collect()
+    let schema = |name| Schema::from_files(Path::new("schema").join(name), layoutc_schemas::texts(name));
+    layoutc_schemas::names().map(schema).collect()
 }

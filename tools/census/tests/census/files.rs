@@ -229,7 +229,7 @@ fn sizes_and_depths_past_the_limits_are_refused() {
 
     let nested = |depth| (0..depth).fold(widths(&[1]), |inner, _| boxed(&inner, 1));
     assert_eq!(error(Limits::default(), &nested(8)), "");
-    assert!(error(Limits::default(), &nested(9)).ends_with("nested deeper than the limit of 8"));
+    assert!(error(Limits::default(), &nested(9)).ends_with("nested more than 8 deep"));
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn every_command_ends_on_every_hostile_file() {
             assert!(text.len() < 16 << 20, "{command} {name}: {} bytes", text.len());
         }
     }
-    assert_refused(flver.run("info past-nesting"), "more than 8 deep");
+    assert_refused(flver.run("info past-nesting"), "expands to over 16,384 times its size");
     assert_refused(flver.run("export node-cycle -o out.glb"), "its own ancestor");
     assert_refused(flver.run("validate per-instance-members"), "more than 64 attributes");
     assert_refused(

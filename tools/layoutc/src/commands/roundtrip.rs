@@ -55,10 +55,9 @@ impl Roundtrip {
         let corpus = measure::corpus(&self.paths, &Overrides::default())?;
         let totals = Mutex::new(Totals::default());
         let progress = progress(corpus.entries.len());
-        let mut traversal = Traversal::new(&formats);
-        traversal.limits = self.limits.limits();
+        let traversal = Traversal::new(&formats).with_limits(self.limits.limits());
         let visit = |met: Met| {
-            let Some((format, outcome)) = self.compare(&traversal, &met.content) else { return };
+            let Some((format, outcome)) = self.compare(&met) else { return };
             let mut totals = totals.lock().expect("counting does not panic");
             match outcome {
                 Outcome::Identical => *totals.identical.entry(format.into()).or_default() += 1,
@@ -71,8 +70,8 @@ impl Roundtrip {
         totals.into_inner()?.report()
     }
 
-    fn compare<'a>(&self, traversal: &Traversal, content: &Content<'a>) -> Option<(&'a str, Outcome)> {
-        let (format, bytes) = match content {
+    fn compare<'a>(&self, met: &Met<'_, 'a>) -> Option<(&'a str, Outcome)> {
+        let (format, bytes) = match &met.content {
             Content::Valid(format, bytes) if self.format.as_ref().is_none_or(|name| *name == format.name) => {
                 (format, bytes)
             }
@@ -81,8 +80,9 @@ impl Roundtrip {
             Content::Unread(Unread::Failed(why)) => return Some(("", Outcome::Refused(why.clone()))),
             _ => return None,
         };
-        let interpreter = traversal.interpreters().iter().find(|known| known.format().name == format.name)?;
-        let written = interpreter.parse(bytes).and_then(|mut model| {
+        let reader = met.reader?;
+        let interpreter = reader.interpreter;
+        let written = reader.to_model().and_then(|mut model| {
             if self.normalize {
                 model.normalize();
             }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use layoutc_census::{Corpus, Limits, Origin, Overrides, Report, Set};
+use layoutc_interpreter::container::is_container;
 use layoutc_site::Sample;
 use layoutc_spec::Format;
 
@@ -84,7 +85,7 @@ impl Evidence {
                 // Built-in containers may hold the site's files, but the site has no pages about them.
                 let is_shown = |name: &str| formats.iter().any(|format| format.name == name);
                 let mut sought = crate::schemas::with_built_in(formats.to_vec());
-                sought.retain(|format| is_shown(&format.name) || measure::is_container(format));
+                sought.retain(|format| is_shown(&format.name) || is_container(format));
                 let mut report = measure::take(&sought, corpus, self.limits);
                 report.formats.retain(|name, _| is_shown(name));
                 report

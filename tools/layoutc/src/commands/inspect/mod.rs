@@ -9,6 +9,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, anyhow, bail};
 use layoutc_census::{Content, Entry, Location, Met, Traversal, Unread};
+use layoutc_interpreter::container::Trail;
 use layoutc_interpreter::{Inspection, Interpreter};
 
 use crate::measure::LimitArgs;
@@ -69,8 +70,7 @@ impl Inspect {
             Err(unread) => bail!("{}: {unread}", entry.name),
             Ok(_) => {}
         }
-        let mut traversal = Traversal::new(&formats);
-        traversal.limits = self.limits.limits();
+        let traversal = Traversal::new(&formats).with_limits(self.limits.limits());
         let (files, mut faults) = self.files(&traversal, &entry, bytes)?;
 
         let mut inspected = files.iter().map(|file| {
@@ -99,8 +99,12 @@ impl Inspect {
         entry: &Entry,
         bytes: Vec<u8>,
     ) -> Result<(Vec<Shown<'f>>, Vec<String>)> {
-        let interpreters = traversal.interpreters();
-        let Some(likeliest) = self.format.as_ref().and(interpreters.first()).or(traversal.candidates(&bytes).next())
+        let interpreters = traversal.walker.interpreters();
+        let Some(likeliest) = self.format.as_ref().and(interpreters.first()).or(traversal
+            .walker
+            .candidates(&Trail::outermost(&entry.name), &bytes)
+            .first()
+            .copied())
         else {
             bail!("{} is of no format that the schemas describe; --format reads it as one all the same", entry.name);
         };

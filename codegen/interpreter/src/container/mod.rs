@@ -1,0 +1,12 @@
+//! The walk through containers: files that hold other files in their `holds` links.
+//!
+//! A [`Walker`] tells each file's format, visits it and the files inside it, and puts a changed member back.
+
+mod member;
+mod replace;
+mod trail;
+mod walk;
+
+pub use member::{Member, Name, members};
+pub use trail::Trail;
+pub use walk::{Content, File, Limits, Visitor, Walker, is_container};
