@@ -6,6 +6,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from ._containers import File, open
 from ._corpus import census
 from ._errors import DataError, Error, LevelError, SchemaError
 from ._format import Format, built_in_formats, load
@@ -20,6 +21,7 @@ __all__ = [
     "DataError",
     "Error",
     "Field",
+    "File",
     "Finding",
     "Format",
     "Level",
@@ -35,6 +37,7 @@ __all__ = [
     "findings",
     "load",
     "locate",
+    "open",
     "to_dict",
 ]
 

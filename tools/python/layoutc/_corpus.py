@@ -6,13 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from . import _native
-from ._format import Format, built_in_formats, load
-
-
-def with_built_in(formats: Iterable[Format]) -> list[Format]:
-    """Some formats, and the built-in ones that they do not replace."""
-    given = {format.name: format for format in formats}
-    return [*given.values(), *(load(name) for name in built_in_formats() if name not in given)]
+from ._format import Format, with_built_in
 
 
 def census(*paths: str | os.PathLike[str], formats: Iterable[Format] = ()) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import enum
 import functools
 import keyword
 import os
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +38,12 @@ def load(schema: str | os.PathLike[str], *, min_level: Level | str = Level.UNKNO
 def built_in_formats() -> list[str]:
     """The names of the formats that come with the package."""
     return sorted(_native.built_in_names())
+
+
+def with_built_in(formats: Iterable[Format]) -> list[Format]:
+    """Some formats, and the built-in ones that they do not replace."""
+    given = {format.name: format for format in formats}
+    return [*given.values(), *(load(name) for name in built_in_formats() if name not in given)]
 
 
 @functools.cache
@@ -83,7 +89,8 @@ class Format:
         self.root = classes[info["root"]]
         vars(self).update({cls.__name__: cls for cls in (*classes, *self.enums.values())})
         records = [(cls, list(cls._fields.values())) for cls in classes]
-        schema.bind(SimpleNamespace(records=records, allocate=_native.Record.__new__, list=List, case=Case))
+        case = functools.partial(tuple.__new__, Case)  # `Case` itself would run Python code for each one.
+        schema.bind(SimpleNamespace(records=records, allocate=_native.Record.__new__, list=List, case=case))
 
     def parse(self, data: Buffer) -> Any:
         """Validates a file and gives its root record. Values are read when they are asked for."""
@@ -134,7 +141,7 @@ class _Members(dict[int, int]):
 
     def __init__(self, name: str, info: _native.EnumInfo) -> None:
         base: Any = enum.IntFlag if info["is_flags"] else enum.IntEnum
-        self.enum = base(name, [(member.upper(), value) for member, value in info["values"]])
+        self.enum = base(name, [(_identifier(member.upper(), ()), value) for member, value in info["values"]])
         self.enum.__doc__ = info["doc"]
         super().__init__((member.value, member) for member in self.enum.__members__.values())
 
@@ -145,6 +152,8 @@ class _Members(dict[int, int]):
 
 
 def _identifier(name: str, taken: Container[str]) -> str:
+    if name[0].isdigit():
+        name = f"_{name}"
     while keyword.iskeyword(name) or name in taken:
         name += "_"
     return name

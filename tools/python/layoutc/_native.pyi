@@ -4,6 +4,8 @@ from typing import Any, TypedDict
 
 from typing_extensions import Self
 
+from ._errors import DataError
+
 class MemberInfo(TypedDict):
     name: str
     doc: str
@@ -63,6 +65,20 @@ class StoredList:
     def one(self, index: int) -> Any: ...
     def all(self) -> list[Any]: ...
     def check_editable(self) -> None: ...
+
+class Found(TypedDict):
+    route: list[int]
+    names: list[str]
+    name: str
+    format: str | None
+    data: bytes | None
+    error: DataError | None
+
+class Walker:
+    def __new__(cls, schemas: Sequence[Schema]) -> Self: ...
+    def formats(self) -> list[str]: ...
+    def walk(self, name: str, data: bytes) -> list[Found]: ...
+    def replace(self, name: str, data: bytes, position: int, content: bytes) -> bytes: ...
 
 class Geometry:
     def __new__(cls, data: bytes) -> Self: ...

@@ -7,15 +7,14 @@ import difflib
 import enum
 import reprlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
-
-from typing_extensions import Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from . import _native
 from ._errors import DataError, LevelError
 from ._lists import List
 
-R = TypeVar("R", bound="Record")
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 class Level(enum.IntEnum):
@@ -56,7 +55,7 @@ class Field(_native.Attribute):
     """A field, a link or a ``let`` of a record class, such as ``tpf.Texture.name``."""
 
     name: str
-    """The attribute's name. That of a Python keyword has a trailing underscore."""
+    """The attribute's name. An underscore follows a Python keyword, and comes before a leading digit."""
     doc: str
     """The schema's note, in Markdown."""
     level: Level | None

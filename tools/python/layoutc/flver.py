@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import functools
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -36,15 +36,11 @@ class Model:
 
         The keys are semantics, such as ``position`` and ``uv``. One that repeats is numbered: ``uv_1``, ``uv_2``.
         """
-        semantics = load("flver2").Semantic
-        seen: Counter[int] = Counter()
+        seen: dict[int, int] = {}
         arrays = {}
         for semantic, dtype, lanes, data in self._native.vertices(mesh):
-            name = semantics(semantic).name.lower()
-            arrays[f"{name}_{seen[semantic]}" if seen[semantic] else name] = np.frombuffer(data, dtype).reshape(
-                -1, lanes
-            )
-            seen[semantic] += 1
+            seen[semantic] = seen.get(semantic, -1) + 1
+            arrays[_key(semantic, seen[semantic])] = np.frombuffer(data, dtype).reshape(-1, lanes)
         return arrays
 
     def triangles(self, mesh: int, level: int = 0) -> NDArray[np.uint32]:
@@ -80,6 +76,12 @@ class Model:
     def to_bytes(self) -> bytes:
         """Writes the model."""
         return self._native.to_bytes()
+
+
+@functools.cache
+def _key(semantic: int, repeat: int) -> str:
+    name: str = load("flver2").Semantic(semantic).name.lower()
+    return f"{name}_{repeat}" if repeat else name
 
 
 def _rows(name: str, values: ArrayLike, dtype: np.dtype[Any], lanes: int) -> NDArray[Any]:

@@ -16,7 +16,7 @@ pub fn census(py: Python, schemas: Vec<Py<Schema>>, paths: Vec<PathBuf>) -> PyRe
         let corpus = Corpus::open(&paths, &Overrides::default());
         let corpus = corpus.map_err(|error| PyValueError::new_err(error.to_string()))?;
         let name = flver2::View::FORMAT;
-        let probes = built_in(name).map(|schema| Probes::new(name, schema, &flver::probes::NAMES, flver::probes::run));
-        Ok(Census::new(&formats).with_probes(probes).of_corpus(&corpus, |_| {}).to_json(&formats))
+        let probes = Probes::new(name, built_in(name), &flver::probes::NAMES, flver::probes::run);
+        Ok(Census::new(&formats).with_probes([probes]).of_corpus(&corpus, |_| {}).to_json(&formats))
     })
 }

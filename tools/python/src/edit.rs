@@ -1,15 +1,13 @@
 //! From what Python assigns to a model that can be written.
 
-use std::ffi::CString;
-
 use layoutc_interpreter::{Record as ModelRecord, Value};
 use layoutc_runtime::{Context, DEPTH_LIMIT, Error, ErrorKind};
 use layoutc_spec::plan::{Content, Item};
 use layoutc_spec::{FieldId, FieldType, LinkId, RecordId};
-use pyo3::exceptions::{PyTypeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::error::raise;
+use crate::error::{raise, warn};
 use crate::place::Access;
 use crate::record::{Record, vars};
 use crate::schema::{Member, Schema};
@@ -80,7 +78,7 @@ pub fn assigned<'py>(schema: &Schema, content: &Content, value: &Bound<'py, PyAn
                 (Some(case), inner) => (Some(&cases[case].name), assigned(schema, &cases[case].content, &inner)?),
                 (None, bytes) => (None, values::buffer(py, &values::bytes(&bytes)?)?),
             };
-            schema.classes().case.bind(py).call1((name, inner))
+            schema.case(name, inner)
         }
         _ => values::to_python(py, &plain(content, value)?, matches!(content, Content::One(_))),
     }
@@ -88,7 +86,6 @@ pub fn assigned<'py>(schema: &Schema, content: &Content, value: &Bound<'py, PyAn
 
 /// What a link of a new record holds.
 pub fn default<'py>(py: Python<'py>, schema: &Schema, content: &Content, value: &Value) -> PyResult<Bound<'py, PyAny>> {
-    let case = schema.classes().case.bind(py);
     match (value, content.held()) {
         (Value::None, _) => Ok(py.None().into_bound(py)),
         (Value::Record(record), _) => schema.class(py, record.kind).call0(),
@@ -96,9 +93,9 @@ pub fn default<'py>(py: Python<'py>, schema: &Schema, content: &Content, value: 
         (_, Some(held)) => schema.classes().list.bind(py).call1((schema.class(py, held.record), py.None())),
         (Value::Case(index, inner), _) => {
             let chosen = &content.cases()[*index];
-            case.call1((&chosen.name, default(py, schema, &chosen.content, inner)?))
+            schema.case(Some(&chosen.name), default(py, schema, &chosen.content, inner)?)
         }
-        (Value::Bytes(raw), _) if !content.cases().is_empty() => case.call1((py.None(), values::buffer(py, raw)?)),
+        (Value::Bytes(raw), _) if !content.cases().is_empty() => schema.case(None, values::buffer(py, raw)?),
         _ => values::to_python(py, value, matches!(content, Content::One(_))),
     }
 }
@@ -149,7 +146,7 @@ pub fn record(schema: &Schema, kind: RecordId, value: &Bound<PyAny>, depth: usiz
     for (id, content) in packed {
         let recoded = py.detach(|| schema.interpreter.set_content(&mut record, id, content));
         if let Some(notice) = recoded.within(&schema.format()[id].name).map_err(raise)? {
-            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(notice.to_string())?, 2)?;
+            warn(py, &notice)?;
         }
     }
     Ok(record)

@@ -1,7 +1,11 @@
 //! The exceptions, which `_errors.py` defines.
 
-use layoutc_runtime::Error;
-use pyo3::{PyErr, import_exception};
+use std::ffi::CString;
+
+use layoutc_runtime::{Error, Recoded};
+use pyo3::exceptions::PyUserWarning;
+use pyo3::import_exception;
+use pyo3::prelude::*;
 
 import_exception!(layoutc._errors, DataError);
 import_exception!(layoutc._errors, LevelError);
@@ -11,4 +15,9 @@ import_exception!(layoutc._errors, SchemaError);
 pub fn raise(error: Error) -> PyErr {
     let kind = format!("{:?}", error.kind());
     DataError::new_err((error.to_string(), kind, error.path().to_owned(), error.offset()))
+}
+
+/// Tells that content was compressed with another codec than it had.
+pub fn warn(py: Python, notice: &Recoded) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(notice.to_string())?, 2)
 }

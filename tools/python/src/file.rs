@@ -11,8 +11,10 @@ use std::sync::{Arc, OnceLock, Weak};
 use foldhash::HashMap;
 use layoutc_interpreter::{Interpreter, Model, Reader, View};
 use layoutc_runtime::Result;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyMemoryView;
 
 use crate::error::raise;
 use crate::schema::Schema;
@@ -21,6 +23,7 @@ use crate::schema::Schema;
 pub struct File {
     pub schema: Py<Schema>,
     pub bytes: Arc<PyBackedBytes>,
+    memory: OnceLock<Py<PyMemoryView>>,
     model: OnceLock<Model>,
     branches: AtomicUsize,
 }
@@ -49,7 +52,13 @@ thread_local! {
 
 impl File {
     pub fn new(schema: Py<Schema>, bytes: PyBackedBytes) -> Arc<Self> {
-        Arc::new(Self { schema, bytes: bytes.into(), model: OnceLock::new(), branches: AtomicUsize::new(0) })
+        Arc::new(Self {
+            schema,
+            bytes: bytes.into(),
+            memory: OnceLock::new(),
+            model: OnceLock::new(),
+            branches: AtomicUsize::new(0),
+        })
     }
 
     /// A number that no other branch of this file has.
@@ -64,6 +73,15 @@ impl File {
     /// Calls `read` with this thread's reader.
     pub fn read<T>(self: &Arc<Self>, read: impl for<'a> FnOnce(&Reading<'a>) -> T) -> T {
         self.opened().expect("the file was valid when it was parsed").with_dependent(|_, reading| read(reading))
+    }
+
+    /// A memoryview of the whole file.
+    pub fn memory<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyMemoryView>> {
+        if let Some(memory) = self.memory.get() {
+            return Ok(memory.bind(py));
+        }
+        let memory = PyMemoryView::from(&(&*self.bytes).into_bound_py_any(py)?)?;
+        Ok(self.memory.get_or_init(|| memory.unbind()).bind(py))
     }
 
     /// The model of the file as it was parsed.

@@ -4,6 +4,7 @@
 //! `__dict__`, and so do edits. To write, the edits are laid over the interpreter's model of that file.
 
 mod census;
+mod containers;
 mod describe;
 mod edit;
 mod error;
@@ -20,6 +21,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         census::census,
+        containers::Walker,
         geometry::Geometry,
         place::StoredList,
         record::{Attribute, Record},

@@ -8,7 +8,7 @@ use layoutc_spec::plan::{Content, Item};
 use layoutc_spec::{FieldId, FieldType, LinkId, RecordId, Scalar};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PyMemoryView, PySlice, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyList, PySlice, PyTuple};
 
 use crate::error::raise;
 use crate::file::Reading;
@@ -76,7 +76,7 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
                     Some(case) => (Some(&cases[case].name), self.content(id, Some(case), &cases[case].content, owner)?),
                     None => (None, self.bytes(reader.window(id, owner).bytes())?),
                 };
-                schema.classes().case.bind(self.py).call1((name, value))
+                schema.case(name, value)
             }
             Content::Packed(..) => {
                 let packed = reader.packed(id, owner);
@@ -170,6 +170,6 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
             return buffer(self.py, bytes);
         };
         let part = PySlice::new(self.py, start as isize, (start + bytes.len()) as isize, 1);
-        PyMemoryView::from(&file.into_bound_py_any(self.py)?)?.get_item(part)
+        self.place.file.memory(self.py)?.get_item(part)
     }
 }

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use include_dir::Dir;
 use layoutc_interpreter::Interpreter;
 use layoutc_spec::plan::{Content, Plan, Source};
-use layoutc_spec::{FieldId, Format, LetId, LinkId, MANIFEST, RecordId};
+use layoutc_spec::{FieldId, Format, LetId, LinkId, RecordId};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
 use pyo3::{PyTraverseError, PyVisit};
@@ -73,7 +72,8 @@ pub struct Classes {
     /// Makes an instance of a class without calling its `__init__`.
     pub allocate: Py<PyAny>,
     pub list: Py<PyAny>,
-    pub case: Py<PyAny>,
+    /// Makes a `Case` of a pair.
+    case: Py<PyAny>,
 }
 
 /// A loaded format.
@@ -108,6 +108,10 @@ impl Schema {
         self.classes().records[record.0].0.bind(py)
     }
 
+    pub fn case<'py>(&self, name: Option<&String>, value: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        self.classes().case.bind(value.py()).call1(((name, value),))
+    }
+
     pub fn member(&self, record: RecordId, index: usize) -> (Member, &Shown) {
         (self.members[record.0][index], &self.classes().records[record.0].1[index])
     }
@@ -126,8 +130,7 @@ impl Schema {
 
     #[staticmethod]
     fn built_in(py: Python, name: &str) -> PyResult<Self> {
-        let schema = built_in(name).ok_or_else(|| SchemaError::new_err(format!("`{name}` is not built in")))?;
-        Self::load(py, || schema.load())
+        Self::load(py, || built_in(name).load())
     }
 
     fn describe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
@@ -152,16 +155,9 @@ impl Schema {
 /// The names of the formats that come with the package.
 #[pyfunction]
 pub fn built_in_names() -> Vec<&'static str> {
-    let folders = layoutc_schemas::EMBEDDED.dirs().filter(|dir| dir.contains(dir.path().join(MANIFEST)));
-    folders.filter_map(|dir| dir.path().to_str()).collect()
+    layoutc_schemas::names().collect()
 }
 
-pub fn built_in(name: &str) -> Option<layoutc_spec::Schema> {
-    fn files(dir: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
-        dir.files().chain(dir.dirs().flat_map(files)).collect()
-    }
-    let texts = files(layoutc_schemas::EMBEDDED.get_dir(name)?)
-        .into_iter()
-        .filter_map(|file| Some((file.path().strip_prefix(name).ok()?.to_str()?, file.contents_utf8()?)));
-    Some(layoutc_spec::Schema::from_files(Path::new("schema").join(name), texts))
+pub fn built_in(name: &str) -> layoutc_spec::Schema {
+    layoutc_spec::Schema::from_files(Path::new("schema").join(name), layoutc_schemas::texts(name))
 }

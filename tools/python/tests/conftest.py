@@ -60,3 +60,19 @@ def model():
         nodes=[flver2.Node(name="root", translation=(10, 0, 0), scale=(1, 1, 1), parent=-1)],
         buffer_layouts=[flver2.BufferLayout(members=members)],
     ).to_bytes()
+
+
+def binder(**files):
+    bnd4 = layoutc.load("bnd4")
+    return bnd4.Header(
+        members=[bnd4.Member(name=f"parts\\{name}", data=data) for name, data in files.items()]
+    ).to_bytes()
+
+
+def envelope(data):
+    return layoutc.load("dcx").Header(payload=data).to_bytes()
+
+
+@pytest.fixture
+def archive(package, model):
+    return envelope(binder(trees=envelope(package.to_bytes()), post=model, notes=b"A wooden post."))

@@ -39,8 +39,24 @@ def test_generated_modules_run_and_catch_mistakes(tmp_path):
     assert set(re.findall(r"^(\S+): error", report, re.MULTILINE)) == wrong, report
 
 
-def test_numpy_is_optional(tmp_path):
-    program = "import sys; sys.modules['numpy'] = None; import layoutc; print(layoutc.load('tpf').name); layoutc.flver"
+def test_the_package_needs_no_other(tmp_path):
+    program = """
+import sys
+sys.modules.update(numpy=None, typing_extensions=None)
+import layoutc
+print(layoutc.load("tpf").name)
+layoutc.flver
+"""
     result = python("-c", program, cwd=tmp_path)
     assert result.stdout == "tpf\n"
     assert "needs NumPy" in result.stderr
+
+
+def test_every_feature_of_the_language_has_a_stub_and_defaults():
+    folders = [manifest.parent for manifest in SHAPES.parents[3].glob("tests/cases/features/*/format.yaml")]
+    assert folders
+    for folder in folders:
+        format = layoutc.load(folder)
+        compile(format.stub(), folder.name, "exec")
+        for cls in format.records.values():
+            assert set(layoutc.to_dict(cls())) <= set(layoutc.fields(cls))

@@ -1,0 +1,117 @@
+"""Files inside other files."""
+
+from __future__ import annotations
+
+import functools
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._errors import DataError
+from ._format import Format, as_bytes, with_built_in
+from ._records import Root
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+
+def open(path: str | os.PathLike[str], *, formats: Iterable[Format] = ()) -> File:
+    """Reads a file and every file inside it, by the built-in formats and these.
+
+    It raises ``DataError`` if the file itself cannot be read. A member that cannot gets a warning and an ``error``.
+    """
+    known = {format.name: format for format in with_built_in(formats)}
+    walker = _walker(*known.values())
+    files: dict[tuple[int, ...], File] = {}
+    for found in walker.walk(os.fsencode(path).decode(errors="replace"), Path(path).read_bytes()):
+        route = tuple(found["route"])
+        if found["error"] and not route:
+            raise found["error"]
+        if route not in files:
+            files[route] = File(walker, found, known.get(found["format"] or ""))
+            if route:
+                files[route[:-1]]._members[route[-1]] = files[route]
+        if found["error"]:
+            files[route].error = found["error"]
+            warnings.warn(f"{files[route]!r} cannot be read: {found['error']}", stacklevel=2)
+    return files[()]
+
+
+@functools.lru_cache(maxsize=4)
+def _walker(*formats: Format) -> _native.Walker:
+    return _native.Walker([format._schema for format in formats])
+
+
+class File:
+    """A file from ``open``, or a member of a container."""
+
+    name: str
+    """Its own name, with no folders."""
+    names: tuple[str, ...]
+    """The stored name of each member on the way to it. They come from the file, so they are not safe as paths."""
+    format: Format | None
+    """Its format, if that is known."""
+    error: DataError | None
+    """Why it cannot be read, or why its members cannot."""
+
+    def __init__(self, walker: _native.Walker, found: _native.Found, format: Format | None) -> None:
+        self.name, self.names, self.format, self.error = found["name"], tuple(found["names"]), format, None
+        self._walker = walker
+        self._stored = self._data = found["data"]
+        self._root: Root | None = None
+        self._members: dict[int, File] = {}
+
+    def files(self, format: Format | str | None = None) -> list[File]:
+        """This file and all that are inside it, containers before their members, or only those of one format."""
+        name = format.name if isinstance(format, Format) else format
+        if name is not None and name not in self._walker.formats():
+            raise ValueError(f"there is no format {name!r}; the formats are {', '.join(self._walker.formats())}")
+        return [file for file in self._all() if name is None or (file.format and file.format.name == name)]
+
+    def parse(self) -> Any:
+        """Its root record, which is the same at each call. ``to_bytes`` takes in the edits that are made to it."""
+        if self._root is None:
+            if self.format is None:
+                raise self.error or DataError(f"{self!r} is of no known format", "OtherFormat", "", None)
+            self._root = self.format.parse(self.data)
+        return self._root
+
+    @property
+    def data(self) -> bytes:
+        """The same as ``to_bytes``. Assigning it replaces the file, and drops the edits of its root record."""
+        return self.to_bytes()
+
+    @data.setter
+    def data(self, data: Buffer) -> None:
+        self._data, self._root = as_bytes(data), None
+
+    def to_bytes(self) -> bytes:
+        """The file, with the edits that were made to it and to the files inside it."""
+        if (data := self._edited()) is None:
+            data = self._stored
+        if data is None:
+            raise self.error or AssertionError("a file with no bytes has an error")
+        return data
+
+    def _edited(self) -> bytes | None:
+        """Its bytes, if they are not the stored ones."""
+        data = self._data if self._root is None else self._root.to_bytes()
+        members = {at: edited for at, member in self._members.items() if (edited := member._edited()) is not None}
+        if data != self._stored:
+            if members:
+                raise ValueError(f"both {self!r} and a file inside it were changed; write one change, and open that")
+            return data
+        for position, content in members.items():
+            data = self._walker.replace(self.name, data or b"", position, content)
+        return data if members else None
+
+    def _all(self) -> Iterator[File]:
+        yield self
+        for member in self._members.values():
+            yield from member._all()
+
+    def __repr__(self) -> str:
+        return f"<File {self.name!r}: {self.format.name if self.format else 'unknown'}>"

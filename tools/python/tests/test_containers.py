@@ -1,0 +1,60 @@
+import pytest
+from conftest import binder, envelope
+
+import layoutc
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def opened(data, **options):
+        (tmp_path / "parts.bnd.dcx").write_bytes(data)
+        return layoutc.open(tmp_path / "parts.bnd.dcx", **options)
+
+    return opened
+
+
+def test_listing(opened, archive, model):
+    top = opened(archive)
+    assert [file.format and file.format.name for file in top.files()] == ["dcx", "bnd4", "dcx", "tpf", "flver2", None]
+    (post,) = top.files("flver2")
+    assert (post.name, post.names, post.data) == ("post", ("parts\\post",), model)
+    assert post.parse().materials[0].name == "moss"
+    assert top.to_bytes() == archive
+    with pytest.raises(ValueError, match="no format 'flver'"):
+        top.files("flver")
+    with pytest.raises(layoutc.DataError, match="no known format"):
+        top.files()[-1].parse()
+
+
+def test_edits_go_back_through_the_containers(opened, archive, model):
+    top = opened(archive)
+    top.files("tpf")[0].parse().textures[1].name = "needle"
+    top.files()[-1].data = b""
+    again = opened(top.to_bytes())
+    assert again.files("tpf")[0].parse().textures[1].name == "needle"
+    assert [file.data for file in again.files()[-2:]] == [model, b""]
+
+
+def test_no_edit_is_lost_to_another(opened, archive):
+    top = opened(archive)
+    top.files("bnd4")[0].parse().members.reverse()
+    top.files("flver2")[0].data = b"gone"
+    with pytest.raises(ValueError, match="and a file inside it"):
+        top.to_bytes()
+
+
+def test_your_own_formats(opened, shapes, data):
+    (drawing,) = opened(binder(a=data), formats=[shapes]).files(shapes)
+    assert isinstance(drawing.parse(), shapes.Drawing)
+
+
+def test_a_broken_member_spares_the_others(opened, model):
+    with pytest.warns(UserWarning, match="cannot be read") as caught:
+        top = opened(binder(cut=model[:200], corrupt=envelope(model)[:80].ljust(len(envelope(model))), whole=model))
+    assert len(caught) == 2
+    cut, whole = top.files("flver2")
+    assert (cut.error.kind, whole.error) == ("OutOfRange", None)
+    whole.parse().materials[0].name = "bark"
+    assert "bark".encode("utf-16-le") in top.to_bytes()
+    with pytest.raises(layoutc.DataError):
+        opened(model[:200])
