@@ -68,6 +68,7 @@ records:
       has_names:         { value: flags & 0x0C != 0, confidence: sourced, source: sfn, doc: Each member has a name. Either bit says so. }
       has_long_offsets:  { value: flags & 0x10 != 0, confidence: sourced, source: sfn, doc: Data offsets have 64 bits. }
       has_decoded_sizes: { value: flags & 0x20 != 0, confidence: sourced, source: sfn, doc: Each member gives its size once decoded. }
+      bucket_count:      { value: next_prime(member_count / 7), confidence: proven, doc: How many buckets a hash table has. }
       has_trailing_ids:  { value: flags == 0x04,     confidence: sourced, source: sfn, doc: "Each member has a number, after its name." }
     links:
       members:    { count: member_count, of: member, doc: The files in the binder. }
@@ -83,7 +84,8 @@ records:
       - { offset: 0x08, size: 8, type: u64,   field: stored size,  confidence: proven,
           doc: The bytes that the data takes in the binder. }
       - { offset: 0x10, size: 8, type: u64,   field: decoded size, confidence: sourced, source: sfn, when: file.has_decoded_sizes,
-          doc: The same as the stored size unless the member is compressed. }
+          computed: "if is_envelope then data[0x1C] << 24 | data[0x1D] << 16 | data[0x1E] << 8 | data[0x1F] else decoded_size(data)",
+          doc: "The same as the stored size unless the member is compressed. For an envelope, it is the size that the envelope states." }
       - { offset: next, size: 8, type: u64,   field: data offset,  confidence: proven, width: if file.has_long_offsets then 64 else 32 }
       - { offset: next, size: 4, type: i32,   field: ID,           confidence: proven, when: file.has_ids,
           doc: The member's number. }
@@ -97,7 +99,10 @@ records:
         doc: The member's flags in their true order.
         confidence: sourced
         source: sfn
+      name_hash: { value: "path_hash(name, 37)", confidence: proven, doc: "The hash of its name in lower case, with forward slashes and one in front." }
+      bucket: { value: name_hash % file.bucket_count, confidence: proven, doc: The bucket of the hash table that it falls into. }
       is_compressed: { value: flags & 0x01 != 0, confidence: sourced, source: sfn, doc: The binder itself compresses this member. }
+      is_envelope: { value: 'is_compressed && starts_with(data, "DCX\0")', confidence: sourced, source: sfn, doc: It does so with a DCX envelope. }
     links:
       name: { at: name_offset, of: text, when: file.has_names, section: names, doc: Usually a full path on the developers' machines. }
       data:
@@ -121,8 +126,18 @@ records:
       - { offset: 0x0C, size: 4, type: bytes, field: record sizes,  confidence: sourced, source: sfn, value: [0x10, 8, 8, 0],
           doc: "These bytes match the sizes of this record, of a bucket and of a hash." }
     links:
-      buckets: { count: bucket_count, of: bucket, doc: They divide the hashes into runs. }
-      hashes:  { at: hashes_offset, count: len(file.members), of: name_hash, section: hash_table, doc: One for each member. }
+      buckets:
+        doc: They divide the hashes into runs.
+        count: bucket_count
+        of: bucket
+        computed: { over: file.members, group_by: it.bucket, groups: file.bucket_count, set: { length: count, first: first } }
+      hashes:
+        doc: One for each member, by bucket and then by hash.
+        at: hashes_offset
+        count: len(file.members)
+        of: name_hash
+        section: hash_table
+        computed: { over: file.members, sort_by: [it.bucket, it.name_hash], set: { hash: it.name_hash, member_index: position } }
 
   bucket:
     doc: A run of the hash table's hashes.
@@ -135,7 +150,8 @@ records:
     doc: Ties the hash of a name to its member.
     size: 8
     fields:
-      - { offset: 0x0, size: 4, type: u32, field: hash,         confidence: proven }
+      - { offset: 0x0, size: 4, type: u32, field: hash,         confidence: proven,
+          holds: "hash == file.members[member_index].name_hash" }
       - { offset: 0x4, size: 4, type: u32, field: member index, confidence: proven, index: members }
 
 layout:

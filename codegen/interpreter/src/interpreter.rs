@@ -8,7 +8,8 @@ use layoutc_spec::plan::{self, Compile, Content, Guard, Landmark, Plan, RuleTest
 use layoutc_spec::{Choice, ExprKind, FieldId, Format, LinkId, RecordId};
 
 use crate::compile::{Arms, Code, Compiler, ViewCode};
-use crate::read::{CacheSlot, Slot};
+use crate::model::ComputedCode;
+use crate::read::{CacheSlot, PackingCode, Slot};
 use crate::{Model, Numbers, Reader, Record};
 
 /// Reads and writes the files of one format.
@@ -49,8 +50,11 @@ pub struct RecordCode {
     pub guards: Vec<Code>,
     /// The offsets from and to which each checksum runs.
     pub checksums: Vec<(Code, Code)>,
-    /// The base and the offset of each pin.
-    pub pins: Vec<(Code, Code)>,
+    /// The base, the offset and the size of each pin.
+    pub pins: Vec<[Code; 3]>,
+    /// Each parameter that it gives the next record of a list, by position, with its value.
+    pub next: Vec<(usize, Code)>,
+    pub companion_links: Vec<PackingCode>,
     /// Its window alone decides everything about it, so what is found out about it can be cached by that.
     pub is_cacheable: bool,
     /// It is cacheable and has no anchors, so a view of it is nothing but a window.
@@ -97,6 +101,8 @@ pub struct LinkCode {
     pub start: (Code, Code),
     pub content: Content<Code>,
     pub cases: Arms,
+    pub packing: Option<PackingCode>,
+    pub computed: Option<ComputedCode>,
     pub align: Code,
     pub pad: Code,
     pub pinned_at: Option<Code>,
@@ -241,7 +247,20 @@ impl<'p> Builder<'p> {
                 .iter()
                 .map(|(_, from, to)| (compiler.compile(from, 0), compiler.compile(to, 0)))
                 .collect(),
-            pins: plan.pins.iter().map(|(field, base)| (compiler.compile(base, 0), compiler.stored(*field))).collect(),
+            pins: plan
+                .pins
+                .iter()
+                .map(|(field, base, size)| {
+                    [compiler.compile(base, 0), compiler.stored(*field), compiler.compile(size, 0)]
+                })
+                .collect(),
+            next: plan
+                .next
+                .iter()
+                .enumerate()
+                .filter_map(|(index, value)| Some((index, compiler.compile(value.as_ref()?, 0))))
+                .collect(),
+            companion_links: plan.companion_links.iter().map(|packing| PackingCode::new(compiler, packing)).collect(),
             is_leaf: plan.links.is_empty()
                 && plan.guards.is_empty()
                 && plan.checksums.is_empty()
@@ -331,6 +350,12 @@ impl<'p> Builder<'p> {
                 _ => (Code::Constant(0), Code::Constant(0)),
             },
             content: compiler.content(&plan.content),
+            packing: if let Content::Packed(_, packing) = &plan.content {
+                Some(PackingCode::new(compiler, packing))
+            } else {
+                None
+            },
+            computed: plan.computed.as_ref().map(|computed| ComputedCode::new(compiler, computed)),
             cases: compiler.arms(&Vec::from_iter(cases.iter().map(|case| case.when.as_ref())), 0),
             index_len: plan.index.as_ref().map_or(Code::Constant(0), |index| compiler.len_of(&index.list)),
             window_slot: CacheSlot::default(),

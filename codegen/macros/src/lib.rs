@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use layoutc_spec::Format;
+use layoutc_spec::{Format, Schema};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{
@@ -67,8 +67,10 @@ impl Parse for Folder {
 impl Folder {
     fn expand(&self, emit: impl FnOnce(&Format) -> TokenStream) -> TokenStream {
         let dir = self.base.join(self.path.value());
-        match layoutc_spec::load(&dir) {
-            Ok(format) => [emit(&format), rebuild_on_change(&dir, &format)].into_iter().collect(),
+        let built_in = |name: &str| Schema::read(Path::new(layoutc_schemas::DIR).join(name)).ok();
+        let schema = Schema::read(&dir).map(|schema| schema.importing(built_in));
+        match schema.and_then(|schema| Ok((schema.load()?, schema))) {
+            Ok((format, schema)) => [emit(&format), rebuild_on_change(&schema, &format)].into_iter().collect(),
             Err(diagnostics) => {
                 let message = format!("this schema has errors\n\n{diagnostics}");
                 syn::Error::new(self.path.span(), message).to_compile_error()
@@ -78,7 +80,7 @@ impl Folder {
 }
 
 /// Cargo watches the files that a crate includes, and no others.
-fn rebuild_on_change(dir: &Path, format: &Format) -> TokenStream {
-    let paths = format.files.iter().chain(&format.pages).map(|file| dir.join(&file.name).display().to_string());
+fn rebuild_on_change(schema: &Schema, format: &Format) -> TokenStream {
+    let paths = format.files.iter().chain(&format.pages).map(|file| schema.path(&file.name).display().to_string());
     quote! { #(const _: &[u8] = ::core::include_bytes!(#paths);)* }
 }

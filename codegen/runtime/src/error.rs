@@ -178,7 +178,18 @@ pub(crate) fn prefix(path: &mut String, step: Step<'_>) {
     };
 }
 
+/// A path, without the middle of a very long one.
+fn shortened(path: &str) -> std::borrow::Cow<'_, str> {
+    const KEPT: usize = 6;
+    let first = path.match_indices('.').nth(KEPT);
+    match first.zip(path.rmatch_indices('.').nth(KEPT)) {
+        Some(((head, _), (tail, _))) if head < tail => format!("{}.….{}", &path[..head], &path[tail + 1..]).into(),
+        _ => path.into(),
+    }
+}
+
 fn describe(f: &mut fmt::Formatter<'_>, path: &str, offset: Option<u64>, message: &str) -> fmt::Result {
+    let path = &*shortened(path);
     match (path, offset) {
         ("", None) => write!(f, "{message}"),
         ("", Some(offset)) => write!(f, "at {offset:#X}: {message}"),

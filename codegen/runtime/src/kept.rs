@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Plain, Result, Window};
+use crate::{Plain, Result, TextView, Window};
 
 /// The stored values of one record that differ from what the writer would compute: a reserved byte
 /// that is not zero, a stale count. It is empty for most records, and all `Kept` values compare equal.
@@ -27,6 +27,11 @@ enum Entry {
     },
     /// Indices that name nothing, each with its position in the list.
     Dangling(Vec<(usize, i64)>),
+    /// The bytes of a computed link, which are written for as long as the writer arrives at `computed`.
+    Stale {
+        computed: Option<Vec<u8>>,
+        stored: Vec<u8>,
+    },
     /// A varint had `stored` bytes, where its value needed `shortest`.
     Varint {
         shortest: u8,
@@ -80,6 +85,32 @@ impl Kept {
         let computed = computed.ok();
         if computed != Some(stored) {
             self.push(name, Entry::Number { computed, stored });
+        }
+    }
+
+    /// Keeps the bytes of a computed table, unless they are the computed ones.
+    #[doc(hidden)]
+    pub fn keep_table(&mut self, name: &str, computed: Result<Vec<u8>>, stored: &[u8]) {
+        if computed.as_deref() != Ok(stored) {
+            self.push(name, Entry::Stale { computed: computed.ok(), stored: stored.to_vec() });
+        }
+    }
+
+    /// Keeps the bytes of a `copy` of some text, with its terminator, unless it is stored as the original is.
+    #[doc(hidden)]
+    pub fn keep_copy(&mut self, name: &str, original: TextView<'_>, copy: TextView<'_>, stored: &[u8]) {
+        let text = original.to_str();
+        if original.as_bytes() != copy.as_bytes() || text != copy.to_str() {
+            self.push(name, Entry::Stale { computed: Some(text.as_bytes().into()), stored: stored.to_vec() });
+        }
+    }
+
+    /// The bytes to write for a computed link, if they are not those that the writer computes `now`.
+    #[doc(hidden)]
+    pub fn stale_bytes(&self, name: &str, now: Option<&[u8]>) -> Option<&[u8]> {
+        match self.find(name)? {
+            Entry::Stale { computed, stored } if computed.as_deref() == now => Some(stored),
+            _ => None,
         }
     }
 

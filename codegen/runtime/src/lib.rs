@@ -11,6 +11,10 @@
 
 mod checksum;
 mod codec;
+#[doc(hidden)]
+pub mod companion;
+#[doc(hidden)]
+pub mod computed;
 mod confidence;
 mod error;
 mod half_float;
@@ -39,7 +43,7 @@ pub mod prelude {
     };
 }
 
-pub use codec::{Codec, DECODED_LIMIT, Packed, Recoded, is_panic_of_decoder};
+pub use codec::{ChunkField, Chunks, Codec, DECODED_LIMIT, Key, Method, Packed, Recoded, is_panic_of_decoder};
 pub use confidence::{AtLeast, Confidence, FieldInfo, Inferred, Level, Observed, Proven, Rated, Sourced, Unknown};
 pub use error::{Error, ErrorKind, Finding, Result};
 pub use half_float::F16;

@@ -202,6 +202,34 @@ pub fn attempt<T>(expression: impl FnOnce() -> Result<T>) -> Result<T> {
     expression()
 }
 
+/// The CRC-32 of some bytes.
+pub fn crc32(bytes: &[u8]) -> i64 {
+    crc32fast::hash(bytes).into()
+}
+
+/// The least prime that is not below a number of 32 bits.
+pub fn next_prime(least: i64) -> Result<i64> {
+    let is_prime = |number: &i64| (2..=number.isqrt()).all(|divisor| number % divisor != 0);
+    (least.max(2)..=u32::MAX.into()).find(is_prime).ok_or_else(|| undefined(format_args!("next_prime({least})")))
+}
+
+/// `hash × multiplier + unit` in 32 bits, over the UTF-16 units of a text.
+pub fn text_hash(text: &str, multiplier: i64) -> i64 {
+    polynomial_hash(text.encode_utf16(), multiplier)
+}
+
+/// The same over a path in lower case, with forward slashes, and with one in front if it has none there.
+pub fn path_hash(path: &str, multiplier: i64) -> i64 {
+    let path = path.to_lowercase();
+    let root = (!path.starts_with(['/', '\\'])).then_some(b'/'.into());
+    let forward = |unit: u16| if unit == b'\\'.into() { b'/'.into() } else { unit };
+    polynomial_hash(root.into_iter().chain(path.encode_utf16().map(forward)), multiplier)
+}
+
+fn polynomial_hash(units: impl Iterator<Item = u16>, multiplier: i64) -> i64 {
+    units.fold(0u32, |hash, unit| hash.wrapping_mul(multiplier as u32).wrapping_add(unit.into())).into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -211,8 +211,9 @@ pub(crate) fn round_up(offset: u64, multiple: i64) -> u64 {
 }
 
 /// Whether one of some sorted offsets lies in the `len` bytes at `offset`.
-pub(crate) fn is_pinned(pins: &[u64], offset: u64, len: u64) -> bool {
-    pins.get(pins.partition_point(|pin| *pin < offset)).is_some_and(|pin| pin - offset < len)
+pub(crate) fn is_pinned(pins: &[Range<u64>], offset: u64, len: u64) -> bool {
+    let next = pins.get(pins.partition_point(|pin| pin.end <= offset));
+    next.is_some_and(|pin| pin.start.saturating_sub(offset) < len)
 }
 
 #[inline]
@@ -246,7 +247,7 @@ pub(crate) struct Stored {
     pub is_fixed: bool,
     /// The offsets that fields point to and that no link follows, in order.
     #[cfg_attr(feature = "serde", serde(default))]
-    pub pins: Vec<u64>,
+    pub pins: Vec<Range<u64>>,
 }
 
 #[derive(Clone)]

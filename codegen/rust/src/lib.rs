@@ -10,6 +10,7 @@ mod expr;
 mod facts;
 mod item;
 mod model;
+mod packing;
 mod read;
 mod root;
 mod serde;

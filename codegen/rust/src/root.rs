@@ -121,8 +121,11 @@ fn walks(root: Record<'_>) -> TokenStream {
     let layout = layout(&scope);
     let level = level(plan.format.layout.rating.level);
     let names = plan.format.layout.sections.iter().map(|section| &section.name);
-    let placement =
-        guarded(scope.condition(&plan.layout.checked_when), quote!(survey.check_placement(#level, &[#(#names),*]);));
+    let placement = guarded(
+        scope.condition(&plan.layout.checked_when),
+        quote!(let seek = |sought| self::survey(this, false, None, Some(sought)).unwrap_or_default();
+ survey.check_placement(#level, &[#(#names),*], seek);),
+    );
     quote! {
         /// Validates a file. One that has just been `written` must also read back as the writer meant it.
         fn validate<'a>(bytes: &'a [u8], written: Option<&'a rt::Written>) -> rt::Result<View<'a>> {
@@ -139,19 +142,19 @@ fn walks(root: Record<'_>) -> TokenStream {
         }
 
         /// Notes where each piece of a valid file is and, if it `reports`, which rules the file breaks.
-        fn survey<'a>(this: View<'a>, reports: bool, written: Option<&'a rt::Written>) -> rt::Result<rt::Survey<'a>> {
+        fn survey<'a>(this: View<'a>, reports: bool, written: Option<&'a rt::Written>, sought: Option<(usize, u64)>) -> rt::Result<rt::Survey<'a>> {
             #layout
-            let mut walk = rt::Walk::survey(this.window, &sections).quiet(!reports).confirming(written);
+            let mut walk = rt::Walk::survey(this.window, &sections).quiet(!reports).seeking(sought).confirming(written);
             #module::visit(this, &mut walk)?;
             Ok(walk.finish(pad_to, optional_tail))
         }
 
         fn placement_of(this: View<'_>) -> rt::Survey<'_> {
-            survey(this, false, None).unwrap_or_default()
+            survey(this, false, None, None).unwrap_or_default()
         }
 
         fn findings_of(this: View<'_>) -> rt::Survey<'_> {
-            let mut survey = survey(this, true, None).unwrap_or_default();
+            let mut survey = survey(this, true, None, None).unwrap_or_default();
             #placement
             survey
         }
@@ -197,7 +200,7 @@ fn writing(root: Record<'_>) -> TokenStream {
                 let written = writer.finish(&self.departures, pad_to, optional_tail, &|out| #module::write(self, out))?;
                 let view = validate(&written.bytes, Some(&written))?;
                 if written.needs_survey() {
-                    survey(view, false, Some(&written))?;
+                    survey(view, false, Some(&written), None)?;
                 }
                 Ok(written.bytes)
             }

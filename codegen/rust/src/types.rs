@@ -144,8 +144,8 @@ impl Link<'_> {
         if self.is_option { quote!(Option<#content>) } else { content }
     }
 
-    /// Whether a model has it.
-    pub fn is_in_model(self) -> bool {
+    /// Whether a view has a method for it.
+    pub fn has_getter(self) -> bool {
         !matches!(self.content, Content::Padding(_))
     }
 

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::Report;
-use crate::{Code, Diagnostic, Diagnostics, Format, SchemaFile, checks, resolve, yaml};
+use crate::{
+    Code, Diagnostic, Diagnostics, Format, Formula, Origin, RecordId, SchemaFile, checks, imports, resolve, yaml,
+};
 
 /// The file that makes a folder a schema.
 pub const MANIFEST: &str = "format.yaml";
@@ -19,12 +21,50 @@ const MAX_FILE_BYTES: u64 = 16 << 20;
 pub struct Schema {
     dir: PathBuf,
     files: Vec<SchemaFile>,
+    /// The name and the folder of each import that came from elsewhere.
+    imported: Vec<(String, PathBuf)>,
 }
 
 impl Schema {
     /// Reads the YAML and Markdown files in and below `dir`, but for hidden ones and those of other formats.
+    /// What it imports comes from the folders beside `dir`, if it is there.
     pub fn read(dir: impl AsRef<Path>) -> Result<Self, Diagnostics> {
         let dir = dir.as_ref();
+        Ok(Self::read_folder(dir)?.importing(|name| Self::read_folder(&dir.join("..").join(name)).ok()))
+    }
+
+    /// Adds the files of each format that it imports and does not have yet, as far as `find` knows them by name.
+    pub fn importing(mut self, find: impl Fn(&str) -> Option<Self>) -> Self {
+        let mut manifests = vec![MANIFEST.to_owned()];
+        let mut seen = std::collections::HashSet::new();
+        while let Some(manifest) = manifests.pop() {
+            let names = self.file(&manifest).map(|manifest| yaml::imports_of(&self, manifest)).unwrap_or_default();
+            for name in names.into_iter().filter(|name| crate::is_id(name) && seen.insert(name.clone())) {
+                let manifest = imports::file_name(&name, MANIFEST);
+                if let Some(other) = self.file(&manifest).is_none().then(|| find(&name)).flatten() {
+                    let is_wanted = |file: &SchemaFile| {
+                        file.import().is_none() && !file.name.ends_with(".md") && !file.name.ends_with("corpus.yaml")
+                    };
+                    let files = other.files.into_iter().filter(is_wanted);
+                    self.files
+                        .extend(files.map(|file| SchemaFile { name: imports::file_name(&name, &file.name), ..file }));
+                    self.files.sort_by(|a, b| a.name.cmp(&b.name));
+                    self.imported.push((name, other.dir));
+                }
+                manifests.push(manifest);
+            }
+        }
+        self
+    }
+
+    /// Where the file of this name is.
+    pub fn path(&self, name: &str) -> PathBuf {
+        let of_import =
+            |(import, dir): &(String, PathBuf)| Some(dir.join(name.strip_prefix(&imports::file_name(import, ""))?));
+        self.imported.iter().find_map(of_import).unwrap_or_else(|| self.dir.join(name))
+    }
+
+    fn read_folder(dir: &Path) -> Result<Self, Diagnostics> {
         if !dir.join(MANIFEST).is_file() {
             let help = format!("name a folder that holds a {MANIFEST}");
             return Err(
@@ -34,7 +74,8 @@ impl Schema {
         let belongs = |entry: &DirEntry| {
             let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
             let foreign = [MANIFEST, "Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| entry.path().join(mark).exists());
-            !hidden && !foreign
+            let is_import = entry.file_name().as_encoded_bytes().starts_with(b"@");
+            !hidden && (!foreign || is_import)
         };
         let (mut files, mut faults) = (Vec::new(), Vec::new());
         let mut unreadable = |path: &Path, why: String| {
@@ -64,7 +105,7 @@ impl Schema {
         });
         let mut files: Vec<_> = files.filter(|file| is_schema_file(Path::new(&file.name))).collect();
         files.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { dir: dir.into(), files }
+        Self { dir: dir.into(), files, imported: Vec::new() }
     }
 
     /// The folder that it came from.
@@ -95,6 +136,26 @@ impl Schema {
         let format = format.map(|format| checks::run(format, &report));
         report.finish()?;
         Ok(format.expect("a step that gives up reports why"))
+    }
+}
+
+impl Format {
+    /// Checks an expression of any type, in the scope that a claim about the record `each` has.
+    ///
+    /// # Errors
+    /// If it is not well formed, or names something that does not exist.
+    pub fn formula(&self, each: RecordId, text: &str) -> Result<Formula, Diagnostics> {
+        const FILE: &str = "@expression.yaml";
+        let yaml = serde_yaml::to_string(&indexmap::indexmap! { "expression" => text }).unwrap_or_default();
+        let files = self.files.iter().chain(&self.pages).map(|file| (file.name.as_str(), &file.text));
+        let schema = Schema::from_files("", files.chain([(FILE, &yaml)]));
+        let mut report = Report::new(&schema);
+        let documents = yaml::read_documents(&schema, &mut report);
+        let documents = schema.file(FILE).and_then(|file| yaml::parse(file, &mut report)).and(documents);
+        let written = (Origin::top(FILE).key("expression"), text);
+        let formula = documents.and_then(|documents| resolve::formula(&documents, &report, each, written));
+        report.finish()?;
+        Ok(formula.expect("a step that gives up reports why"))
     }
 }
 

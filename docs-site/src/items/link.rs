@@ -67,6 +67,7 @@ fn codec(codec: &Codec) -> &'static str {
     match codec {
         Codec::Stored => "none",
         Codec::Zlib => "zlib",
+        Codec::Deflate => "raw deflate",
         Codec::Zstd => "Zstandard",
         Codec::Kraken => "Oodle Kraken",
     }

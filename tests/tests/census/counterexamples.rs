@@ -82,7 +82,15 @@ fn raw_item(identifier: &[u8; 4], version: u32, size: usize) -> GxItem {
 
 /// The first item of the first material is replaced by a good one, and then by a bad one.
 fn gx_item(good: GxItem, bad: GxItem) -> Pair {
-    edited(with(skinned(), |model| model.gx_items[0] = good), |model| model.gx_items[0] = bad)
+    // The writer refuses raw bytes that a case of the payload fits, so the identifier goes in afterwards.
+    let [good, bad] = [good, bad].map(|item| {
+        let unknown = GxItem { identifier: *b"ZZZZ", ..item.clone() };
+        let mut bytes = with(skinned(), |model| model.gx_items[0] = unknown).to_bytes().unwrap();
+        let start = bytes.windows(4).position(|word| word == b"ZZZZ").unwrap();
+        bytes[start..start + 4].copy_from_slice(&item.identifier);
+        bytes
+    });
+    Pair { good, bad }
 }
 
 /// Files that have, between them, every field and link with a Proven constraint.
@@ -280,10 +288,8 @@ pub fn matbin() -> Cases {
 /// A binder with one member and a hash table.
 fn hashed_binder() -> Vec<u8> {
     let mut binder = bnd4::Model::parse(&samples::bnd4(&[("a", b"a")])).unwrap();
-    let buckets = vec![bnd4::Bucket { length: 1, ..Default::default() }, Default::default()];
-    let hash = bnd4::NameHash { hash: u32::from(b'/') * 37 + u32::from(b'a'), ..Default::default() };
     binder.extended = 4;
-    binder.hash_table = Some(bnd4::HashTable { buckets, hashes: vec![hash], ..Default::default() });
+    binder.hash_table = Some(bnd4::HashTable::default());
     binder.to_bytes().unwrap()
 }
 

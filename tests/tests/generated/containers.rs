@@ -80,7 +80,7 @@ fn a_corrupt_payload_is_an_error_whatever_the_codec() {
     for stated in [0, 6, 8] {
         assert!(dcx::Packed::from_stored(Codec::Zlib, zlib.stored(), Some(stated)).content().is_err());
     }
-    let cut = &zlib.stored()[..zlib.stored().len() - 2];
+    let cut = &zlib.stored()[..zlib.stored().len() - 7];
     assert!(dcx::Packed::from_stored(Codec::Zlib, cut, Some(7)).content().is_err());
 }
 

@@ -71,16 +71,16 @@ impl Compiler {
         expr.as_ref().map_or(Code::Constant(otherwise), |expr| self.compile(expr, 0))
     }
 
-    /// An expression of a record that gives a list.
-    fn list(&mut self, list: &Expr) -> ViewCode {
-        self.assign_slots(list, 0, true);
-        self.value(list, 0)
+    /// An expression of a record, of any type.
+    pub fn view(&mut self, expr: &Expr) -> ViewCode {
+        self.assign_slots(expr, 0, true);
+        self.value(expr, 0)
     }
 
-    /// The length of such a list.
+    /// The length of a list.
     pub fn len_of(&mut self, list: &Expr) -> Code {
         let is_of_file = !list.uses_this();
-        let list = self.list(list);
+        let list = self.view(list);
         let len = Code::new(move |scope| Ok(list.run(scope)?.len() as i64));
         self.kept_numbers += usize::from(is_of_file);
         if is_of_file { len.kept(self.kept_numbers - 1) } else { len }
@@ -89,7 +89,7 @@ impl Compiler {
     pub fn claim(&mut self, claim: &ClaimPlan) -> ClaimCode {
         let depth = usize::from(claim.over.is_some());
         ClaimCode {
-            over: claim.over.as_ref().map(|over| self.list(over)),
+            over: claim.over.as_ref().map(|over| self.view(over)),
             when: claim.when.as_ref().map_or(Code::Constant(1), |when| self.compile(when, depth)),
             holds: claim.holds.as_ref().map_or(Code::Constant(0), |holds| self.compile(holds, depth)),
         }

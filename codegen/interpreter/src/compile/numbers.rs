@@ -210,6 +210,27 @@ impl Compiler {
                 let (record, id) = owner(&arguments[0]);
                 on_record!(Code, self, record, depth, |scope, record| Ok(scope.reader.packed(id, record).stated_len()))
             }
+            Function::ContentCrc => {
+                let (record, id) = owner(&arguments[0]);
+                on_record!(Code, self, record, depth, |scope, record| scope.reader.packed(id, record).crc32())
+            }
+            Function::FindLast => {
+                let bytes = self.value(&arguments[0], depth);
+                Code::new(move |scope| match bytes.run(scope)? {
+                    View::Bytes(bytes) => scope.reader.root.window.find_last(bytes),
+                    _ => unreachable!("the checker asks for bytes"),
+                })
+            }
+            Function::TextHash | Function::PathHash => {
+                let hash = if function == Function::TextHash { math::text_hash } else { math::path_hash };
+                let text = self.value(&arguments[0], depth);
+                let multiplier = code(1);
+                Code::new(move |scope| match text.run(scope)? {
+                    View::Text(text) => Ok(hash(&text.to_str(), multiplier.run(scope)?)),
+                    _ => unreachable!("the checker asks for text"),
+                })
+            }
+            Function::NextPrime => unary(math::next_prime),
             Function::Neg => unary(math::neg),
             Function::Abs => unary(math::abs),
             Function::Log2 => unary(math::log2),

@@ -1,11 +1,9 @@
 //! New records, and new content for compressed links.
 
-use layoutc_runtime::{Departures, Kept, Recoded, Result};
+use layoutc_runtime::{Departures, Kept};
 use layoutc_spec::plan::{Content, Item, Source, Storage};
 use layoutc_spec::{FieldId, FieldType, LinkId, Literal, RecordId};
 
-use super::eval::Env;
-use super::numbers::wrong_kind;
 use super::{Model, Numbers, Record, Value};
 use crate::Interpreter;
 
@@ -52,7 +50,11 @@ impl Interpreter {
 
     /// The value of a link in a new record.
     pub fn default_link(&self, id: LinkId) -> Value {
-        if self.plan[id].is_option { Value::None } else { self.default_content(id, &self.plan[id].content) }
+        if self.plan[id].is_option || !self.plan[id].is_in_model() {
+            Value::None
+        } else {
+            self.default_content(id, &self.plan[id].content)
+        }
     }
 
     /// The value of what a link, or one of its cases, holds when it is new.
@@ -87,37 +89,5 @@ impl Interpreter {
             }
             Item::Record(held) => Value::Record(self.default_record(held.record).clone().into()),
         }
-    }
-
-    /// Replaces the bytes of a link, and compresses them as the record says.
-    ///
-    /// The stored bytes stay if the content is the same. A notice comes back if another codec had to be used.
-    ///
-    /// # Errors
-    /// If the link holds no bytes, or this build has no encoder for its codec.
-    pub fn set_content(&self, record: &mut Record, id: LinkId, content: Vec<u8>) -> Result<Option<Recoded>> {
-        let packing = match &self.plan[id].content {
-            Content::Packed(_, packing) => packing,
-            Content::Bytes(_) | Content::Terminated(_) => {
-                record.links[id.index] = Value::Bytes(content);
-                return Ok(None);
-            }
-            _ => return Err(wrong_kind("a link that holds bytes")),
-        };
-        let chosen = packing.is_self_contained.then(|| Env::alone(self, record).choose(&packing.codec)).transpose()?;
-        let link = &mut record.links[id.index];
-        if *link == Value::None {
-            *link = Value::Packed(Box::default());
-        }
-        let Value::Packed(packed) = link else { return Err(wrong_kind("compressed bytes")) };
-        let recoded = packed.replace(
-            content,
-            chosen.unwrap_or(packed.codec()),
-            packing.rewrite.as_ref().map(|rewrite| rewrite.codec),
-        )?;
-        for (field, value) in packing.rewrite.iter().filter(|_| recoded.is_some()).flat_map(|rewrite| &rewrite.fields) {
-            record.fields[field.index] = self.field_literal(*field, value);
-        }
-        Ok(recoded)
     }
 }

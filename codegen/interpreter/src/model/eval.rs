@@ -158,7 +158,7 @@ impl<'m> Env<'m> {
         }
     }
 
-    fn eval(&self, expr: &'m Expr) -> Result<Operand<'m>> {
+    pub fn eval(&self, expr: &'m Expr) -> Result<Operand<'m>> {
         let plan = self.interpreter.plan();
         Ok(match &expr.kind {
             ExprKind::Literal(literal) => self::literal(literal),
@@ -352,16 +352,27 @@ impl<'m> Env<'m> {
                 _ => return Err(wrong_kind("text or bytes")),
             },
             Checksum(kind) => kind.of(self.out().file(), int(0)?..int(1)?, int(2)?..int(3)?)?,
+            NextPrime => math::next_prime(int(0)?)?,
+            TextHash | PathHash => match self.eval(&arguments[0])? {
+                Operand::Text(text) if function == TextHash => math::text_hash(&text, int(1)?),
+                Operand::Text(path) => math::path_hash(&path, int(1)?),
+                _ => return Err(wrong_kind("text")),
+            },
             FileSize => self.out().file_size() as i64,
             Start | Position if arguments[0].kind == ExprKind::File => 0,
             Start => self.enter(&arguments[0])?.writing().start as i64,
             Position => self.enter(&arguments[0])?.writing().position as i64,
-            Present | DecodedSize => match &arguments[0].kind {
+            Present | DecodedSize | ContentCrc => match &arguments[0].kind {
                 ExprKind::Link(owner, id) if function == Present => self.enter(owner)?.has(*id)?.into(),
-                ExprKind::Link(owner, id) => self.enter(owner)?.decoded_size(*id),
+                ExprKind::Link(owner, id) if function == DecodedSize => self.enter(owner)?.decoded_size(*id),
+                ExprKind::Link(owner, id) => match &self.enter(owner)?.this.links[id.index] {
+                    Value::Packed(packed) => packed.crc32()?,
+                    Value::Bytes(bytes) => math::crc32(bytes),
+                    _ => 0,
+                },
                 _ => unreachable!("a model is asked only about its links"),
             },
-            ToFloat | Nth | Skip | Flat | Distinct | Indices | Placed | Uncovered => {
+            ToFloat | FindLast | Nth | Skip | Flat | Distinct | Indices | Placed | Uncovered => {
                 unreachable!("a model is not asked for these")
             }
         })

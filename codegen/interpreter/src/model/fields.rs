@@ -50,9 +50,9 @@ impl Writing<'_> {
                 Derived::unscaled(self.length(link, unit).wrapping_sub(bias), scale).within(name(link))
             }
             Derivation::DecodedSize(link) => Ok(env.decoded_size(link)),
-            Derivation::Section(section, measure) => {
+            Derivation::Section(section, measure, scale) => {
                 let span = out.section(section.0);
-                Ok(measured(measure, span.start, span.size))
+                Derived::unscaled(measured(measure, span.start, span.size), scale)
             }
         }
     }

@@ -76,7 +76,10 @@ impl Writing<'_> {
             content => content,
         };
         let write = |out: &mut Writer| {
-            out.in_order(plan.big_endian.unwrap_or(out.is_big_endian()), |out| self.content(id, content, value, out))
+            out.in_order(plan.big_endian.unwrap_or(out.is_big_endian()), |out| match &plan.computed {
+                Some(computed) => self.write_computed(id, computed, out),
+                None => self.content(id, content, value, out),
+            })
         };
         match (plan.piece.as_ref().zip(plan.section), &plan.start) {
             (Some((piece, section)), _) if piece.is_shared => {
@@ -96,12 +99,16 @@ impl Writing<'_> {
     }
 
     /// What writes one record of a list.
-    fn each(&self, held: &Held) -> impl Fn(&Value, usize, &mut Writer) -> Result<()> {
-        move |record, position, out| self.write_held(held, record, position, out)
+    fn each(&self, held: &Held) -> impl FnMut(&Value, usize, &mut Writer) -> Result<()> {
+        let mut carried = None;
+        move |record, position, out| {
+            carried = self.write_held(held, record, position, carried.take(), out)?;
+            Ok(())
+        }
     }
 
     /// Writes a value at the cursor, and gives the number of its elements.
-    fn content(&self, id: LinkId, content: &Content, value: &Value, out: &mut Writer) -> Result<usize> {
+    pub fn content(&self, id: LinkId, content: &Content, value: &Value, out: &mut Writer) -> Result<usize> {
         let name = &self.interpreter.format()[id].name;
         let kept = &self.record.kept;
         match (content, value) {
@@ -121,7 +128,7 @@ impl Writing<'_> {
             },
             (Content::Text(..), _) => Err(wrong_kind("text")),
             (Content::One(Item::Record(held)) | Content::Within(_, held), _) => {
-                self.write_held(held, value, 0, out).map(|()| 1)
+                self.write_held(held, value, 0, None, out).map(|_| 1)
             }
             (Content::One(item @ Item::Array(..)), _) => self.items(item, &Value::List(vec![value.clone()]), out),
             (Content::One(item @ (Item::Number(ty) | Item::Narrow(ty, _))), _) => {
@@ -209,7 +216,7 @@ impl Writing<'_> {
                 Writer::expect_until(&elements, &formula.text, |element| is_last(env, formula, element.clone()))
             }
             (Content::Packed(_, packing), Value::Packed(packed)) => {
-                Writer::expect_codec(packed.codec(), env.choose(&packing.codec)?)
+                Writer::expect_method(packed.method(), env.method(packing)?)
             }
             (Content::Union(size, cases), Value::Case(case, _)) if plan.checks_case => {
                 // In a union with a size an earlier case may apply and still not fit.

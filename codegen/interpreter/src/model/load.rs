@@ -26,6 +26,10 @@ impl<'a> Reader<'a> {
         };
         let fields = id.fields(self.format).map(field).collect();
         let link = |(link, _)| match self.has(link, record) {
+            true if self.plan[link].computed.is_some() => {
+                self.keep_computed(link, record, self.window(link, record), &mut kept);
+                Value::None
+            }
             true => {
                 let (content, window) = (&self.interpreter[link].content, self.window(link, record));
                 self.keep_link(link, record, window, &mut kept);

@@ -1,16 +1,19 @@
 //! Values that own their data, and can be edited and written.
 
+mod computed;
 mod defaults;
 mod eval;
 mod fields;
 mod links;
 mod load;
 mod numbers;
+mod packing;
 mod write;
 
 use layoutc_runtime::{Departures, F16, Kept, Packed, Text};
 use layoutc_spec::{Format, RecordId};
 
+pub(crate) use computed::ComputedCode;
 pub use numbers::Numbers;
 
 /// A whole file. It holds no offset and no count, since the writer works those out.
@@ -29,7 +32,7 @@ pub struct Record {
     pub kind: RecordId,
     /// One value for each field. That of a field which is not stored in a model is [`Value::None`].
     pub fields: Vec<Value>,
-    /// One value for each link. That of padding is [`Value::None`].
+    /// One value for each link. That of padding, and of a computed link, is [`Value::None`].
     pub links: Vec<Value>,
     /// Stored values that differ from what the writer would compute.
     pub kept: Kept,

@@ -57,6 +57,9 @@ impl Interpreter {
     }
 }
 
+/// The value of each parameter of a record.
+pub(super) type Arguments = SmallVec<[i64; 2]>;
+
 /// A record while it is written, with what has been worked out about it so far.
 pub(super) struct Writing<'m> {
     pub interpreter: &'m Interpreter,
@@ -67,7 +70,7 @@ pub(super) struct Writing<'m> {
     root: Option<&'m Writing<'m>>,
     depth: u8,
     pub position: usize,
-    pub arguments: SmallVec<[i64; 2]>,
+    pub arguments: Arguments,
     /// Its offset in the file.
     pub start: u64,
     fields_size: Cell<usize>,
@@ -110,8 +113,16 @@ impl<'m> Writing<'m> {
         }
     }
 
-    /// Writes a record that it holds at `position` of a list.
-    pub fn write_held(&self, held: &Held, value: &Value, position: usize, out: &mut Writer) -> Result<()> {
+    /// Writes a record that it holds at `position` of a list. `carried` are the arguments that the record before
+    /// passed on, and it gives those that this one does.
+    pub fn write_held(
+        &self,
+        held: &Held,
+        value: &Value,
+        position: usize,
+        carried: Option<Arguments>,
+        out: &mut Writer,
+    ) -> Result<Option<Arguments>> {
         let Value::Record(record) = value else { return Err(self.interpreter.no_record(held.record)) };
         let record = self.interpreter.expect_record(record, held.record)?;
         let parameters = self.interpreter.format()[held.record].parameters.iter().zip(&held.arguments);
@@ -119,7 +130,7 @@ impl<'m> Writing<'m> {
             Needs::Model => self.env(out).int(value),
             _ => Ok(0),
         };
-        let arguments = parameters.map(argument).collect::<Result<_>>()?;
+        let arguments = carried.map_or_else(|| parameters.map(argument).collect(), Ok)?;
         let depth = self.depth + u8::from(held.is_recursive);
         // Reading the file back refuses a tree that is too deep. This only keeps a far deeper one off the stack.
         if depth > DEPTH_LIMIT + 1 {
@@ -128,7 +139,14 @@ impl<'m> Writing<'m> {
                 format_args!("records are nested more than {DEPTH_LIMIT} deep here"),
             ));
         }
-        Writing { depth, position, arguments, ..Writing::new(self.interpreter, record, Some(self), out) }.write(out)
+        let inner = Writing { depth, position, arguments, ..Writing::new(self.interpreter, record, Some(self), out) };
+        inner.write(out)?;
+        self.interpreter.format()[held.record].passes_on().then(|| inner.next_arguments(out)).transpose()
+    }
+
+    fn next_arguments(&self, out: &Writer) -> Result<Arguments> {
+        let next = self.interpreter.plan()[self.record.kind].next.iter().zip(&self.arguments);
+        next.map(|(value, own)| value.as_ref().map_or(Ok(*own), |value| self.env(out).int(value))).collect()
     }
 
     fn write(&self, out: &mut Writer) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use layoutc_runtime::{Int, Ints, Packed, Result, TextView, Window, math};
+use layoutc_runtime::{Int, Ints, Result, TextView, Window, math};
 use layoutc_spec::plan::{Content, Held, Item, TextEnd};
 use layoutc_spec::{LinkId, Scalar};
 
@@ -141,17 +141,6 @@ impl<'a> Reader<'a> {
                 with_int!(ty, |T| Ints::<T>::new(window, bits).iter().map(|value| View::Int(value.widen())).collect())
             }
         }
-    }
-
-    /// The bytes of a link, with their codec.
-    pub fn packed(&self, id: LinkId, owner: &RecordView<'a>) -> Packed<&'a [u8]> {
-        let Content::Packed(_, packing) = &self.interpreter[id].content else {
-            let View::Bytes(bytes) = self.link(id, owner) else { return Packed::default() };
-            return Packed::from_stored(Default::default(), bytes, None);
-        };
-        let stated = packing.decoded_size.filter(|field| self.slot(*field, owner).present);
-        let decoded_len = stated.map(|field| self.stored_int(field, owner) as u64);
-        Packed::from_stored(self.choose(&packing.codec, owner), self.window(id, owner).bytes(), decoded_len)
     }
 
     /// The integers that a link stores. For a range, they are the indices that it stands for.

@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
     pub fn misplacement(&self) -> Explanation {
         let first = self.placement(None).ok().and_then(|mut survey| {
             self.check_placement(&mut survey);
-            survey.into_findings().into_iter().find(|finding| finding.path.is_empty())
+            survey.into_findings().into_iter().next()
         });
         first.map(|finding| (finding.message, Some(finding.offset))).unwrap_or_default()
     }

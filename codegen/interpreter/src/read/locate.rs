@@ -94,13 +94,22 @@ impl<'a> Reader<'a> {
             let window = self.narrow(id, &code.content, record, start)?;
             if let Start::Field(_) = plan.start { start.filled_by(window) } else { Ok(window) }
         };
-        found().or_else(|error| self.blame(id, record, Err(error)))
+        found().or_else(|error| self.blame(id, record, turn, Err(error)))
     }
 
     #[cold]
-    fn blame<T>(&self, id: LinkId, record: &RecordView<'a>, outcome: Result<T>) -> Result<T> {
+    fn blame<T>(
+        &self,
+        id: LinkId,
+        record: &RecordView<'a>,
+        start: Option<Window<'a>>,
+        outcome: Result<T>,
+    ) -> Result<T> {
         let name = &self.format[id].name;
-        self.plan[id].blamed.map_or(record.window.spot(name, 0), |field| self.spot(field, record)).blame(name, outcome)
+        self.plan[id]
+            .blamed
+            .map_or(start.unwrap_or(record.window).spot(name, 0), |field| self.spot(field, record))
+            .blame(name, outcome)
     }
 
     /// The offsets at which a link starts and ends.
@@ -126,21 +135,48 @@ impl<'a> Reader<'a> {
         match content {
             Content::Text(TextEnd::Zero, own) => start.with_encoding(own.unwrap_or(start.encoding())).text(),
             Content::Bytes(size) | Content::Union(Some(size), _) => self.sized(size, owner, start),
-            _ if content.held().is_some_and(|held| held.is_recursive) => {
-                start.recursive(|start| self.narrow_any(id, content, owner, start))
+            Content::Union(None, cases) => {
+                let case = self.pick(id, owner, start)?.ok_or_else(Spot::no_case)?;
+                self.narrow_case(id, &cases[case].content, owner, start)
             }
-            _ => self.narrow_any(id, content, owner, start),
+            _ if content.held().is_some_and(|held| held.is_recursive) => {
+                start.recursive(|start| self.narrow_items(content, owner, start))
+            }
+            _ => self.narrow_items(content, owner, start),
         }
     }
 
     #[inline(never)]
-    fn narrow_any(
+    fn narrow_case(
         &self,
         id: LinkId,
         content: &Content<Code>,
         owner: &RecordView<'a>,
         start: Window<'a>,
     ) -> Result<Window<'a>> {
+        self.narrow(id, content, owner, start)
+    }
+
+    /// The content that can hold records. It is apart from the rest, so that deep trees take little stack.
+    #[inline(never)]
+    fn narrow_items(&self, content: &Content<Code>, owner: &RecordView<'a>, start: Window<'a>) -> Result<Window<'a>> {
+        match content {
+            Content::One(Item::Record(held)) => self.record_window(held, owner, start),
+            Content::Within(size, held) => {
+                let all = self.sized(size, owner, start)?;
+                all.filled_by(self.record_window(held, owner, all)?)
+            }
+            Content::List(item, extent) | Content::Owned { index: item, extent, .. } => match extent {
+                Extent::Count(count) => self.counted(item, owner, start, self.eval(count, owner)?),
+                Extent::Size(size) => self.filled(item, owner, self.sized(size, owner, start)?),
+                Extent::Until(is_last) => self.until(item.held().ok_or(item), &is_last.expr, owner, start),
+            },
+            _ => self.narrow_flat(content, owner, start),
+        }
+    }
+
+    #[inline(never)]
+    fn narrow_flat(&self, content: &Content<Code>, owner: &RecordView<'a>, start: Window<'a>) -> Result<Window<'a>> {
         let encoded = |own: &Option<_>| start.with_encoding(own.unwrap_or(start.encoding()));
         match content {
             Content::Bytes(size) | Content::Packed(size, _) | Content::Text(TextEnd::Size(size), _) => {
@@ -154,27 +190,16 @@ impl<'a> Reader<'a> {
             Content::Text(TextEnd::Terminator(terminator), own) => {
                 start.terminated(terminator, encoded(own).encoding().unit())
             }
-            Content::One(Item::Record(held)) => self.record_window(held, owner, start),
             Content::One(item) => self.counted(item, owner, start, 1),
-            Content::Within(size, held) => {
-                let all = self.sized(size, owner, start)?;
-                all.filled_by(self.record_window(held, owner, all)?)
-            }
-            Content::List(item, extent) | Content::Owned { index: item, extent, .. } => match extent {
-                Extent::Count(count) => self.counted(item, owner, start, self.eval(count, owner)?),
-                Extent::Size(size) => self.filled(item, owner, self.sized(size, owner, start)?),
-                Extent::Until(is_last) => self.until(item.held().ok_or(item), &is_last.expr, owner, start),
-            },
             Content::Table(table, count) => start.array(self.eval(count, owner)?, self.table_stride(table)),
             Content::Pooled(pool) => self.until(Ok(&pool.held), &pool.is_last.expr, owner, start),
             Content::Range { first, count, table } => {
                 Ok(self.table(table).range(self.stored_int(*first, owner), self.eval(count, owner)?).window())
             }
-            Content::Union(None, cases) => {
-                let case = self.pick(id, owner, start)?.ok_or_else(Spot::no_case)?;
-                self.narrow(id, &cases[case].content, owner, start)
-            }
             Content::Pool(_) => Ok(start.none()),
+            Content::Within(..) | Content::List(..) | Content::Owned { .. } | Content::Union(None, _) => {
+                unreachable!("these can hold records")
+            }
         }
     }
 
@@ -194,7 +219,8 @@ impl<'a> Reader<'a> {
         match (fixed_size(item), item) {
             (Some(size), _) => start.array(count, size),
             (None, Item::Record(held)) if self.plan[held.record].stride.is_none() => {
-                start.repeat(count, |rest| self.record_window(held, owner, rest))
+                let mut carried = None;
+                start.repeat(count, |rest| Ok(self.read_in_turn(held, owner, rest, &mut carried)?.window))
             }
             (None, Item::Record(held)) => start.array(count, self.held_stride(held, owner, start)?),
             (None, _) => {
@@ -208,7 +234,8 @@ impl<'a> Reader<'a> {
         match (fixed_size(item), item) {
             (Some(size), _) => all.whole(size),
             (None, Item::Record(held)) if self.plan[held.record].stride.is_none() => {
-                all.fill(|rest| self.record_window(held, owner, rest))
+                let mut carried = None;
+                all.fill(|rest| Ok(self.read_in_turn(held, owner, rest, &mut carried)?.window))
             }
             (None, Item::Record(held)) => all.whole(self.held_stride(held, owner, all)?),
             (None, _) => {
@@ -226,10 +253,11 @@ impl<'a> Reader<'a> {
         owner: &RecordView<'a>,
         start: Window<'a>,
     ) -> Result<Window<'a>> {
+        let mut carried = None;
         start.until(|rest| {
             let (window, element) = match each {
                 Ok(held) => {
-                    let record = self.read(held.record, rest, &self.context(held, owner)?)?;
+                    let record = self.read_in_turn(held, owner, rest, &mut carried)?;
                     (record.window, View::Record(record))
                 }
                 Err(item) => {

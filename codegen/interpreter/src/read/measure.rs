@@ -46,6 +46,32 @@ impl<'a> Reader<'a> {
         Ok(record)
     }
 
+    /// The same for a record of a list, which leaves in `context` what the next one is told.
+    #[inline]
+    fn read_next(&self, id: RecordId, window: Window<'a>, context: &mut Context<'a>) -> Result<RecordView<'a>> {
+        let record = self.read(id, window, context)?;
+        for (index, value) in &self.interpreter[id].next {
+            context.arguments[*index] = self.eval(value, &record)?;
+        }
+        Ok(record)
+    }
+
+    /// Reads the next record of a list that `owner` holds. `carried` is empty before the first.
+    #[inline]
+    pub(super) fn read_in_turn(
+        &self,
+        held: &Held<Code>,
+        owner: &RecordView<'a>,
+        window: Window<'a>,
+        carried: &mut Option<Context<'a>>,
+    ) -> Result<RecordView<'a>> {
+        let context = match carried {
+            Some(context) => context,
+            None => carried.insert(self.context(held, owner)?),
+        };
+        self.read_next(held.record, window, context)
+    }
+
     /// The record that fills a window.
     #[inline]
     pub(super) fn record_at(&self, id: RecordId, window: Window<'a>, context: &Context<'a>) -> RecordView<'a> {
@@ -115,7 +141,7 @@ impl<'a> Reader<'a> {
         &self,
         id: RecordId,
         mut rest: Window<'a>,
-        context: Context<'a>,
+        mut context: Context<'a>,
     ) -> impl Iterator<Item = RecordView<'a>> {
         let stride = self.stride(id, rest, &context);
         std::iter::from_fn(
@@ -123,7 +149,7 @@ impl<'a> Reader<'a> {
             move || match stride {
                 Some(stride) => Some(self.record_at(id, rest.pop(stride)?, &context)),
                 None => {
-                    let record = self.read(id, Some(rest).filter(|rest| !rest.is_empty())?, &context).ok()?;
+                    let record = self.read_next(id, Some(rest).filter(|rest| !rest.is_empty())?, &mut context).ok()?;
                     rest.pop(record.window.len()).map(|_| record)
                 }
             },

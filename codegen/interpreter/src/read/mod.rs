@@ -6,6 +6,7 @@ mod explain;
 mod fields;
 mod locate;
 mod measure;
+mod packing;
 mod reader;
 mod rules;
 mod stored;
@@ -14,6 +15,7 @@ mod walk;
 
 pub use cache::CacheSlot;
 pub use fields::Slot;
+pub(crate) use packing::PackingCode;
 pub use reader::Reader;
 pub use rules::names_record;
 pub use stored::Stored;

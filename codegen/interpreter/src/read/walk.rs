@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
         if !is_one_walk {
             self.validate(&mut ())?;
         }
-        let survey = self.survey(if is_one_walk { Checks::Errors } else { Checks::Nothing }, None, observer)?;
+        let survey = self.survey(if is_one_walk { Checks::Errors } else { Checks::Nothing }, None, None, observer)?;
         _ = self.survey.set(survey);
         Ok(())
     }
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
 
     /// A new survey of a valid file, with no findings.
     pub(crate) fn placement(&self, written: Option<&'a Written>) -> Result<Survey<'a>> {
-        self.survey(Checks::Nothing, written, &mut ())
+        self.survey(Checks::Nothing, written, None, &mut ())
     }
 
     /// The rules that a valid file breaks.
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
     /// # Errors
     /// If it is not valid.
     pub fn findings(&self, observer: &mut impl Observer<'a>) -> Result<Vec<Finding>> {
-        let mut survey = self.survey(Checks::Rules, None, observer)?;
+        let mut survey = self.survey(Checks::Rules, None, None, observer)?;
         if self.is_layout_checked() {
             self.check_placement(&mut survey);
         }
@@ -101,10 +101,14 @@ impl<'a> Reader<'a> {
         &self,
         checks: Checks,
         written: Option<&'a Written>,
+        sought: Option<(usize, u64)>,
         observer: &mut impl Observer<'a>,
     ) -> Result<Survey<'a>> {
         let (sections, pad_to) = self.layout()?;
-        let mut walk = Walk::survey(self.root.window, &sections).quiet(checks != Checks::Rules).confirming(written);
+        let mut walk = Walk::survey(self.root.window, &sections)
+            .quiet(checks != Checks::Rules)
+            .seeking(sought)
+            .confirming(written);
         Visit { reader: self, observer, checks }.file(&mut walk)?;
         Ok(walk.finish(pad_to, self.plan.layout.optional_tail))
     }
@@ -123,7 +127,8 @@ impl<'a> Reader<'a> {
     pub(super) fn check_placement(&self, survey: &mut Survey<'a>) {
         let layout = &self.format.layout;
         let names = Vec::from_iter(layout.sections.iter().map(|section| &section.name));
-        survey.check_placement(layout.rating.level, &names);
+        let seek = |sought| self.survey(Checks::Nothing, None, Some(sought), &mut ()).unwrap_or_default();
+        survey.check_placement(layout.rating.level, &names, seek);
     }
 
     /// Finds the root's anchors, unless that has been done.
@@ -162,7 +167,7 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         walk.piece(0, root.window.part(0, reader.fields_size(id, root)), PieceRule::NEXT)?;
         for edge in reader.plan.layout.edges.iter().filter(|edge| SURVEY && reader.slot(edge.field, root).present) {
             let from = edge.from.map_or(0, |from| reader.stored_int(from, root));
-            let offset = from.wrapping_add(reader.stored_int(edge.field, root));
+            let offset = from.wrapping_add(reader.stored_int(edge.field, root).wrapping_mul(edge.scale));
             walk.edge(
                 edge.section.0,
                 edge.is_end,
@@ -242,7 +247,10 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
             Checks::Rules => reader.report_all(id, record, walk),
             Checks::Nothing => {}
         }
-        code.pins.iter().for_each(|(base, offset)| walk.pin(reader.value(base, record), reader.value(offset, record)));
+        for pin in &code.pins {
+            let [base, offset, size] = pin.each_ref().map(|code| reader.value(code, record));
+            walk.pin(base, offset, size);
+        }
         Ok(())
     }
 
@@ -286,6 +294,7 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
                 };
                 Ok(PieceRule { align, pad, empty_at_start: piece.empty_at_start, start })
             };
+            walk.name(section.0, name, window.offset());
             rule().and_then(|rule| walk.piece(section.0, window, rule)).within(name)?;
             if piece.is_shared {
                 walk.share(section.0, window);

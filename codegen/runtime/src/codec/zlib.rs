@@ -25,6 +25,14 @@ pub fn decode(stored: &[u8], most: u64, out: &mut Vec<u8>) -> io::Result<Option<
     }
 }
 
+/// Deflates `content`, and gives it zlib's header and trailer if it `is_wrapped`.
+pub fn encode(content: &[u8], level: u32, is_wrapped: bool) -> io::Result<Vec<u8>> {
+    let compress = flate2::Compress::new(flate2::Compression::new(level), is_wrapped);
+    let mut stored = Vec::new();
+    flate2::bufread::ZlibEncoder::new_with_compress(content, compress).read_to_end(&mut stored)?;
+    Ok(stored)
+}
+
 /// Whether two bytes name deflate, with no preset dictionary, and pass the header's own check.
 fn is_header([method, flags]: [u8; 2]) -> bool {
     method & 0x8F == 0x08 && flags & 0x20 == 0 && u16::from_be_bytes([method, flags]).is_multiple_of(31)

@@ -18,6 +18,12 @@ pub trait Record<'a>: Element<'a> + Sized {
     /// The record at the start of a window, if it is all there.
     fn read(window: Window<'a>, context: Self::Context) -> Result<Self>;
 
+    /// The same for a record of a list, which leaves in `context` what the next one is told.
+    #[inline]
+    fn read_next(window: Window<'a>, context: &mut Self::Context) -> Result<Self> {
+        Self::read(window, *context)
+    }
+
     /// Where it is in the file, and in its list.
     fn window(&self) -> Window<'a>;
 }
@@ -238,7 +244,7 @@ impl<'a, T: Record<'a>> Chain<'a, T> {
 
     #[inline]
     fn pop(&mut self) -> Option<T> {
-        let record = T::read(Some(self.window).filter(|rest| !rest.is_empty())?, self.context).ok()?;
+        let record = T::read_next(Some(self.window).filter(|rest| !rest.is_empty())?, &mut self.context).ok()?;
         self.window.pop(record.window().len()).map(|_| record)
     }
 

@@ -57,9 +57,9 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             self.note(section, record.offset(), record.len(), PieceRule::NEXT);
             self.item(index, |walk| visit(*record, walk))?;
         }
-        let found = records.len();
+        self.confirm_pool(&records)?;
         *self.loose.of_mut(section) = records;
-        self.confirm_pool(found)
+        Ok(())
     }
 
     /// The uncovered stretches that touch a named record; if there is none, the one where the pool belongs.

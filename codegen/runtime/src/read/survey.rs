@@ -20,7 +20,7 @@ pub struct Survey<'a> {
     overlapping: bool,
     tail: bool,
     /// The offsets that fields point to and that no link follows, in order.
-    pins: Vec<u64>,
+    pins: Vec<std::ops::Range<u64>>,
     has_pinned_piece: bool,
 }
 
@@ -36,7 +36,12 @@ impl<'a> Walk<'a, true> {
     /// Ends the walk of a file whose size is to be a multiple of `pad_to`, and may be one of `optional_tail`.
     pub fn finish(self, pad_to: i64, optional_tail: i64) -> Survey<'a> {
         let Self { file, mut placement, loose, findings, dangling, mut pins, has_pinned_piece, .. } = self;
-        pins.sort_unstable();
+        pins.sort_unstable_by_key(|pin| pin.start);
+        pins.dedup_by(|next, last| {
+            let overlaps = next.start <= last.end;
+            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            overlaps
+        });
         let (mut sweep, mut unreferenced) = (Sweep::new(file), Vec::new());
         let is_content = |(gap, _): &(Window, usize)| gap.bytes().iter().any(|&byte| byte != 0);
         // Pieces that are where the layout puts them are in order, so most files need no sorting.
@@ -81,19 +86,26 @@ impl<'a> Walk<'a, true> {
 }
 
 impl<'a> Survey<'a> {
-    /// Adds the findings about placement, at the layout's level. `names` are those of the sections.
-    pub fn check_placement(&mut self, level: Level, names: &[impl AsRef<str>]) {
-        let mut note = |offset, message: String| self.findings.push(Spot { name: "", offset }, level, &message);
+    /// Adds the findings about placement, at the layout's level. `names` are those of the sections, and `seek` surveys
+    /// the file again with a [`seeking`](Walk::seeking) walk.
+    pub fn check_placement(
+        &mut self,
+        level: Level,
+        names: &[impl AsRef<str>],
+        seek: impl FnOnce((usize, u64)) -> Self,
+    ) {
         if let Some(Misplaced { what, section, found, expected }) = self.misplaced {
             let whose =
                 section.map_or("the file".into(), |section| format!("the section `{}`", names[section].as_ref()));
-            note(found, format!("found {what} of {whose} here, expected it at {expected:#X}"));
+            let sought = section.and_then(|section| seek((section, found)).into_findings().into_iter().next());
+            let path = sought.map(|finding| finding.path).unwrap_or_default();
+            let message = format_args!("found {what} of {whose} here, expected it at {expected:#X}");
+            self.findings.push(Spot { name: &path, offset: found }, level, &message);
         }
         for gap in &self.unreferenced {
-            note(
-                gap.offset(),
-                format!("nothing points to these {} bytes, which are not all zero", Grouped(gap.len() as u64)),
-            );
+            let message =
+                format_args!("nothing points to these {} bytes, which are not all zero", Grouped(gap.len() as u64));
+            self.findings.push(gap.spot("", 0), level, &message);
         }
     }
 

@@ -75,11 +75,13 @@ pub struct Walk<'a, const SURVEY: bool> {
     /// A record that is named, or padding, is not there, which only the stored placement can express.
     pub(super) dangling: bool,
     /// The offsets that fields point to and that no link follows.
-    pub(super) pins: Vec<u64>,
+    pub(super) pins: Vec<std::ops::Range<u64>>,
     /// A piece is found through an expression that the writer cannot invert.
     pub(super) has_pinned_piece: bool,
     /// How the writer meant the file to be read, if it has just been written.
     written: Option<&'a Written>,
+    /// The section and the offset of the piece whose path is wanted.
+    sought: Option<(usize, u64)>,
 }
 
 impl<'a> Walk<'a, false> {
@@ -102,6 +104,12 @@ impl<'a> Walk<'a, true> {
     pub fn quiet(self, is_quiet: bool) -> Self {
         Self { is_quiet, ..self }
     }
+
+    /// The same walk, with a finding at whatever leads to this offset of a section.
+    #[inline]
+    pub fn seeking(self, sought: Option<(usize, u64)>) -> Self {
+        Self { sought, ..self }
+    }
 }
 
 impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
@@ -119,6 +127,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             pins: Vec::new(),
             has_pinned_piece: false,
             written: None,
+            sought: None,
         }
     }
 
@@ -147,16 +156,18 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             .map_or(Ok(()), |written| written.confirm(Reading { owner: owner.offset(), link, start, size, case }))
     }
 
-    pub(super) fn confirm_pool(&self, found: usize) -> Result<()> {
+    pub(super) fn confirm_pool(&self, found: &[Window<'a>]) -> Result<()> {
         self.written.map_or(Ok(()), |written| written.confirm_pool(found))
     }
 
-    /// Notes the value of a field that points to `base + offset`, where no link follows it. Zero points nowhere.
+    /// Notes the value of a field that points to `size` bytes at `base + offset`, where no link follows it. With no
+    /// size, zero points nowhere.
     #[inline]
-    pub fn pin(&mut self, base: i64, offset: i64) {
-        if SURVEY && offset != 0 {
-            self.pins.push(base.wrapping_add(offset) as u64);
-            self.pins.extend(Some(base as u64).filter(|base| *base != 0));
+    pub fn pin(&mut self, base: i64, offset: i64, size: i64) {
+        let run = |start: i64, size: i64| start as u64..(start as u64).saturating_add(size.max(1) as u64);
+        if SURVEY && (offset != 0 || size > 0) {
+            self.pins.push(run(base.wrapping_add(offset), size));
+            self.pins.extend((base != 0).then(|| run(base, 1)));
         }
     }
 
@@ -190,6 +201,14 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         self.charge(window.len().max(1))
     }
 
+    /// Notes that a link, or a field that states an edge, leads to an offset of a section.
+    #[inline(always)]
+    pub fn name(&mut self, section: usize, name: &str, offset: u64) {
+        if SURVEY && self.sought == Some((section, offset)) {
+            self.findings.push(Spot { name, offset }, Level::Unknown, &"");
+        }
+    }
+
     /// Counts the bytes that a checksum covers as a shared target. A range that is at fault is only a finding.
     pub fn checksum(&mut self, covered: Result<Range<i64>>) -> Result<()> {
         self.charge(covered.and_then(|covered| Checksum::bytes(self.file, &covered)).map_or(0, <[u8]>::len))
@@ -198,6 +217,7 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     /// Notes an edge of a section that a field of the root states.
     #[inline]
     pub fn edge(&mut self, section: usize, is_end: bool, offset: i64, spot: Spot<'_>, level: Level) {
+        self.name(section, spot.name, offset as u64);
         if SURVEY {
             let section = &mut self.placement.sections[section];
             *if is_end { &mut section.end } else { &mut section.start } = Some(offset as u64);

@@ -328,7 +328,8 @@ impl<'a> Window<'a> {
             return Ok(self);
         }
         let message = format_args!("found {} bytes, expected a multiple of {stride}", Grouped(self.len() as u64));
-        Err(Error::new(ErrorKind::Invalid, message))
+        let whole = self.len().checked_div(stride).unwrap_or(0);
+        Err(Error::new(ErrorKind::Invalid, message)).at(self.skip(whole * stride).offset).item(whole)
     }
 
     /// The whole window, if integers of `bits` fill it.
@@ -354,6 +355,12 @@ impl<'a> Window<'a> {
             Some(len) => self.take((len + terminator.len()) as i64),
             None => Err(unterminated(self.offset)),
         }
+    }
+
+    /// The offset at which some bytes last occur in the file.
+    pub fn find_last(self, bytes: &[u8]) -> Result<i64> {
+        let missing = || Error::new(ErrorKind::Invalid, format_args!("the file has no {}", crate::Found::Chars(bytes)));
+        memchr::memmem::rfind(self.file, bytes).map(|offset| offset as i64).ok_or_else(missing)
     }
 
     /// The whole window, if its one record, which was read from `record`, fills it.

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::{Codec, Context, Error, ErrorKind, Kept, Result, Span, Writer};
+use crate::{Context, Error, ErrorKind, Kept, Method, Result, Span, Writer};
 
 #[cold]
 fn contradiction(message: impl Display) -> Result<()> {
@@ -105,11 +105,14 @@ impl Writer {
     }
 
     /// Refuses data that is compressed in another way than the record says.
-    pub fn expect_codec(found: Codec, expected: Codec) -> Result<()> {
-        if found == expected {
-            return Ok(());
+    pub fn expect_method(found: Method, expected: Method) -> Result<()> {
+        match [found, expected].map(|method| method.codec.name()) {
+            _ if found == expected => Ok(()),
+            [found, expected] if found != expected => {
+                contradiction(format_args!("is {found} data, but the record's other values say {expected}"))
+            }
+            _ => contradiction(format_args!("has another key or other chunks than the record's other values say")),
         }
-        contradiction(format_args!("is {} data, but the record's other values say {}", found.name(), expected.name()))
     }
 
     /// Refuses a list that does not end with its first element that `is_last`.

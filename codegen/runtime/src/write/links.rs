@@ -5,7 +5,7 @@ use crate::{Context, Error, ErrorKind, Int, Kept, PieceRule, Result, Span, Write
 /// One record of the pool.
 pub(super) struct PoolRecord {
     /// Its position among the pieces.
-    piece: usize,
+    pub piece: usize,
     /// It is part of a list that a link names.
     pub is_listed: bool,
 }
@@ -20,6 +20,15 @@ impl Writer {
     ) -> Result<usize> {
         records.iter().enumerate().try_for_each(|(index, record)| write(record, index, self).item(index))?;
         Ok(records.len())
+    }
+
+    /// Writes a computed table whose records have `stride` bytes.
+    pub fn computed_table(&mut self, table: Result<Vec<u8>>, stride: usize, kept: &Kept, name: &str) -> Result<usize> {
+        let len = match kept.stale_bytes(name, table.as_deref().ok()) {
+            Some(stale) => self.bytes(stale)?,
+            None => self.bytes(&table?)?,
+        };
+        Ok(len / stride)
     }
 
     /// Writes each record as a piece of `section`.

@@ -37,8 +37,9 @@ impl Writer {
         }
         self.intents.sort_unstable();
         let is_doubtful = self.pool.iter().any(|record| !record.is_listed) || !departures.unreferenced.is_empty();
-        let pool_len = (self.has_pool && is_doubtful).then_some(self.pool.len());
-        Ok(Written { bytes: self.out, intents: self.intents, pool_len })
+        let offsets = || self.pool.iter().map(|record| self.placement.pieces[record.piece].offset).collect();
+        let pool = (self.has_pool && is_doubtful).then(offsets);
+        Ok(Written { bytes: self.out, intents: self.intents, pool })
     }
 
     fn attempt(&mut self, departures: &Departures, ending: Ending, write: Write) -> Result<()> {
@@ -183,7 +184,7 @@ struct Resized {
 #[cold]
 fn immovable(departures: &Departures, stored: &Stored, offset: u64, edit: &str) -> Error {
     let runs = &departures.unreferenced;
-    let pin = stored.pins.iter().find(|pin| **pin >= offset).or(stored.pins.last());
+    let pin = stored.pins.iter().find(|pin| pin.end > offset).or(stored.pins.last()).map(|pin| pin.start);
     let obstacle = match (runs.iter().find(|run| run.offset >= offset).or(runs.last()), pin) {
         (Some(run), _) => format!(
             "the {} bytes at {:#X} that the schema does not describe; describe them, or say `undescribed: movable` \

@@ -3,7 +3,7 @@
 //! The writer checks a count or a case itself where the model holds all that it depends on. For the other links it
 //! notes how it meant them to be read, and the walk that validates the new file compares.
 
-use crate::{Error, ErrorKind, Grouped, Result, read::Reading};
+use crate::{Error, ErrorKind, Grouped, Result, Window, read::Reading};
 
 /// The bytes of a file, with how the writer meant them to be read.
 pub struct Written {
@@ -11,14 +11,14 @@ pub struct Written {
     pub bytes: Vec<u8>,
     /// Sorted.
     pub(super) intents: Vec<Reading>,
-    /// How many records the pool has, where it takes a survey to tell whether a reader finds them all and no more.
-    pub(super) pool_len: Option<usize>,
+    /// The offsets of the pool's records, where it takes a survey to tell whether a reader finds them all and no more.
+    pub(super) pool: Option<Vec<u64>>,
 }
 
 impl Written {
     /// Whether it must be read back by a surveying walk.
     pub fn needs_survey(&self) -> bool {
-        self.pool_len.is_some()
+        self.pool.is_some()
     }
 
     pub(crate) fn confirm(&self, found: Reading) -> Result<()> {
@@ -47,13 +47,16 @@ impl Written {
         Err(Error::new(ErrorKind::DoesNotFit, message))
     }
 
-    pub(crate) fn confirm_pool(&self, found: usize) -> Result<()> {
-        match self.pool_len.filter(|len| *len != found) {
-            Some(len) => Err(Error::new(
-                ErrorKind::DoesNotFit,
-                format_args!("has {len} records, but a reader would find {found}; some are in no list"),
-            )),
-            None => Ok(()),
-        }
+    pub(crate) fn confirm_pool(&self, found: &[Window<'_>]) -> Result<()> {
+        let message = match &self.pool {
+            Some(offsets) if offsets.len() != found.len() => {
+                format!("has {} records, but a reader would find {}; some are in no list", offsets.len(), found.len())
+            }
+            Some(offsets) if !offsets.iter().copied().eq(found.iter().map(Window::offset)) => {
+                "a reader would find its records elsewhere; some are in no list".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::DoesNotFit, message))
     }
 }

@@ -151,6 +151,16 @@ impl Scope<'_> {
         Code::atom(quote!(#packed.stated_len()))
     }
 
+    pub(super) fn content_crc(&self, link: &Expr) -> Code {
+        let ExprKind::Link(owner, id) = &link.kind else { unreachable!("the checker asks for a link") };
+        let content = self.enter(owner).content(self.record.to(*id));
+        let bytes = self.expr(link);
+        Code::atom(match self.record.to(*id).content {
+            Content::Packed(..) => quote!(#content.crc32()?),
+            _ => quote!(rt::math::crc32(#bytes)),
+        })
+    }
+
     pub(super) fn present(&self, part: &Expr) -> Code {
         let condition = match &part.kind {
             ExprKind::Field(owner, id) => self.enter(owner).condition(&self.record.to(*id).present),

@@ -88,6 +88,22 @@ impl Scope<'_> {
             Present => return self.present(&arguments[0]),
             Start => return self.start_of(&arguments[0]),
             DecodedSize => return self.decoded_size(&arguments[0]),
+            ContentCrc => return self.content_crc(&arguments[0]),
+            FindLast => {
+                let this = &self.this;
+                let bytes = self.expr(&arguments[0]);
+                quote!(#this.window.find_last(#bytes)?)
+            }
+            NextPrime => {
+                let least = self.expr(&arguments[0]);
+                quote!(rt::math::next_prime(#least)?)
+            }
+            TextHash | PathHash => {
+                let function = if function == TextHash { quote!(text_hash) } else { quote!(path_hash) };
+                let text = self.comparable(&arguments[0]);
+                let multiplier = self.expr(&arguments[1]);
+                quote!(rt::math::#function(#text, #multiplier))
+            }
             ToFloat => return self.comparable(&arguments[0]).cast(quote!(f64)),
             Total => {
                 let sizes = arguments.iter().map(|argument| self.comparable(argument).under(Precedence::Sum));

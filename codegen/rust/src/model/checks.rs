@@ -7,7 +7,7 @@ use quote::quote;
 use super::{fields, links};
 use crate::expr::{Code, Scope, guarded};
 use crate::item::Link;
-use crate::tokens::{attempted, binding, codec, int, size};
+use crate::tokens::{attempted, binding, int, size};
 use crate::unions::variant;
 
 pub fn check(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
@@ -44,8 +44,8 @@ fn of_value(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
             Some(quote!(rt::Writer::expect_until(value, #text, #is_last)))
         }
         Content::Packed(_, packing) => {
-            let expected = scope.choice(&packing.codec, codec);
-            Some(quote!(rt::Writer::expect_codec(value.codec(), #expected)))
+            let expected = scope.method(packing);
+            Some(quote!(rt::Writer::expect_method(value.method(), #expected)))
         }
         Content::Union(_, cases) if link.checks_case => Some(case(link, cases, scope)),
         _ => None,

@@ -66,9 +66,11 @@ fn derivation(derivation: &Derivation, scope: &Scope<'_>) -> TokenStream {
             let packed = scope.content(link(id));
             quote!(#packed.stated_len())
         }
-        Derivation::Section(section, measure) => {
+        Derivation::Section(section, measure, scale) => {
             let section = scope.record.to(*section).path();
-            measured(quote!(out.section(#section)), *measure)
+            let value = measured(quote!(out.section(#section)), *measure);
+            let scale = Some(*scale).filter(|scale| *scale != 1).map(int);
+            scale.map_or(value.clone(), |scale| quote!(rt::Derived::unscaled(#value, #scale)?))
         }
     }
 }

@@ -82,6 +82,10 @@ fn placed(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
         }
         content => self::content(link, content, scope),
     };
+    let content = match &link.computed {
+        Some(computed) => super::computed::write(link, computed, scope, content),
+        None => content,
+    };
     let content =
         link.big_endian.map_or(content.clone(), |big_endian| quote!(out.in_order(#big_endian, |out| #content)));
     match (link.piece.as_ref().zip(link.section), &link.start) {
@@ -106,6 +110,9 @@ fn stride(held: &Held, scope: &Scope<'_>) -> TokenStream {
 
 /// The closure that writes one record of a list.
 fn each(held: &Held, scope: &Scope<'_>) -> TokenStream {
+    if scope.record.to(held.record).declared().passes_on() {
+        return scope.write_each_in_turn(held);
+    }
     let write = scope.write_record(held, quote!(record), quote!(position));
     let position = binding("position", &write);
     quote!(|record, #position, out| #write)

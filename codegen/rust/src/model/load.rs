@@ -75,6 +75,9 @@ fn keep_field(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
 
 fn keep_link(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
     let name = link.name();
+    if let Some(computed) = &link.computed {
+        return Some(super::computed::keep(link, computed, scope));
+    }
     Some(match &link.content {
         Content::Range { count, .. } => {
             let (records, count) =

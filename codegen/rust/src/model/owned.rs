@@ -3,7 +3,7 @@
 use layoutc_spec::Literal;
 use layoutc_spec::plan::{Content, Item, PackingPlan, Source, Storage};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 
 use crate::docs;
 use crate::expr::{Scope, Side};
@@ -25,7 +25,7 @@ impl<'f> Record<'f> {
 
     fn packed_links(self) -> impl Iterator<Item = (Link<'f>, &'f PackingPlan)> {
         self.links().filter_map(|link| {
-            if let Content::Packed(_, packing) = &link.plan().content { Some((link, packing)) } else { None }
+            if let Content::Packed(_, packing) = &link.plan().content { Some((link, &**packing)) } else { None }
         })
     }
 }
@@ -51,6 +51,7 @@ pub fn owned(record: Record<'_>, serde: Serde) -> TokenStream {
     let default = default(record);
     let lets = record.lets().filter_map(|named| crate::read::method(named, Side::Model));
     let methods: TokenStream = lets.chain(record.packed_links().map(|(link, packing)| setter(link, packing))).collect();
+    let methods: TokenStream = [methods, crate::packing::companion_setters(record)].into_iter().collect();
     let methods = (!methods.is_empty()).then(|| quote!(impl #model { #methods }));
     quote! {
         #docs
@@ -116,10 +117,9 @@ fn default(record: Record<'_>) -> TokenStream {
 fn setter(link: Link<'_>, packing: &PackingPlan) -> TokenStream {
     let (name, setter) = (link.model_ident(), link.function("set"));
     let packed = if link.is_option { quote!(self.#name.get_or_insert_default()) } else { quote!(self.#name) };
-    let current = match packing.is_self_contained {
-        true => Scope::of(link.owner(), Side::Model, quote!(self)).choice(&packing.codec, codec).into_token_stream(),
-        false => quote!(#packed.codec()),
-    };
+    let scope = Scope::of(link.owner(), Side::Model, quote!(self));
+    let method = if packing.is_self_contained { scope.method(packing) } else { quote!(#packed.method()) };
+    let level = option(packing.level.as_ref().filter(|_| packing.is_self_contained).map(|level| scope.expr(level)));
     let rewrite = option(packing.rewrite.as_ref().map(|rewrite| codec(rewrite.codec)));
     let fields = packing.rewrite.iter().flat_map(|rewrite| &rewrite.fields).map(|(id, value)| {
         let (name, value) = (link.to(*id).ident(), link.to(*id).literal(value));
@@ -136,8 +136,9 @@ fn setter(link: Link<'_>, packing: &PackingPlan) -> TokenStream {
         /// # Errors
         /// If this build has no encoder for the codec.
         pub fn #setter(&mut self, content: impl ::core::convert::Into<Vec<u8>>) -> rt::Result<Option<rt::Recoded>> {
-            let codec = #current;
-            let recoded = #packed.replace(content.into(), codec, #rewrite)?;
+            let method = #method;
+            let level = #level;
+            let recoded = #packed.replace(content.into(), method, #rewrite, level)?;
             #fields
             Ok(recoded)
         }

@@ -27,8 +27,38 @@ impl Record<'_> {
 impl Scope<'_> {
     /// The call that writes `value`, which the record in scope holds at `position` of a list.
     pub fn write_record(&self, held: &Held, value: TokenStream, position: TokenStream) -> TokenStream {
+        let module = self.record.to(held.record).module();
+        let file = self.file();
+        let context = self.writer_context(held, position).map(|context| quote!(&#context,));
+        quote!(#module::write(#value, #file, #context out))
+    }
+
+    /// The closure that writes one record of a list in which each passes something on to the next.
+    pub fn write_each_in_turn(&self, held: &Held) -> TokenStream {
         let record = self.record.to(held.record);
-        let (module, file) = (record.module(), self.file());
+        let module = record.module();
+        let file = self.file();
+        let first = self.writer_context(held, quote!(0));
+        let set_position = record.context.position.then(|| quote!(carried.position = position as i64;));
+        let position = binding("position", &quote!(#set_position));
+        match first {
+            Some(first) => quote!({
+                let mut carried = #first;
+                move |record, #position, out| {
+                    #set_position
+                    #module::write(record, #file, &carried, out)?;
+                    carried = #module::pass_on(record, #file, &carried)?;
+                    Ok(())
+                }
+            }),
+            None => quote!(|record, _, out| #module::write(record, #file, out)),
+        }
+    }
+
+    /// What the writer of a record at `position` of a list is told, if anything.
+    fn writer_context(&self, held: &Held, position: TokenStream) -> Option<TokenStream> {
+        let record = self.record.to(held.record);
+        let module = record.module();
         let position = record.context.position.then(|| quote!(position: #position as i64,));
         let parent = record.context.parent.map(|_| {
             let outer = self.record.has_writer_context().then(|| quote!(parent_context: context,));
@@ -44,9 +74,7 @@ impl Scope<'_> {
             let (name, value) = (argument(&parameter.name), self.expr(value));
             quote!(#name: #value,)
         });
-        let context =
-            record.has_writer_context().then(|| quote!(&#module::WriterContext { #position #parent #(#arguments)* },));
-        quote!(#module::write(#value, #file, #context out))
+        record.has_writer_context().then(|| quote!(#module::WriterContext { #position #parent #(#arguments)* }))
     }
 }
 
@@ -65,14 +93,41 @@ pub fn write(record: Record<'_>) -> TokenStream {
         record.has_writer_context().then(|| binding("context", &body)).map(|name| quote!(#name: &#context_type,));
     let lifetime = record.context.parent.map(|_| quote!(<'m>));
     let context_struct = context_struct(record);
+    let pass_on = (record.declared().passes_on() && record.has_writer_context()).then(|| pass_on(&scope));
     // Once inlined, measuring a list of these comes down to a multiplication.
     let inline = record.links.is_empty().then(|| quote!(#[inline]));
     quote! {
         #context_struct
+        #pass_on
 
         #inline
         pub fn write #lifetime(#this: &#model, #file #context out: &mut rt::Writer) -> rt::Result<()> {
             #body
+        }
+    }
+}
+
+/// The function that gives the context of the next record in a list.
+fn pass_on(scope: &Scope<'_>) -> TokenStream {
+    let record = scope.record;
+    let known =
+        record.declared().parameters.iter().zip(&record.next).filter(|(parameter, _)| parameter.needs == Needs::Model);
+    let assignments = known.filter_map(|(parameter, value)| {
+        let name = argument(&parameter.name);
+        let value = scope.expr(value.as_ref()?);
+        Some(quote!(next.#name = #value;))
+    });
+    let body: TokenStream = assignments.collect();
+    let [this, file] = ["this", "file"].map(|name| binding(name, &body));
+    let mutable = (!body.is_empty()).then(|| quote!(mut));
+    let model = record.model();
+    let context = record.writer_context_type();
+    let lifetime = record.context.parent.map(|_| quote!(<'m>));
+    quote! {
+        pub fn pass_on #lifetime(#this: &#model, #file: &Model, context: &#context) -> rt::Result<#context> {
+            let #mutable next = *context;
+            #body
+            Ok(next)
         }
     }
 }
@@ -89,6 +144,7 @@ fn context_struct(record: Record<'_>) -> Option<TokenStream> {
     record.has_writer_context().then(|| {
         quote! {
             #[allow(dead_code, reason = "a member may be one that only the reader needs")]
+            #[derive(Clone, Copy)]
             pub struct WriterContext #lifetime { #position #parent #parameters }
         }
     })
@@ -125,14 +181,20 @@ fn body(scope: &Scope<'_>) -> TokenStream {
         #(#puts)*
         Ok(())
     };
-    let spans = record.links().map(|link| link.span());
+    let spans = record.links().map(|link| {
+        let span = link.span();
+        let is_read = binding(&span, &rest) == span;
+        let allow = (!is_read)
+            .then(|| quote!(#[allow(unused_variables, unused_assignments, reason = "no field holds where it is")]));
+        quote!(#allow let #span: rt::Span;)
+    });
     let numbers = varints.map(Field::varint_variable);
     let body = quote! {
         #fields_size
         #(let #numbers: usize;)*
         #leading
         #set_aside
-        #(let #spans: rt::Span;)*
+        #(#spans)*
         #links
         #rest
     };

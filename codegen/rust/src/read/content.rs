@@ -1,13 +1,13 @@
 //! What a link or a case holds: finding where it ends, and viewing it.
 
-use layoutc_spec::plan::{Content, Extent, Held, Item, PackingPlan, Size, Table, TextEnd};
+use layoutc_spec::plan::{Content, Extent, Held, Item, Size, Table, TextEnd};
 use layoutc_spec::{Encoding, Formula};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
-use crate::expr::{Code, Scope, if_else};
+use crate::expr::{Code, Scope};
 use crate::item::Link;
-use crate::tokens::{binding, codec, encoding, int, size, validated};
+use crate::tokens::{binding, encoding, int, size, validated};
 use crate::types::plain_type;
 
 impl Scope<'_> {
@@ -79,6 +79,23 @@ impl Scope<'_> {
         quote!(#module::read(#window, #context).map(|record| record.window))
     }
 
+    /// The record of a list that is at the start of a window, as a `Result`.
+    fn next_record(&self, held: &Held, window: TokenStream) -> TokenStream {
+        let record = self.record.to(held.record);
+        let module = record.module();
+        let context = self.view_context(held);
+        match record.declared().passes_on() {
+            true => quote!(#module::read_next(#window, carried.get_or_insert(#context))),
+            false => quote!(#module::read(#window, #context)),
+        }
+    }
+
+    /// Gives the code that reads a `list` the variable in which each record leaves the context of the next.
+    fn carrying(&self, item: &Item, list: TokenStream) -> TokenStream {
+        let passes_on = item.held().is_some_and(|held| self.record.to(held.record).declared().passes_on());
+        if passes_on { quote!({ let mut carried = None; #list }) } else { list }
+    }
+
     /// The size of each of some items in a row, if the file cannot make that an error.
     fn item_size(&self, item: &Item) -> Option<TokenStream> {
         let stride = |held| self.stride(held, &quote!(start), &self.view_context(held));
@@ -89,8 +106,8 @@ impl Scope<'_> {
         match (self.item_size(item), item) {
             (Some(stride), _) => quote!(start.array(#count, #stride)),
             (None, Item::Record(held)) => {
-                let record = self.record_window(held, quote!(rest));
-                quote!(start.repeat(#count, |rest| #record))
+                let record = self.next_record(held, quote!(rest));
+                self.carrying(item, quote!(start.repeat(#count, |rest| #record.map(|record| record.window))))
             }
             (None, _) => {
                 let (bits, largest) = self.width(item);
@@ -108,8 +125,8 @@ impl Scope<'_> {
         match (self.item_size(item), item) {
             (Some(stride), _) => quote!(#all?.whole(#stride)),
             (None, Item::Record(held)) => {
-                let record = self.record_window(held, quote!(rest));
-                quote!(#all?.fill(|rest| #record))
+                let record = self.next_record(held, quote!(rest));
+                self.carrying(item, quote!(#all?.fill(|rest| #record.map(|record| record.window))))
             }
             (None, _) => {
                 let (bits, largest) = self.width(item);
@@ -123,9 +140,9 @@ impl Scope<'_> {
         let is_last = inner.expr(&is_last.expr).into_token_stream();
         let step = match item {
             Item::Record(held) => {
-                let (module, context) = (self.record.to(held.record).module(), self.view_context(held));
+                let record = self.next_record(held, quote!(start));
                 quote! {
-                    let #name = #module::read(start, #context)?;
+                    let #name = #record?;
                     Ok((#name.window, #is_last))
                 }
             }
@@ -139,7 +156,7 @@ impl Scope<'_> {
                 }
             }
         };
-        quote!(start.until(#[inline(always)] |start| { #step }))
+        self.carrying(item, quote!(start.until(#[inline(always)] |start| { #step })))
     }
 
     /// The stored bits of an integer, and the bytes of its type.
@@ -167,7 +184,7 @@ impl Scope<'_> {
                 let len = size(terminator.len());
                 quote!(#window.without_last(#len).bytes())
             }
-            Content::Packed(_, packing) => self.packed(packing, window),
+            Content::Packed(_, packing) => self.packed(packing, quote!(#window.bytes())),
             Content::Text(end, own) => text(end, encoded(window, *own)),
             Content::One(item) => self.view_item(item, window),
             Content::Within(_, held) => self.view_item(&Item::Record(held.clone()), window),
@@ -220,19 +237,6 @@ impl Scope<'_> {
             Some(stride) => quote!(rt::List::<#view<'_>>::new(#window, #stride, #context)),
             None => quote!(rt::Chain::<#view<'_>>::new(#window, #context)),
         }
-    }
-
-    fn packed(&self, packing: &PackingPlan, window: TokenStream) -> TokenStream {
-        let codec = self.choice(&packing.codec, codec);
-        let decoded_len = packing.decoded_size.map(|id| self.record.to(id)).map_or(Code::atom(quote!(None)), |field| {
-            let stored = self.stored(field);
-            if_else(
-                self.condition(&field.present),
-                Code::atom(quote!(Some(rt::math::wide(#stored) as u64))),
-                quote!(None),
-            )
-        });
-        quote!(rt::Packed::from_stored(#codec, #window.bytes(), #decoded_len))
     }
 }
 

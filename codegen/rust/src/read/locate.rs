@@ -14,7 +14,7 @@ pub fn functions(link: Link<'_>, inline: &TokenStream) -> TokenStream {
     if matches!(link.content, Content::Pool(_)) {
         return link.is_optional().then(|| getter(link, &scope)).into_iter().collect();
     }
-    let optional = (link.is_optional() && link.is_in_model()).then(|| getter(link, &scope));
+    let optional = (link.is_optional() && link.has_getter()).then(|| getter(link, &scope));
     [Some(finder(link, &scope, inline)), locator(link, &scope), picker(link, &scope), optional]
         .into_iter()
         .flatten()
@@ -64,7 +64,8 @@ fn finder(link: Link<'_>, scope: &Scope<'_>, inline: &TokenStream) -> TokenStrea
         quote!(if #absent { return Ok(#window); })
     });
     let turn = turn.map(|turn| ordered(link, turn)).map(|turn| quote!(let start = #turn;));
-    let spot = link.blamed.map_or(quote!(this.window.spot(#name, 0)), |field| scope.spot(link.to(field)));
+    let place = if turn.is_some() { quote!(start) } else { quote!(this.window) };
+    let spot = link.blamed.map_or(quote!(#place.spot(#name, 0)), |field| scope.spot(link.to(field)));
     let (find, view, found) = (link.function("find"), link.owner().view(), caught(found));
     quote! {
         #inline

@@ -96,7 +96,29 @@ pub fn functions(record: Record<'_>, inline: &TokenStream) -> TokenStream {
         }
     });
     let readers = if record.is_root() { root_measurers(&scope, inline) } else { readers(&scope, inline) };
-    [context(record), fields_size, Some(readers), stride(&scope)].into_iter().flatten().collect()
+    [context(record), fields_size, Some(readers), read_next(&scope), stride(&scope)].into_iter().flatten().collect()
+}
+
+/// `read_next` reads a record of a list, and leaves in its context what the next one is told.
+fn read_next(scope: &Scope<'_>) -> Option<TokenStream> {
+    let record = scope.record;
+    let view = record.view();
+    let context = record.context_type();
+    let assignments = record.declared().parameters.iter().zip(&record.next).filter_map(|(parameter, value)| {
+        let name = argument(&parameter.name);
+        let value = scope.expr(value.as_ref()?);
+        Some(quote!(context.#name = #value;))
+    });
+    record.declared().passes_on().then(|| {
+        quote! {
+            #[inline]
+            pub fn read_next<'a>(window: rt::Window<'a>, context: &mut #context) -> rt::Result<#view<'a>> {
+                let this = read(window, *context)?;
+                #(#assignments)*
+                Ok(this)
+            }
+        }
+    })
 }
 
 fn context(record: Record<'_>) -> Option<TokenStream> {

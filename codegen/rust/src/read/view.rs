@@ -21,7 +21,8 @@ pub fn view(record: Record<'_>) -> TokenStream {
     let context = record.has_context().then(|| quote!(context: #context,));
     let rows = record.fields().map(row);
     let fields = record.fields().map(field);
-    let links = record.links().filter(|link| link.is_in_model()).map(link);
+    let links = record.links().filter(|link| link.has_getter()).map(link);
+    let companion_links = crate::packing::companion_getters(record);
     let lets = record.lets().map(|named| method(named, Side::View));
     let element = element(record);
     let name = view.to_string();
@@ -42,6 +43,7 @@ pub fn view(record: Record<'_>) -> TokenStream {
 
             #(#fields)*
             #(#links)*
+            #companion_links
             #(#lets)*
         }
 
@@ -66,6 +68,14 @@ fn element(record: Record<'_>) -> TokenStream {
         }
         false => (quote!(context), quote!(#module::at(window, context)), quote!(#module::read(window, context))),
     };
+    let read_next = record.declared().passes_on().then(|| {
+        quote! {
+            #[inline]
+            fn read_next(window: rt::Window<'a>, context: &mut Self::Context) -> rt::Result<Self> {
+                #module::read_next(window, context)
+            }
+        }
+    });
     quote! {
         #[doc(hidden)]
         impl<'a> rt::Element<'a> for #view<'a> {
@@ -83,6 +93,8 @@ fn element(record: Record<'_>) -> TokenStream {
             fn read(window: rt::Window<'a>, #parameter: Self::Context) -> rt::Result<Self> {
                 #read
             }
+
+            #read_next
 
             #[inline]
             fn window(&self) -> rt::Window<'a> {

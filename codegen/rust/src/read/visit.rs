@@ -20,9 +20,10 @@ pub fn visit(record: Record<'_>, inline: &TokenStream) -> TokenStream {
         guarded(scope.condition(&field.present), quote!(#spot.blame(#name, walk.checksum(#covered))?;))
     });
     let findings = guarded(Some(Code::atom(quote!(walk.reports()))), rules::findings(&scope));
-    let pins = record.pins.iter().map(|(id, base)| {
+    let pins = record.pins.iter().map(|(id, base, size)| {
+        let size = scope.expr(size);
         let (base, offset) = (scope.expr(base), scope.field(record.to(*id)));
-        quote!(walk.pin(#base, #offset);)
+        quote!(walk.pin(#base, #offset, #size);)
     });
     let sections = record.is_root().then(|| sections(&scope));
     let links = scope.in_order(|link| {
@@ -62,6 +63,8 @@ fn sections(scope: &Scope<'_>) -> TokenStream {
     let edges = root.emitter.plan.layout.edges.iter().map(|edge| {
         let field = root.to(edge.field);
         let value = scope.field(field);
+        let scale = (edge.scale != 1).then(|| crate::tokens::int(edge.scale));
+        let value = scale.map_or(quote!(#value), |scale| quote!(i64::wrapping_mul(#value, #scale)));
         let value = edge
             .from
             .map(|from| scope.field(root.to(from)))
@@ -107,7 +110,7 @@ fn link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
     let level = level(link.declared().rating.level);
     let piece = link.piece.as_ref().zip(link.section).map(|(piece, section)| {
         let (section, rule) = (link.to(section).path(), scope.piece_rule(piece));
-        let note = caught(quote!(walk.piece(#section, window, #rule)));
+        let note = caught(quote!({ walk.name(#section, #name, window.offset()); walk.piece(#section, window, #rule) }));
         let share = piece.is_shared.then(|| quote!(walk.share(#section, window);));
         quote!(#note.within(#name)?; #share)
     });

@@ -1,7 +1,7 @@
 //! The records of a table or a pool are read apart from the links that name them, so those can pass nothing down.
 
 use super::Checker;
-use crate::{Code, Link, LinkId, Position, RecordId, Shape, graph};
+use crate::{Code, ExprKind, Formula, Function, Link, LinkId, Position, RecordId, Shape, graph};
 
 pub(super) fn check(checker: &Checker) {
     let format = checker.format;
@@ -11,6 +11,22 @@ pub(super) fn check(checker: &Checker) {
             let message = format!("`{}` is in an owned table or a pool", record.name);
             let help = "such a record has no parameters, does not contain itself, and its link has no `byte_order`";
             checker.error(Code::BadTable, &link.origin.key("of"), message, help);
+        }
+    }
+    // A record of the pool has one position in its list and another in the pool.
+    let reads_position = |formula: &Formula| {
+        formula.expr.reaches(
+            format,
+            |part| matches!(&part.kind, ExprKind::Call(Function::Position, of) if of[0].kind == ExprKind::This),
+        )
+    };
+    let pooled =
+        checker.links().filter(|(_, link)| link.position == Position::Pool).filter_map(|(_, link)| link.record(format));
+    for link in pooled.flat_map(|record| &format[record].links) {
+        let of_cases = link.element.cases().iter().flat_map(|case| case.when.iter().chain(case.shape.length()));
+        if of_cases.chain(link.shape.length()).any(reads_position) {
+            let message = "how a record of the pool is read cannot depend on its position";
+            checker.error(Code::NotAtHand, &link.origin, message, "let it read the record's fields");
         }
     }
     let inner = |record: RecordId| Vec::from_iter(format[record].links.iter().flat_map(|link| link.records(format)));

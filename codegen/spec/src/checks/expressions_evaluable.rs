@@ -71,6 +71,7 @@ impl Scope<'_> {
         for (id, field) in self.record.fields(format).filter(|(_, field)| !field.filler) {
             self.check(&field.origin, "when", &field.when, SHAPE);
             self.check(&field.origin, "width", &field.width, SHAPE);
+            self.check(&field.origin, "pinned_size", &field.pinned_size, GUARD);
             self.check(&field.origin, "checked_when", &field.checked_when, GUARD);
             let holds =
                 field.rules.iter().filter_map(|rule| if let Rule::Holds(test) = rule { Some(test) } else { None });
@@ -86,6 +87,10 @@ impl Scope<'_> {
             }
         }
         self.record.links(format).for_each(|(id, link)| self.link(id, link));
+        record.companion_links.iter().for_each(|link| self.packing(&link.origin, &link.packing));
+        for parameter in &record.parameters {
+            self.check(&record.origin.key("next"), &parameter.name, &parameter.next, PLACE);
+        }
     }
 
     fn link(&self, id: LinkId, link: &Link) {
@@ -108,9 +113,15 @@ impl Scope<'_> {
             self.check(&case.origin, "with", &case.arguments, READ);
             self.shape(&case.origin, &case.shape, READ);
         }
-        if let Some(packing) = &link.packing {
-            self.choice(&at.key("codec"), &packing.codec, DECIDE);
-        }
+        link.packing.iter().for_each(|packing| self.packing(at, packing));
+        self.check(at, "computed", link.computed.iter().flat_map(crate::Computed::formulas), PLACE);
+    }
+
+    fn packing(&self, at: &Origin, packing: &crate::Packing) {
+        self.choice(&at.key("codec"), &packing.codec, DECIDE);
+        self.check(at, "level", &packing.level, DECIDE);
+        self.check(at, "xor", &packing.key, SHAPE);
+        self.check(&at.key("chunks"), "when", packing.chunking.iter().flat_map(|chunking| &chunking.when), SHAPE);
     }
 
     fn shape(&self, at: &Origin, shape: &Shape, extent: Limits) {

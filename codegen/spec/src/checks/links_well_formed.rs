@@ -19,6 +19,7 @@ const MAX_NESTED_LANES: u64 = 32;
 pub(super) fn check(checker: &Checker) {
     let format = checker.format;
     check_derived_fields(checker);
+    check_companion_links(checker);
     for (id, link) in checker.links() {
         let rules = [position, extent, content];
         if let Some((key, message, help)) = rules.into_iter().find_map(|rule| rule(checker, id, link)) {
@@ -157,6 +158,9 @@ fn content(checker: &Checker, _: LinkId, link: &Link) -> Fault {
     {
         return fault("named_by", format!("`{}` is not text", name.name), "name a link with `of: text`");
     }
+    if link.element == Element::Padding && matches!(link.position, Position::At { absent: Some(_), .. }) {
+        return fault("absent", "a model could not tell whether this padding is there", "use `of: bytes`");
+    }
     if link.position == Position::Pool || (link.is_sized() && matches!(link.element, Element::Union(_))) {
         let outward = link.records(format).into_iter().find_map(|record| outward_link(format, record));
         if let Some(outward) = outward {
@@ -283,6 +287,19 @@ fn check_range(checker: &Checker, item: &Origin, key: &str, formula: Option<&For
             format!("`{key}` cannot be {wrong}"),
             format!("use {least} to {most}"),
         );
+    }
+}
+
+/// The fields that locate data in the companion file are set by whoever stores it there.
+fn check_companion_links(checker: &Checker) {
+    for link in checker.format.records.iter().flat_map(|record| &record.companion_links) {
+        let fields = [link.offset, link.size].into_iter().chain(link.packing.decoded_size);
+        if let Some(field) =
+            fields.map(|id| &checker.format[id]).find(|field| field.role != Role::Stored || field.names.is_some())
+        {
+            let message = format!("`{}` cannot locate data in the companion file", field.name);
+            checker.error(Code::BadLink, &link.origin, message, "use a plain integer that nothing else decides");
+        }
     }
 }
 

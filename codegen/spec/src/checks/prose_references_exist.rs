@@ -41,7 +41,8 @@ fn report_problems(format: &Format, report: &Report, mut find: impl FnMut(Parsed
     }
     each_note(format, |text, origin, key| {
         // Most notes hold no directive and no link, and parsing them all would show in the time of a check.
-        if report.is_full() || !text.contains(['{', '[', '<']) {
+        // An imported note may name what only its own format has.
+        if report.is_full() || crate::imports::import_of(&origin.file).is_some() || !text.contains(['{', '[', '<']) {
             return;
         }
         for Problem { range, fault } in find(reader.parse(text, None)) {

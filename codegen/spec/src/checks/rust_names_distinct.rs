@@ -113,6 +113,9 @@ fn check_members(checker: &Checker, id: RecordId) {
         let setter = link.packing.is_some().then(|| format!("set_{}", link.name));
         members.claim(&link.name, &link.origin, [names::member(&link.name)].into_iter().chain(unowned).chain(setter));
     }
+    for link in &record.companion_links {
+        members.claim(&link.name, &link.origin, [names::member(&link.name), format!("store_{}", link.name)]);
+    }
     for parameter in &record.parameters {
         members.claim(&parameter.name, &parameter.origin, [names::member(&parameter.name)]);
     }

@@ -28,12 +28,14 @@ pub(crate) struct Report<'a> {
     faulty: RefCell<HashSet<Path>>,
     /// The entries whose value was replaced in order to read on.
     poisoned: HashSet<Path>,
+    /// Where the parts of a record that extends another are written.
+    aliases: HashMap<Path, Origin>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(schema: &'a Schema) -> Self {
-        let (trees, errors, faulty, poisoned) = Default::default();
-        Self { schema, trees, errors, faulty, poisoned }
+        let (trees, errors, faulty, poisoned, aliases) = Default::default();
+        Self { schema, trees, errors, faulty, poisoned, aliases }
     }
 
     /// Takes in the report on another file.
@@ -47,6 +49,11 @@ impl<'a> Report<'a> {
 
     pub fn add_tree(&mut self, file: &str, tree: Arc<Node>) {
         self.trees.insert(file.to_owned(), tree);
+    }
+
+    /// Has [`locate`](Self::locate) give the place where an entry is `written`.
+    pub fn alias(&mut self, entry: &Origin, written: Origin) {
+        self.aliases.insert((entry.file.clone(), entry.path.clone()), written);
     }
 
     /// Drops later errors about this entry and what is in it.
@@ -76,6 +83,8 @@ impl<'a> Report<'a> {
 
     /// The origin with its line filled in.
     pub fn locate(&self, at: &Origin) -> Origin {
+        let alias = (!self.aliases.is_empty()).then(|| self.aliases.get(&(at.file.clone(), at.path.clone())));
+        let at = alias.flatten().unwrap_or(at);
         let line = self.trees.get(&at.file).map_or(1, |tree| tree.line_of(&at.path));
         Origin { line, ..at.clone() }
     }
@@ -126,7 +135,7 @@ impl<'a> Report<'a> {
         if self.is_full() {
             return;
         }
-        let error = Diagnostic::new(code, self.schema.dir().join(file), self.text(file), span, message, help);
+        let error = Diagnostic::new(code, self.schema.path(file), self.text(file), span, message, help);
         // An anchor that is used many times has its error once.
         if !self.errors.borrow().contains(&error) {
             self.errors.borrow_mut().push(error);

@@ -162,6 +162,7 @@ impl Expr {
                 _ => true,
             },
             ExprKind::Element(..) | ExprKind::Fold(Fold::Sum, ..) | ExprKind::Call(Function::Checksum(_), _) => true,
+            ExprKind::Call(Function::ContentCrc | Function::FindLast | Function::NextPrime, _) => true,
             _ => false,
         }
     }
@@ -211,7 +212,7 @@ impl Expr {
             ExprKind::Link(_, id) => match &format[*id] {
                 link if link.position == Position::Pool => Needs::Census,
                 link if matches!(link.shape, Shape::Pooled(_)) || link.element == Element::Padding => Needs::File,
-                link if link.is_owned_table => Needs::File,
+                link if link.is_owned_table || link.computed.is_some() => Needs::File,
                 _ => Needs::Model,
             },
             ExprKind::Let(_, id) => match format[*id].value.expr.needs(format, id.record) {
@@ -224,7 +225,8 @@ impl Expr {
             ExprKind::Measure(_, record, _) | ExprKind::MeasureField(_, record, _) => own(record),
             ExprKind::Call(FileSize | Checksum(_), _) => Needs::Written,
             ExprKind::Call(Present, arguments) if matches!(arguments[0].kind, ExprKind::Case(..)) => Needs::Census,
-            ExprKind::Call(Present | Function::Position, _) => Needs::File,
+            ExprKind::Call(Present, arguments) if matches!(arguments[0].kind, ExprKind::Link(..)) => Needs::Model,
+            ExprKind::Call(Present | Function::Position | Function::FindLast, _) => Needs::File,
             ExprKind::Binary(_, left, _) if matches!(left.ty, Type::List(_)) => Needs::Census,
             ExprKind::If(..) if !matches!(self.ty, Type::Int | Type::Float | Type::Bool) => Needs::Census,
             ExprKind::Literal(Literal::List(_))
@@ -254,6 +256,7 @@ impl FieldId {
         let always = link.when.is_none() && !matches!(link.position, Position::At { absent: Some(_), .. });
         let whole = link.owns.is_none()
             && !link.is_owned_table
+            && link.computed.is_none()
             && !matches!(link.element, Element::Padding | Element::Union(_));
         (format[self].role == Role::Derived && always && whole).then_some(id)
     }

@@ -127,6 +127,16 @@ pub enum Function {
     Start,
     /// The decoded size that is stated for a compressed link.
     DecodedSize,
+    /// The CRC-32 of what a link of bytes holds, once that is decoded.
+    ContentCrc,
+    /// The offset at which some bytes last occur in the file.
+    FindLast,
+    /// The least prime that is not below a number.
+    NextPrime,
+    /// A polynomial hash of text, with a multiplier.
+    TextHash,
+    /// The same of a path, whatever its letter case and its slashes.
+    PathHash,
     /// The elements of a list, the number of bytes, or the UTF-16 units of a string.
     Len,
     /// The smaller of two numbers.

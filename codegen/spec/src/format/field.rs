@@ -25,6 +25,8 @@ pub struct Field {
     pub big_endian: Option<bool>,
     /// It is an offset from this base that no link follows, so the writer must not move what it points to.
     pub pins: Option<Base>,
+    /// How many bytes it pins, where the schema says.
+    pub pinned_size: Option<Formula>,
     /// The stored bits of an integer, where the file decides them.
     pub width: Option<Formula>,
     /// When it is present.

@@ -36,6 +36,8 @@ pub struct Section {
     pub start: Option<FieldId>,
     /// The root's field that holds its size. It needs a `start`.
     pub size: Option<FieldId>,
+    /// What that field is multiplied by.
+    pub size_scale: i64,
     /// The root's field that holds its end.
     pub end: Option<FieldId>,
     /// Where it is written.

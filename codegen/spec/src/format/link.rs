@@ -1,6 +1,6 @@
 use crate::{
-    Choice, Codec, Encoding, Expr, FieldId, Format, Formula, Linear, LinkId, Literal, Needs, Origin, Rating, RecordId,
-    Role, Scalar, SectionId, TableIndex,
+    Computed, Encoding, Expr, FieldId, Format, Formula, Linear, LinkId, Needs, Origin, Packing, Rating, RecordId, Role,
+    Scalar, SectionId, TableIndex,
 };
 
 /// Data that a record leads to: where it is, how much of it there is, and what it holds.
@@ -46,9 +46,40 @@ pub struct Link {
     pub packing: Option<Packing>,
     /// Its bytes, once decoded, are a file that may be of any format.
     pub holds_file: bool,
+    /// The name of that format, where the schema gives it.
+    pub held_format: Option<String>,
+    /// How the writer works it out, if a model leaves it out.
+    pub computed: Option<Computed>,
     /// The text link of the same record that names that file.
     pub named_by: Option<LinkId>,
     /// How well its meaning is known: as written, or else as the field that locates or counts it.
+    pub rating: Rating,
+    /// Where it is written.
+    pub origin: Origin,
+}
+
+/// Bytes in the companion file. A model holds the fields that locate them, and not the bytes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CompanionLink {
+    /// Its name, in snake case.
+    pub name: String,
+    /// Its note, in Markdown.
+    pub doc: String,
+    /// The field that holds its offset in the companion file.
+    pub offset: FieldId,
+    /// The field that holds its size.
+    pub size: FieldId,
+    /// What its offset is a multiple of.
+    pub align: usize,
+    /// How its bytes are compressed.
+    pub packing: Packing,
+    /// Its bytes, once decoded, are a file.
+    pub holds_file: bool,
+    /// The name of that file's format, where the schema gives it.
+    pub held_format: Option<String>,
+    /// The text link of the same record that names that file.
+    pub named_by: Option<LinkId>,
+    /// How well its meaning is known.
     pub rating: Rating,
     /// Where it is written.
     pub origin: Origin,
@@ -196,26 +227,6 @@ pub struct Case {
     pub arguments: Vec<Formula>,
     /// Where it is written.
     pub origin: Origin,
-}
-
-/// How a link's bytes are compressed.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Packing {
-    /// The codec.
-    pub codec: Choice<Codec>,
-    /// The field that holds the decoded size.
-    pub decoded_size: Option<FieldId>,
-    /// What to write when the content changes and its codec cannot encode.
-    pub rewrite: Option<Rewrite>,
-}
-
-/// The replacement for a codec that can only be read.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rewrite {
-    /// The codec to use.
-    pub codec: Codec,
-    /// The stored fields of the record that change with it.
-    pub fields: Vec<(FieldId, Literal)>,
 }
 
 impl Link {

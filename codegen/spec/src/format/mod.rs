@@ -1,10 +1,13 @@
 //! A schema after its names are resolved and its expressions typed.
 
 mod claim;
+mod computed;
 mod encodings;
 mod field;
 mod layout;
 mod link;
+mod names;
+mod packing;
 
 mod question;
 mod rating;
@@ -16,10 +19,12 @@ use std::ops::Index;
 use indexmap::IndexMap;
 
 pub use claim::*;
+pub use computed::*;
 pub use encodings::*;
 pub use field::*;
 pub use layout::*;
 pub use link::*;
+pub use packing::*;
 pub use question::*;
 pub use rating::*;
 pub use record::*;
@@ -38,6 +43,10 @@ pub struct Format {
     pub doc: String,
     /// The record at the start of a file.
     pub root: RecordId,
+    /// The names that its files have, in lower case, with `*` for any characters.
+    pub file_names: Vec<String>,
+    /// What the name of an index ends in, and what that of its companion file has there. Both are in lower case.
+    pub companion: Option<(String, String)>,
     /// Whether a file is big-endian, decided from the root.
     pub big_endian: Choice<bool>,
     /// How text is stored, decided from the root.
@@ -210,5 +219,6 @@ id!(EnumId, Enum, enums);
 id!(SectionId, Section, layout.sections);
 id!(FieldId, Field, in record fields);
 id!(LinkId, Link, in record links);
+id!(CompanionLinkId, CompanionLink, in record companion_links);
 id!(LetId, Let, in record lets);
 id!(ParameterId, Parameter, in record parameters);

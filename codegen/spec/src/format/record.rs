@@ -25,6 +25,8 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// Its links, in the order that they are walked and placed.
     pub links: Vec<Link>,
+    /// Its links into the companion file.
+    pub companion_links: Vec<crate::CompanionLink>,
     /// Another order for the links.
     pub reorder: Option<Reorder>,
     /// Its named expressions.
@@ -44,6 +46,8 @@ pub struct Parameter {
     pub name: String,
     /// An integer or a boolean.
     pub ty: Type,
+    /// Its value for the next record of a list, in the scope of this one.
+    pub next: Option<Formula>,
     /// What must be at hand to evaluate every argument for it.
     pub needs: Needs,
     /// Where it is written.
@@ -88,6 +92,11 @@ pub struct Refusal {
 }
 
 impl Record {
+    /// Whether it gives a parameter of the next record in its list a value.
+    pub fn passes_on(&self) -> bool {
+        self.parameters.iter().any(|parameter| parameter.next.is_some())
+    }
+
     /// The fields that come before its inline links.
     pub fn leading_fields(&self) -> &[Field] {
         &self.fields[..self.fields.iter().take_while(|field| field.after.is_none()).count()]
@@ -137,6 +146,7 @@ impl RecordId {
             !matches!(field.coding, Coding::Varint(_)) && field.when.iter().chain(&field.width).all(same)
         };
         self.inline_links(format).next().is_none()
+            && !record.passes_on()
             && record.size.as_ref().map_or_else(|| record.fields.iter().all(has_one_size), same)
     }
 }

@@ -1,6 +1,6 @@
 //! The same content with its expressions in another form.
 
-use super::{CasePlan, Content, Extent, Held, Item, PackingPlan, Pool, Size, Table, TextEnd};
+use super::{CasePlan, Content, Extent, Held, Item, Pool, Size, Table, TextEnd};
 use crate::{Choice, Expr, Formula};
 
 /// Turns the expressions of a plan into what a back end evaluates.
@@ -22,15 +22,7 @@ pub trait Compile {
         match content {
             Content::Bytes(len) => Content::Bytes(size(self, len)),
             Content::Terminated(terminator) => Content::Terminated(terminator.clone()),
-            Content::Packed(len, PackingPlan { codec, decoded_size, rewrite, is_self_contained }) => {
-                let packing = PackingPlan {
-                    codec: self.choice(codec),
-                    decoded_size: *decoded_size,
-                    rewrite: rewrite.clone(),
-                    is_self_contained: *is_self_contained,
-                };
-                Content::Packed(size(self, len), packing)
-            }
+            Content::Packed(len, packing) => Content::Packed(size(self, len), packing.clone()),
             Content::Padding(len) => Content::Padding(self.compile(len, 0)),
             Content::Text(end, encoding) => Content::Text(text_end(self, end), *encoding),
             Content::One(one) => Content::One(item(self, one)),

@@ -1,10 +1,8 @@
 //! What a link holds, and where that ends. The types are generic so that a back end can keep their expressions compiled.
 
+use super::PackingPlan;
 use super::expr::Scope;
-use crate::{
-    Choice, Codec, Element, Encoding, Expr, FieldId, Formula, Link, LinkId, Needs, Position, RecordId, Rewrite, Scalar,
-    Shape,
-};
+use crate::{Element, Encoding, Expr, FieldId, Formula, Link, LinkId, Needs, Position, RecordId, Scalar, Shape};
 
 /// What a link, or a case of a union, holds.
 #[derive(Clone, Debug)]
@@ -14,7 +12,7 @@ pub enum Content<E = Expr> {
     /// Raw bytes, up to and with a terminator.
     Terminated(Vec<u8>),
     /// Bytes that may be compressed.
-    Packed(Size<E>, PackingPlan<E>),
+    Packed(Size<E>, Box<PackingPlan>),
     /// This many zeros, which a model leaves out. The end of the file may cut them short.
     Padding(E),
     /// Text, in this encoding or else the file's.
@@ -145,19 +143,6 @@ pub struct CasePlan<E = Expr> {
     pub content: Content<E>,
 }
 
-/// How bytes are compressed.
-#[derive(Clone, Debug)]
-pub struct PackingPlan<E = Expr> {
-    /// The codec.
-    pub codec: Choice<Codec, E>,
-    /// The field that holds the decoded size.
-    pub decoded_size: Option<FieldId>,
-    /// What to write when the content changes and its codec cannot encode.
-    pub rewrite: Option<Rewrite>,
-    /// The record can tell the codec with no help from the records around it.
-    pub is_self_contained: bool,
-}
-
 impl Item {
     /// Its size, if the schema alone decides that and it is no record.
     pub fn fixed_size(&self) -> Option<usize> {
@@ -236,20 +221,7 @@ impl Content {
                 let index = item(scope, &link.element, &[]);
                 Self::Owned { index, extent: extent(scope, shape, &link.element), table: table(owned) }
             }
-            (_, shape, _, Some(packing)) => {
-                let reads_outside = |when: &Formula| {
-                    when.expr.reads_context(format)
-                        || id.record != format.root
-                            && when.expr.reaches(format, |part| part.kind == crate::ExprKind::File)
-                };
-                let packing = PackingPlan {
-                    codec: scope.choice(&packing.codec),
-                    decoded_size: packing.decoded_size,
-                    rewrite: packing.rewrite.clone(),
-                    is_self_contained: !packing.codec.cases.iter().any(|(when, _)| reads_outside(when)),
-                };
-                Self::Packed(size(scope, shape), packing)
-            }
+            (_, shape, _, Some(packing)) => Self::Packed(size(scope, shape), PackingPlan::new(scope, packing).into()),
             (_, shape, ..) => Self::new(scope, shape, &link.element, &link.arguments),
         }
     }

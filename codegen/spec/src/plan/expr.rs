@@ -102,6 +102,11 @@ impl<'l> Scope<'l> {
         Formula { expr: self.bound_to(&formula.expr, &[element_sign(element)]), text: formula.text.clone() }
     }
 
+    /// An expression in which the element of a list is bound.
+    pub fn of_each(self, list: &Expr, expr: &Expr) -> Expr {
+        self.bound_to(expr, &[self.lower(list, &[]).1])
+    }
+
     /// A list, and two expressions in which its element is bound.
     pub fn claim(self, over: Option<&Expr>, tests: [Option<&Expr>; 2]) -> [Option<Expr>; 3] {
         let scope = Self { is_claim: true, ..self };
@@ -228,6 +233,7 @@ impl<'l> Scope<'l> {
                 self.demand(record[0].record(), |demands| demands.position = true);
                 return (expr, Sign::Natural);
             }
+            ExprKind::Call(F::TextHash | F::PathHash | F::NextPrime, _) => return (expr, Sign::Natural),
             ExprKind::Call(F::Skip | F::Flat | F::Distinct, _) => return (expr, signs[0]),
             ExprKind::Binary(O::BitAnd, ..) => return (expr, signs[0].min(signs[1])),
             ExprKind::Binary(O::BitOr | O::BitXor, ..) => return (expr, widest),

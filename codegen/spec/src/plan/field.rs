@@ -127,8 +127,8 @@ pub enum Derivation {
     },
     /// The size of a link's content once it is decoded.
     DecodedSize(LinkId),
-    /// Where a section is.
-    Section(SectionId, Measure),
+    /// Where a section is, divided by a number.
+    Section(SectionId, Measure, i64),
 }
 
 /// A constraint on a field.
@@ -289,7 +289,8 @@ pub(super) fn uses(scope: Scope) -> Vec<Vec<Use>> {
         for (field, measure) in
             [(section.start, Measure::Start), (section.size, Measure::Size), (section.end, Measure::End)]
         {
-            field.into_iter().for_each(|field| add(field, None, Derivation::Section(SectionId(index), measure)));
+            let scale = if measure == Measure::Size { section.size_scale } else { 1 };
+            field.into_iter().for_each(|field| add(field, None, Derivation::Section(SectionId(index), measure, scale)));
         }
     }
     uses

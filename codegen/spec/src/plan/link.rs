@@ -4,7 +4,10 @@ use super::content::are_cases_at_hand;
 use super::expr::Scope;
 use super::field::base_offset;
 use super::{Content, IndexPlan, Offset, Run};
-use crate::{Element, Expr, FieldId, Formula, Link, LinkId, Needs, Position, RecordId, Role, SectionId, Shape};
+use crate::{
+    Element, Expr, ExprKind, FieldId, Formula, Function, Link, LinkId, Needs, Position, RecordId, Role, SectionId,
+    Shape,
+};
 
 /// One link.
 #[derive(Clone, Debug)]
@@ -19,6 +22,8 @@ pub struct LinkPlan {
     pub start: Start,
     /// What it holds.
     pub content: Content,
+    /// How the writer works it out, if it does.
+    pub computed: Option<super::ComputedPlan>,
     /// Its byte order, where that is not its record's.
     pub big_endian: Option<bool>,
     /// The list that its integers are indices into.
@@ -27,7 +32,7 @@ pub struct LinkPlan {
     pub section: Option<SectionId>,
     /// How it is placed there, if its bytes are one piece.
     pub piece: Option<Piece>,
-    /// The field at which a failure to locate it is reported. With none, that is the record.
+    /// The field at which a failure to locate it is reported. With none, that is its own start, or else the record.
     pub blamed: Option<FieldId>,
     /// The lengths that the writer checks, since no field is derived from them.
     pub lengths: Vec<Length>,
@@ -164,6 +169,7 @@ impl LinkPlan {
         let (lengths, is_length_sure) = lengths(scope, id);
         let is_position_sure = match (&link.position, &mobility) {
             (_, Mobility::Pinned(start)) => start.is_some(),
+            (Position::Pinned(_), _) => false,
             (Position::At { field, .. } | Position::Range(field), _) => format[*field].when.is_none(),
             (Position::Inline, _) => !neighbours.has_gaps,
             _ => true,
@@ -187,6 +193,7 @@ impl LinkPlan {
             when: link.when.as_ref().map(|when| scope.formula(when)),
             absent,
             start,
+            computed: super::ComputedPlan::new(scope, link),
             big_endian: link.big_endian,
             index: link.index.as_ref().map(|index| IndexPlan::new(scope, index)),
             section: link.section,
@@ -201,6 +208,11 @@ impl LinkPlan {
             visited_by: Walks::All,
             content,
         }
+    }
+
+    /// Whether a model holds it.
+    pub fn is_in_model(&self) -> bool {
+        self.computed.is_none() && !matches!(self.content, Content::Padding(_))
     }
 
     /// Whether a file may lack it.
@@ -232,7 +244,10 @@ fn mobility(scope: Scope, id: LinkId, neighbours: &Neighbours) -> Mobility {
     let format = scope.format();
     let pinned =
         |start: Expr| Mobility::Pinned((start.needs(format, id.record) == Needs::Model).then(|| scope.expr(&start)));
+    let is_from_end = |part: &Expr| matches!(part.kind, ExprKind::Call(Function::FileSize | Function::FindLast, _));
     match &format[id].position {
+        // What is found from the end of the file moves with that end.
+        Position::Pinned(start) if start.expr.reaches(format, is_from_end) => Mobility::Adjacent,
         Position::Pinned(start) => pinned(start.expr.clone()),
         Position::At { .. } if id.offset_field(format).is_none() => Mobility::Pinned(None),
         Position::At { field, .. } if format[*field].when.is_none() && !neighbours.is_followed[id.index] => {

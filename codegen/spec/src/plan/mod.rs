@@ -7,22 +7,26 @@
 //! they say so. And `present` asks only about its own field, link or case, since what leads there is spelled out.
 
 mod compile;
+mod computed;
 mod content;
 mod defaults;
 mod expr;
 mod field;
 mod link;
 mod offsets;
+mod packing;
 mod record;
 
 use std::ops::Index;
 
 pub use compile::Compile;
+pub use computed::*;
 pub use content::*;
 pub(crate) use defaults::Defaults;
 pub use field::*;
 pub use link::*;
 pub use offsets::*;
+pub use packing::*;
 pub use record::*;
 
 use self::expr::Lowering;
@@ -98,6 +102,8 @@ pub struct Edge {
     pub is_end: bool,
     /// The field.
     pub field: FieldId,
+    /// What it is multiplied by.
+    pub scale: i64,
     /// The field that it is measured from, if it is a size.
     pub from: Option<FieldId>,
 }
@@ -154,8 +160,9 @@ impl LayoutPlan {
         let mut edges = Vec::new();
         for (index, section) in layout.sections.iter().enumerate() {
             let stated = [(section.start, false, None), (section.size, true, section.start), (section.end, true, None)];
-            let edge = |(field, is_end, from): (Option<_>, _, _)| {
-                Some(Edge { section: crate::SectionId(index), is_end, field: field?, from })
+            let edge = |(field, is_end, from): (Option<_>, _, Option<_>)| {
+                let scale = if from.is_some() { section.size_scale } else { 1 };
+                Some(Edge { section: crate::SectionId(index), is_end, field: field?, scale, from })
             };
             edges.extend(stated.into_iter().filter_map(edge));
         }

@@ -41,8 +41,12 @@ pub struct RecordPlan {
     pub guards: Vec<Guard>,
     /// Each checksum, with the offsets from and to which it runs.
     pub checksums: Vec<(FieldId, Expr, Expr)>,
-    /// Each offset that no link follows, with what it is measured from.
-    pub pins: Vec<(FieldId, Expr)>,
+    /// Each offset that no link follows, with what it is measured from and how many bytes it points to.
+    pub pins: Vec<(FieldId, Expr, Expr)>,
+    /// For each parameter, its value for the next record of a list, if that differs.
+    pub next: Vec<Option<Expr>>,
+    /// How the bytes of each link into the companion file are compressed.
+    pub companion_links: Vec<super::PackingPlan>,
     /// Its derived and computed fields, in the order in which the writer works them out.
     pub worked_out: Vec<FieldId>,
     /// An expression can reach it through a link that is absent.
@@ -100,8 +104,10 @@ impl RecordPlan {
         let checksums = id
             .fields(format)
             .flat_map(|(id, field)| field.checksums().map(move |(from, to)| (id, scope.expr(from), scope.expr(to))));
-        let pins =
-            id.fields(format).filter_map(|(id, field)| Some((id, field::base_offset(scope, field.pins.as_ref()?))));
+        let pins = id.fields(format).filter_map(|(id, field)| {
+            let size = scope.optional(&field.pinned_size).unwrap_or(Expr::int(0));
+            Some((id, field::base_offset(scope, field.pins.as_ref()?), size))
+        });
         let named =
             |named: &crate::Let| LetPlan { value: scope.expr(&named.value.expr), needs: scope.needs(&named.value) };
         Self {
@@ -119,6 +125,12 @@ impl RecordPlan {
             guards: guards(scope, &fields),
             checksums: checksums.collect(),
             pins: pins.collect(),
+            next: record.parameters.iter().map(|parameter| scope.optional(&parameter.next)).collect(),
+            companion_links: record
+                .companion_links
+                .iter()
+                .map(|link| super::PackingPlan::new(scope, &link.packing))
+                .collect(),
             worked_out: worked_out(scope, &fields),
             fields,
             may_be_absent: false,

@@ -1,7 +1,7 @@
 use super::*;
 
 /// The ways in which short vectors are stored, picked by the values of some enums.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EncodingSet {
     /// What it encodes, in Markdown.

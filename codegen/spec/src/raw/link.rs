@@ -9,6 +9,8 @@ rated! {
         /// What `at` is measured from: `file` (the default), `record`, `parent`, a section with a `start`, or an
         /// expression.
         pub from: Option<Text>,
+        /// `companion`: its bytes are in the companion file.
+        pub r#in: Option<Text>,
         /// The offset that means none.
         pub absent: Option<Value>,
         /// It starts where this earlier link ends.
@@ -21,7 +23,7 @@ rated! {
         pub count: Option<Text>,
         /// How many bytes it has; `rest`; or `to_next`, up to where this link of the next record in the list starts.
         pub size: Option<Text>,
-        /// The offset at which it ends. With `size: to_next`, that of the last record's link.
+        /// The offset at which it ends, measured as `at` is. With `size: to_next`, that of the last record's link.
         pub end: Option<Text>,
         /// It is one record that fills its `size`, and not a list of them.
         pub single: Option<bool>,
@@ -61,14 +63,22 @@ rated! {
         /// How its bytes are compressed, or a choice of that.
         #[schemars(with = "Option<hints::Choice<hints::Codec>>")]
         pub codec: Option<Choice>,
+        /// The level at which changed content is compressed.
+        pub level: Option<Text>,
+        /// The key that its stored bytes are XORed with: bytes, or an expression for one byte or a field.
+        pub xor: Option<Value>,
+        /// Its content is split into chunks, each of which is compressed on its own.
+        pub chunks: Option<Chunks>,
         /// The field that holds its decoded size.
         pub decoded_size: Option<Text>,
         /// What to write when its content changes and its codec cannot encode.
         pub rewrite: Option<Rewrite>,
-        /// `file`: its bytes are a file of any format.
+        /// `file`, if its bytes are a file of any format, or the name of their format.
         pub holds: Option<Text>,
         /// The text link with the name of that file.
         pub named_by: Option<Text>,
+        /// The writer works it out, so a model leaves it out: the text that it copies, or how to build its table.
+        pub computed: Option<Either<ComputedTable>>,
         /// It is present only then.
         pub when: Option<Text>,
         /// The section in which the writer puts it.
@@ -118,4 +128,43 @@ pub struct Rewrite {
     /// The values that fields of the record then get.
     #[serde(default)]
     pub set: Map<Value>,
+}
+
+/// Content in chunks. Each has a record that describes it, whose other fields are zero.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Chunks {
+    /// The content is in chunks only then.
+    pub when: Option<Text>,
+    /// The record.
+    pub of: Text,
+    /// How many bytes each chunk but the last decodes to.
+    pub size: Text,
+    /// What the room of each chunk is a multiple of.
+    pub align: Option<Text>,
+    /// The record's field with the chunk's offset from the end of the records, which then all come first. Without it,
+    /// each record comes right before its chunk.
+    pub offset: Option<Text>,
+    /// The record's field with the bytes that the chunk takes.
+    pub stored_size: Text,
+    /// The record's field with the bytes that it decodes to.
+    pub decoded_size: Option<Text>,
+    /// The record's field that is 1 if the chunk is compressed, and 0 if it is not.
+    pub is_compressed: Option<Text>,
+}
+
+/// A table that follows from another list. It has a record for each element, or for each group of elements.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ComputedTable {
+    /// The list. Its element is `it` in the other keys.
+    pub over: Text,
+    /// The numbers by which the records are sorted.
+    pub sort_by: Option<Either<Vec<Text>>>,
+    /// The number of an element's group.
+    pub group_by: Option<Text>,
+    /// How many groups there are.
+    pub groups: Option<Text>,
+    /// The value of each field: an expression or `position`; for a group, `count`, `first` or `position`.
+    pub set: Map<Text>,
 }

@@ -6,7 +6,7 @@
 macro_rules! rated {
     ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
         $(#[$meta])*
-        #[derive(Debug, Deserialize, JsonSchema)]
+        #[derive(Clone, Debug, Deserialize, JsonSchema)]
         #[serde(deny_unknown_fields)]
         pub struct $name {
             $($fields)*
@@ -71,6 +71,12 @@ pub struct Document {
     pub doc: Option<Text>,
     /// The record at the start of a file.
     pub root: Option<Text>,
+    /// The names that its files have, such as `*.fmg`. They tell a format that has no magic.
+    pub file_names: Option<Either<Vec<Text>>>,
+    /// The file beside this one that links `in: companion` point into.
+    pub companion: Option<Companion>,
+    /// Other formats, by the names of their folders. Their records, enums and constants can be used here.
+    pub imports: Vec<Text>,
     /// The byte order, or a choice of it. The default is `little`.
     #[schemars(with = "Option<hints::Choice<hints::ByteOrder>>")]
     pub byte_order: Option<Choice>,
@@ -130,8 +136,18 @@ pub struct Alternative<T> {
     pub r#use: T,
 }
 
+/// How the name of a companion file follows from that of its index.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Companion {
+    /// What the name of the index ends in.
+    pub replace: Text,
+    /// What the name of the companion has there.
+    pub with: Text,
+}
+
 /// Somebody whose work the schema credits.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
     /// The name shown to readers.
@@ -161,7 +177,7 @@ rated! {
 }
 
 /// A stretch of the file, which holds the targets of the links that name it.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Section {
     /// What it holds, in Markdown.
@@ -172,7 +188,7 @@ pub struct Section {
     pub pad_to: Option<Text>,
     /// The root's field that holds its start.
     pub start: Option<Text>,
-    /// The root's field that holds its size. It needs `start`.
+    /// The root's field that holds its size, or that field times a number. It needs `start`.
     pub size: Option<Text>,
     /// The root's field that holds its end.
     pub end: Option<Text>,
@@ -206,7 +222,7 @@ rated! {
 }
 
 /// Something that is not known yet.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Question {
     /// The question, in Markdown.

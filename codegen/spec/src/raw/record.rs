@@ -1,11 +1,14 @@
 use super::*;
 
 /// A table of fields, and the links that lead on from it.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Record {
     /// What it is, in Markdown.
     pub doc: Option<Text>,
+    /// The record, or `FORMAT.RECORD`, whose rows, links and `let`s it starts with. Its own replace those of the
+    /// same name, and the others come after them.
+    pub extends: Option<Text>,
     /// The size of the fields: a number or an expression. Without it they end with the last one.
     pub size: Option<Text>,
     /// The fields may leave holes, which are kept as Unknown bytes.
@@ -13,6 +16,8 @@ pub struct Record {
     /// The name and the type, `int` or `bool`, of each value that a link passes under `with`.
     #[schemars(with = "Map<hints::Parameter>")]
     pub parameters: Map<Text>,
+    /// The value that a parameter has for the next record of a list. `with` gives that for the first.
+    pub next: Map<Text>,
     /// Its byte order and that of all that it leads to, or a choice of it.
     #[schemars(with = "Option<hints::Choice<hints::ByteOrder>>")]
     pub byte_order: Option<Choice>,
@@ -64,9 +69,9 @@ rated! {
         pub index: Option<Text>,
         /// The index that names nothing.
         pub none: Option<Value>,
-        /// The expression from which the writer computes it.
+        /// The expression from which the writer computes it. For text, the text that it is a copy of.
         pub computed: Option<Text>,
-        /// A condition that a good value meets. For bytes of varying size, `file`: they are a file of any format.
+        /// A condition that a good value meets. For bytes of varying size, `file` or the name of a format.
         pub holds: Option<Text>,
         /// Its constraints apply only then.
         pub checked_when: Option<Text>,
@@ -75,6 +80,8 @@ rated! {
         pub byte_order: Option<Text>,
         /// It is an offset from the `file` or the `record` that no link follows. An edit never moves what it points to.
         pub pins: Option<Text>,
+        /// How many bytes it `pins`. Without it, that is the one piece that it points into.
+        pub pinned_size: Option<Text>,
         /// The encoding of text, where it is not the file's.
         #[schemars(with = "Option<hints::Encoding>")]
         pub encoding: Option<Text>,
@@ -94,6 +101,8 @@ rated! {
         /// How its bytes are compressed, or a choice of that.
         #[schemars(with = "Option<hints::Choice<hints::Codec>>")]
         pub codec: Option<Choice>,
+        /// The key that its stored bytes are XORed with: bytes, or an expression for one byte or a field.
+        pub xor: Option<Value>,
         /// The field that holds its decoded size.
         pub decoded_size: Option<Text>,
         /// The text with the name of the file that it `holds`.
@@ -105,7 +114,7 @@ rated! {
 }
 
 /// A variant of the order of a record's links.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Order {
     /// When it applies.
@@ -123,7 +132,7 @@ rated! {
 }
 
 /// A condition under which a file is refused.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Refusal {
     /// The condition.

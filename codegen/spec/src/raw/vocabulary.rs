@@ -1,7 +1,7 @@
 use super::*;
 
 /// Names for the values, or the bits, of an integer.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
 pub struct Enum<V> {
@@ -46,7 +46,7 @@ rated! {
 }
 
 /// Facts in rows.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
     /// What it lists, in Markdown.

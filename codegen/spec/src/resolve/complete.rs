@@ -1,6 +1,9 @@
 //! What can only be said of an item once all the others are resolved.
 
-use crate::{Format, Needs, Position, RecordId, Role, graph};
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use crate::{ExprKind, FieldId, Format, Needs, Position, RecordId, Role, Shape, graph};
 
 pub(super) fn complete(format: &mut Format) {
     mark_owned_tables(format);
@@ -12,7 +15,32 @@ pub(super) fn complete(format: &mut Format) {
     settle_parameters(format);
     // Whether the writer has a base at hand depends on the roles and the parameters above.
     mark_derived(format, crate::LinkId::offset_field);
+    keep_deciding_lengths(format);
     settle_parameters(format);
+}
+
+/// Leaves a length in the model if the writer needs it to decide what there is. The writer then checks it.
+fn keep_deciding_lengths(format: &mut Format) {
+    let of_fields =
+        format.records.iter().flat_map(|record| &record.fields).flat_map(|field| [&field.when, &field.width]);
+    let of_shapes = format.links().filter_map(|(_, link)| match &link.shape {
+        Shape::Until(formula) | Shape::Padded(formula, _) => Some(formula),
+        _ => None,
+    });
+    let read = RefCell::new(HashSet::new());
+    for formula in of_fields.chain(format.links().map(|(_, link)| &link.when)).flatten().chain(of_shapes) {
+        formula.expr.reaches(format, |part| {
+            read.borrow_mut().extend(if let ExprKind::Field(_, id) = part.kind { Some(id) } else { None });
+            false
+        });
+    }
+    let lengths = format.links().filter_map(|(id, _)| Some(id.length_field(format)?.field));
+    let is_kept = |id: &FieldId| {
+        read.borrow().contains(id) && format[*id].role == Role::Derived && id.counted_link(format).is_none()
+    };
+    for id in Vec::from_iter(lengths.filter(is_kept)) {
+        format.records[id.record.0].fields[id.index].role = Role::Stored;
+    }
 }
 
 /// Tells each table that has owners so, which saves everybody a search of all links.

@@ -73,6 +73,22 @@ impl Resolver<'_> {
         self.records[record.0].parameters.iter().map(argument).collect()
     }
 
+    /// The parameters of a record, each with the value that it passes on to the next in a list.
+    pub(super) fn parameters(&self, record: RecordId) -> Vec<crate::Parameter> {
+        let declared = &self.records[record.0];
+        let mut parameters = declared.parameters.clone();
+        for (name, (at, text)) in self.by_name([(declared.at.key("next"), &declared.raw.next)]) {
+            match parameters.iter_mut().find(|parameter| parameter.name == name) {
+                Some(parameter) => parameter.next = Some(self.formula(&Scope::of(record), &at, text, &parameter.ty)),
+                None => {
+                    let known = declared.parameters.iter().map(|parameter| parameter.name.as_str());
+                    self.report.unknown(Focus::Key, &at, "parameter", &name, known);
+                }
+            }
+        }
+        parameters
+    }
+
     /// Reports each key of a `with` that is no parameter of `element` or of its cases.
     pub(super) fn check_argument_names(&self, element: &Element, at: &Origin, with: &Map<Text>) {
         let elements = element.cases().iter().map(|case| &case.element).chain([element]);

@@ -17,6 +17,7 @@ pub(super) struct Declared<'a> {
     pub raw: &'a raw::Record,
     pub rows: Vec<Row<'a>>,
     pub links: Vec<DeclaredLink<'a>>,
+    pub companion_links: Vec<(String, Item<'a, raw::Link>)>,
     pub lets: Vec<DeclaredLet<'a>>,
     pub parameters: Vec<Parameter>,
     pub members: IndexMap<String, Member>,
@@ -99,12 +100,14 @@ impl<'a> Resolver<'a> {
                 links[link].field = Some(index);
             }
         }
-        for (name, (at, raw)) in self.by_name([(at.key("links"), &raw.links)]) {
+        let written = self.by_name([(at.key("links"), &raw.links)]).into_iter();
+        let (companion_links, own): (Vec<_>, Vec<_>) = written.partition(|(_, (_, raw))| raw.r#in.is_some());
+        for (name, (at, raw)) in own {
             links.push(DeclaredLink { name, at, raw, element: OnceCell::new(), row: None, field: None });
         }
         let parameter = |(name, (origin, ty)): (String, Item<raw::Text>)| {
             let ty = if self.word(&PARAMETERS, ty, &origin) == Some(true) { Type::Bool } else { Type::Int };
-            Parameter { name, ty, needs: Needs::Model, origin }
+            Parameter { name, ty, next: None, needs: Needs::Model, origin }
         };
         let parameters =
             Vec::from_iter(self.by_name([(at.key("parameters"), &raw.parameters)]).into_iter().map(parameter));
@@ -132,7 +135,7 @@ impl<'a> Resolver<'a> {
             }
         }
         let members = members.into_iter().map(|(name, (_, member))| (name.clone(), member)).collect();
-        Declared { at, raw, rows, links, lets, parameters, members }
+        Declared { at, raw, rows, links, companion_links, lets, parameters, members }
     }
 
     pub(super) fn record_named(&self, name: &str, at: &Origin) -> Option<RecordId> {

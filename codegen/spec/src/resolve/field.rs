@@ -24,6 +24,7 @@ impl Resolver<'_> {
             coding: row.coding,
             big_endian: None,
             pins: None,
+            pinned_size: None,
             width: None,
             when: None,
             role: Role::Stored,
@@ -54,6 +55,10 @@ impl Resolver<'_> {
                     self.word(&[("file", false), ("record", true)], word, at)
                         .map(|is_relative| if is_relative { Base::Record } else { Base::File })
                 });
+                field.pinned_size = self.quantity(&scope, &row.at, "pinned_size", &raw.pinned_size);
+                if raw.pins.is_none() {
+                    self.forbid(&row.at, given!(raw; pinned_size), "only for a field that `pins`");
+                }
                 if row.stored.is_some() {
                     self.constrain(id, &mut field, raw, stored);
                 }
@@ -61,7 +66,7 @@ impl Resolver<'_> {
             Written::Filler(unless) => {
                 let when = |index: usize| {
                     let raw = &self.records[id.record.0].raw.fields[index];
-                    self.condition(&scope, &row.at.key("fields").key(index), "when", &raw.when)
+                    self.condition(&scope, &self.report.locate(&row.at.key("fields").key(index)), "when", &raw.when)
                 };
                 field.when = unless.and_then(when).map(|Formula { expr, text }| Formula {
                     expr: Expr { kind: ExprKind::Call(Function::Not, vec![expr]), ty: Type::Bool },

@@ -23,6 +23,10 @@ const USAGES: &[&str] = &[
     "sum8(from, to)",
     "sum16(from, to)",
     "sum32(from, to)",
+    "text_hash(text, multiplier)",
+    "path_hash(text, multiplier)",
+    "next_prime(a)",
+    "find_last(bytes)",
     "starts_with(a, b)",
     "size(link)",
     "start(link)",
@@ -60,6 +64,7 @@ impl Typer<'_, '_> {
             ("map", [list, body]) => self.fold(Fold::Map, list, body),
             ("size", [link]) => self.measure(Measure::Size, link),
             ("start", [link]) => self.measure(Measure::Start, link),
+            ("start", []) => int(Start, vec![self.this()]),
             ("end", [link]) => self.measure(Measure::End, link),
             ("len", [x]) => {
                 let has_length = |x: &Expr| matches!(x.ty, Type::List(_) | Type::Bytes | Type::Text);
@@ -73,6 +78,16 @@ impl Typer<'_, '_> {
             ("align", [a, n]) => int(Align, vec![self.expect(a, &Type::Int)?, self.expect(n, &Type::Int)?]),
             ("log2", [a]) => int(Log2, vec![self.expect(a, &Type::Int)?]),
             ("crc32", [from, to]) => self.checksum(Crc32, name, from, to),
+            ("crc32", [link]) => {
+                let is_bytes = |x: &Expr| matches!(x.kind, ExprKind::Link(..)) && x.ty == Type::Bytes;
+                int(ContentCrc, vec![self.argument(link, "a link that holds bytes", is_bytes)?])
+            }
+            ("text_hash" | "path_hash", [text, multiplier]) => {
+                let function = if name.text == "text_hash" { TextHash } else { PathHash };
+                int(function, vec![self.expect(text, &Type::Text)?, self.expect(multiplier, &Type::Int)?])
+            }
+            ("next_prime", [a]) => int(NextPrime, vec![self.expect(a, &Type::Int)?]),
+            ("find_last", [bytes]) => int(FindLast, vec![self.expect(bytes, &Type::Bytes)?]),
             ("sum8", [from, to]) => self.checksum(Sum8, name, from, to),
             ("sum16", [from, to]) => self.checksum(Sum16, name, from, to),
             ("sum32", [from, to]) => self.checksum(Sum32, name, from, to),
@@ -119,7 +134,8 @@ impl Typer<'_, '_> {
             }
             ("decoded_size", [link]) => {
                 let resolver = self.resolver;
-                let is_packed = |x: &Expr| matches!(x.kind, ExprKind::Link(_, id) if resolver.declared_link(id).raw.codec.is_some());
+                let is_packed =
+                    |x: &Expr| matches!(x.kind, ExprKind::Link(_, id) if resolver.declared_link(id).raw.is_packed());
                 int(DecodedSize, vec![self.argument(link, "a link with a `codec`", is_packed)?])
             }
             ("file_size", []) => int(FileSize, Vec::new()),

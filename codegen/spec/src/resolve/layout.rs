@@ -1,7 +1,7 @@
 use super::formula::Scope;
 use super::{Documents, Item, Resolver, doc, given, optional};
 use crate::diagnostic::Focus;
-use crate::{Code, Layout, MANIFEST, Origin, Record, Section, raw};
+use crate::{Code, FieldId, Layout, Linear, MANIFEST, Origin, Record, Section, Type, raw};
 
 impl<'a> Resolver<'a> {
     /// Finds the layout, and declares its sections.
@@ -29,6 +29,7 @@ impl<'a> Resolver<'a> {
             pad_to: None,
             start: None,
             size: None,
+            size_scale: 1,
             end: None,
             origin: origin.clone(),
         };
@@ -54,19 +55,33 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// A field of the root, and the number that it is multiplied by.
+    fn scaled_field(&self, text: &str, at: &Origin) -> Option<(FieldId, i64)> {
+        if !text.contains('*') {
+            return Some((self.integer_field(self.root, text, at)?, 1));
+        }
+        let size = self.checked(&Scope::of(self.root), at, text, Some(&Type::Int), 0)?.formula.expr;
+        match size.linear(self.root) {
+            Some(Linear { field, scale: scale @ 1.., bias: None }) => Some((field, scale)),
+            _ => self.fail(Code::BadValue, at, "the writer cannot work this out", "write a field times a number"),
+        }
+    }
+
     fn section(&self, name: &str, (at, raw): &Item<raw::Section>) -> Section {
         let scope = Scope::of(self.root);
         let field = |key, name| optional(at, key, name, |name: &raw::Text, at| self.integer_field(self.root, name, at));
         if raw.start.is_none() {
             self.forbid(at, given!(raw; size), "only for a section with a `start`");
         }
+        let size = optional(at, "size", &raw.size, |text, at| self.scaled_field(text, at));
         Section {
             name: name.to_owned(),
             doc: doc(&raw.doc),
             align: self.quantity(&scope, at, "align", &raw.align),
             pad_to: self.quantity(&scope, at, "pad_to", &raw.pad_to),
             start: field("start", &raw.start),
-            size: field("size", &raw.size),
+            size: size.map(|(field, _)| field),
+            size_scale: size.map_or(1, |(_, scale)| scale),
             end: field("end", &raw.end),
             origin: at.clone(),
         }

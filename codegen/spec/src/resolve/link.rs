@@ -1,10 +1,9 @@
 //! A link, put together from where it is and what it holds.
 
 use super::formula::Scope;
-use super::words;
 use super::{Resolver, doc, given, optional};
 use crate::raw;
-use crate::{Element, Field, FieldId, Link, LinkId, Origin, Packing, Position, Rating, Rewrite, Shape};
+use crate::{Element, Field, FieldId, Link, LinkId, Origin, Position, Rating, Shape};
 
 impl Resolver<'_> {
     /// `fields` are those of its record, and `earlier` the links before it.
@@ -27,6 +26,7 @@ impl Resolver<'_> {
             self.forbid_for(element, integer.is_some(), raw, at);
             self.check_argument_names(element, at, &raw.with);
         }
+        let computed = element.as_ref().and_then(|element| self.computed(id, element));
         let element = element.unwrap_or(Element::Bytes);
         Link {
             name: declared.name.clone(),
@@ -50,8 +50,10 @@ impl Resolver<'_> {
             owns: self.root_link(at, "owns", &raw.owns),
             is_owned_table: false,
             index: integer.and_then(|ty| self.table_index(id.record, at, &raw.index, &raw.none, ty)),
-            packing: self.packing(id),
-            holds_file: optional(at, "holds", &raw.holds, |word, at| self.word(&[("file", ())], word, at)).is_some(),
+            packing: raw.is_packed().then(|| self.packing(id.record, at, raw)),
+            computed,
+            held_format: self.held_format(at, raw),
+            holds_file: raw.holds.is_some(),
             named_by: optional(at, "named_by", &raw.named_by, |name, at| self.link_named(id.record, name, at)),
             origin: at.clone(),
         }
@@ -59,9 +61,9 @@ impl Resolver<'_> {
 
     /// Reports the keys that do not go with what the link holds.
     fn forbid_for(&self, element: &Element, integers: bool, raw: &raw::Link, at: &Origin) {
-        let rules: [(bool, &[_], _); 11] = [
+        let rules: [(bool, &[_], _); 12] = [
             (
-                matches!(element, Element::Record(_)) && raw.size.is_some(),
+                matches!(element, Element::Record(_)) && (raw.size.is_some() || raw.end.is_some()),
                 given!(raw; single),
                 "only for a record with a `size`",
             ),
@@ -75,17 +77,25 @@ impl Resolver<'_> {
                 given!(raw; pad_with),
                 "only for `text` with a `size`",
             ),
-            (raw.terminator.is_none(), given!(raw; codec), "not for bytes with a `terminator`"),
+            (raw.terminator.is_none(), given!(raw; codec, xor), "not for bytes with a `terminator`"),
             (integers, given!(raw; index, none, width), "only for integers"),
             (integers || raw.first.is_some(), given!(raw; owns), "only for integers, or with `first`"),
             (matches!(element, Element::Text(_)), given!(raw; encoding), "only for `text`"),
             (matches!(element, Element::Union(_)), given!(raw; on), "only for `cases`"),
-            (*element == Element::Bytes, given!(raw; codec, holds), "only for `bytes`"),
-            (raw.codec.is_some(), given!(raw; decoded_size, rewrite), "only for a link with a `codec`"),
+            (*element == Element::Bytes, given!(raw; codec, xor, chunks, holds), "only for `bytes`"),
+            (raw.is_packed(), given!(raw; decoded_size), "only for a link with a `codec`"),
+            (raw.codec.is_some(), given!(raw; level, rewrite), "only for a link with a `codec`"),
             (raw.holds.is_some(), given!(raw; named_by), "only for a link that `holds: file`"),
         ];
         rules.into_iter().filter(|(allowed, ..)| !allowed).for_each(|(_, keys, unless)| self.forbid(at, keys, unless));
         self.at_most_one(at, given!(raw; owns, index));
+    }
+
+    /// The format that `holds` names.
+    pub(super) fn held_format(&self, at: &Origin, raw: &raw::Link) -> Option<String> {
+        let name = raw.holds.as_deref().map(str::trim).filter(|name| !name.eq_ignore_ascii_case("file"))?;
+        self.check_id(name, &at.key("holds"));
+        Some(name.to_owned())
     }
 
     pub(super) fn root_link(&self, at: &Origin, key: &str, name: &Option<raw::Text>) -> Option<LinkId> {
@@ -102,28 +112,6 @@ impl Resolver<'_> {
             raw::Link { in_pool: pool @ Some(_), .. } => Some(self.root_link(&link.at, "in_pool", pool)),
             _ => None,
         }
-    }
-
-    fn packing(&self, id: LinkId) -> Option<Packing> {
-        let link = self.declared_link(id);
-        let (at, raw) = (&link.at, link.raw);
-        raw.codec.as_ref()?;
-        let rewrite = |raw: &raw::Rewrite, at: &Origin| {
-            let set = |(name, value): (&String, _)| {
-                let at = at.key("set").key(name);
-                let field = self.field_named(id.record, name, &at)?;
-                Some((field, self.literal(value, self.declared_row(field).stored?, &at)?))
-            };
-            let fields = raw.set.iter().filter_map(set).collect();
-            Some(Rewrite { codec: self.word(&words::CODECS, &raw.r#use, &at.key("use"))?, fields })
-        };
-        Some(Packing {
-            codec: self.choice(id.record, &at.key("codec"), &raw.codec, &words::CODECS),
-            decoded_size: optional(at, "decoded_size", &raw.decoded_size, |name, at| {
-                self.integer_field(id.record, name, at)
-            }),
-            rewrite: optional(at, "rewrite", &raw.rewrite, rewrite),
-        })
     }
 }
 

@@ -4,7 +4,9 @@
 //! `None` has reported why.
 
 mod claim;
+mod companion;
 mod complete;
+mod computed;
 mod content;
 mod context;
 mod declare;
@@ -17,6 +19,7 @@ mod link;
 mod literal;
 mod lookup;
 mod manifest;
+mod packing;
 mod placement;
 mod question;
 mod rating;
@@ -44,6 +47,11 @@ struct Resolver<'a> {
     report: &'a Report<'a>,
     games: IndexMap<String, String>,
     subject: Vec<String>,
+    /// The subject of each format that is imported.
+    imported_subjects: IndexMap<String, Vec<String>>,
+    has_companion: bool,
+    /// The format's `byte_order`.
+    byte_order: Option<&'a raw::Choice>,
     sources: IndexMap<String, Source>,
     enums: IndexMap<String, Enum>,
     constants: IndexMap<String, Constant>,
@@ -66,12 +74,19 @@ type Item<'a, T> = (Origin, &'a T);
 
 type Documents<'a> = [(&'a SchemaFile, Document)];
 
-pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a Report<'a>) -> Option<Format> {
+/// Declares every name. Gives the layout too, as it is written.
+fn declare<'a>(
+    documents: &'a Documents,
+    report: &'a Report<'a>,
+) -> Option<(Resolver<'a>, Option<Item<'a, raw::Layout>>)> {
     let (manifest, top) = (&documents[0].1, Origin::top(MANIFEST));
     let mut resolver = Resolver {
         report,
         games: IndexMap::new(),
         subject: Vec::new(),
+        imported_subjects: IndexMap::new(),
+        has_companion: false,
+        byte_order: None,
         sources: IndexMap::new(),
         enums: IndexMap::new(),
         constants: IndexMap::new(),
@@ -92,7 +107,27 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
     let root = resolver.root;
     let links = resolver.records[root.0].links.iter().enumerate();
     resolver.inline_root_links = links.filter(|(_, link)| link.is_inline()).map(|(index, _)| index).collect();
+    Some((resolver, layout))
+}
+
+/// An expression of any type, in the scope that a claim about `each` has.
+pub(crate) fn formula<'a>(
+    documents: &'a Documents,
+    report: &'a Report<'a>,
+    each: RecordId,
+    (at, text): Item<str>,
+) -> Option<crate::Formula> {
+    Some(declare(documents, report)?.0.checked(&formula::Scope::of(each), &at, text, None, 0)?.formula)
+}
+
+pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a Report<'a>) -> Option<Format> {
+    let (resolver, layout) = declare(documents, report)?;
+    let manifest = &documents[0].1;
+    let top = Origin::top(MANIFEST);
+    let root = resolver.root;
     let name = resolver.format_name(manifest);
+    let file_names = manifest.file_names.iter().flat_map(|names| each(names, &top));
+    let lowercase = |text: &Text| text.trim().to_lowercase();
     let records: Vec<_> = (0..resolver.records.len()).map(|id| resolver.record(RecordId(id))).collect();
     let layout = resolver.layout(layout, &records[root.0]);
 
@@ -107,6 +142,8 @@ pub(crate) fn format<'a>(schema: &Schema, documents: &'a Documents, report: &'a 
         name,
         doc: doc(&manifest.doc),
         root,
+        file_names: file_names.map(|(_, name)| lowercase(name)).collect(),
+        companion: manifest.companion.as_ref().map(|names| (lowercase(&names.replace), lowercase(&names.with))),
         big_endian: resolver.choice(root, &top.key("byte_order"), &manifest.byte_order, &words::BYTE_ORDERS),
         encoding: resolver.choice(root, &top.key("text"), &manifest.text, &words::ENCODINGS),
         version: optional(&top, "version", &manifest.version, |name, at| resolver.field_named(root, name, at)),

@@ -230,7 +230,12 @@ impl Resolver<'_> {
             Position::Pinned(start) => start.expr.clone(),
             _ => return self.fail(Code::BadLink, at, "this needs an offset to start at", "add `at`, or give a `size`"),
         };
-        let end = self.quantity(&Scope::of(id.record), &link.at, "end", &link.raw.end);
+        let mut end = self.quantity(&Scope::of(id.record), &link.at, "end", &link.raw.end);
+        if let Position::At { base, .. } = position
+            && link.raw.from.is_some()
+        {
+            end = end.map(|end| Formula { expr: self.base_offset(id.record, base).plus(end.expr), ..end });
+        }
         let end =
             end.unwrap_or(Formula { expr: Expr::call(Function::FileSize, [], Type::Int), text: "file_size()".into() });
         if !is_to_next {

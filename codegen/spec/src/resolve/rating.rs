@@ -16,6 +16,12 @@ impl Resolver<'_> {
         Rating { level: Level::Unknown, games, sources: Vec::new() }
     }
 
+    /// The games that a level is about when it names none. An imported level keeps those of its own format.
+    fn subject_at(&self, at: &Origin) -> &[String] {
+        let imported = crate::imports::import_of(&at.file).and_then(|import| self.imported_subjects.get(import));
+        imported.filter(|games| !games.is_empty()).unwrap_or(&self.subject)
+    }
+
     /// The rating of an item, if it has one.
     pub(super) fn own_rating(&self, raw: Rated, at: &Origin) -> Option<Rating> {
         let Some(confidence) = raw.confidence else {
@@ -29,7 +35,7 @@ impl Resolver<'_> {
                     Some(games) => {
                         each(games, &at.key("games")).iter().filter_map(|(at, id)| self.game(id, at)).collect()
                     }
-                    None => self.subject.clone(),
+                    None => self.subject_at(at).to_vec(),
                 };
                 (level, games.into_iter().map(|game| (game, level)).collect())
             }

@@ -28,7 +28,12 @@ impl Resolver<'_> {
         let big_endian = || self.choice(record, &at.key("byte_order"), &raw.byte_order, &words::BYTE_ORDERS);
         Record {
             name: name.clone(),
-            parameters: declared.parameters.clone(),
+            parameters: self.parameters(record),
+            companion_links: declared
+                .companion_links
+                .iter()
+                .filter_map(|(name, link)| self.companion_link(record, name, link, &fields))
+                .collect(),
             big_endian: raw.byte_order.is_some().then(big_endian),
             cycle: None,
             doc: doc(&raw.doc),

@@ -109,7 +109,7 @@ impl<'a> Resolver<'a> {
         let unless = "only for a row of text, of records, or of a size that varies";
         self.forbid(
             at,
-            given!(field; encoding, terminator, pad_with, until, cases, on, codec, decoded_size, named_by),
+            given!(field; encoding, terminator, pad_with, until, cases, on, codec, xor, decoded_size, named_by),
             unless,
         );
         self.forbid(at, &[("with", !field.with.is_empty())], unless);
@@ -161,12 +161,16 @@ impl<'a> Resolver<'a> {
         let is_link = is_record
             || ["text", "padding", "union"].iter().any(|word| is_word(element, word))
             || is_number && count.is_some_and(|count| syntax::integer(count) != Some(0))
-            || is_raw && has_expression;
+            || is_raw && (has_expression || field.xor.is_some());
         if !is_link {
             return None;
         }
         let unless = "only for a field of a fixed size that holds numbers or bytes";
-        self.forbid(at, given!(field; value, allowed, required, default, r#enum, computed, checked_when, pins), unless);
+        self.forbid(
+            at,
+            given!(field; value, allowed, required, default, r#enum, checked_when, pins, pinned_size),
+            unless,
+        );
         let is_text = is_word(element, "text") || is_word(element, "char");
         let is_union = is_word(element, "union");
         let count = count.filter(|count| !count.is_empty());
@@ -200,6 +204,8 @@ impl<'a> Resolver<'a> {
             index: field.index.clone(),
             none: field.none.clone(),
             codec: field.codec.clone(),
+            xor: field.xor.clone(),
+            computed: field.computed.clone().map(raw::Either::Short),
             decoded_size: field.decoded_size.clone(),
             holds: field.holds.clone(),
             named_by: field.named_by.clone(),

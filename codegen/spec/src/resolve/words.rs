@@ -16,8 +16,13 @@ pub const ENCODINGS: [(&str, Encoding); 4] = [
     ("latin1", Encoding::Latin1),
 ];
 
-pub const CODECS: [(&str, Codec); 4] =
-    [("stored", Codec::Stored), ("zlib", Codec::Zlib), ("zstd", Codec::Zstd), ("kraken", Codec::Kraken)];
+pub const CODECS: [(&str, Codec); 5] = [
+    ("stored", Codec::Stored),
+    ("zlib", Codec::Zlib),
+    ("zstd", Codec::Zstd),
+    ("kraken", Codec::Kraken),
+    ("deflate", Codec::Deflate),
+];
 
 pub const COLUMNS: [(&str, ColumnType); 5] = [
     ("int", ColumnType::Int),

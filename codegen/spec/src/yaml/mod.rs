@@ -11,7 +11,7 @@ pub(crate) use tree::Node;
 
 use crate::diagnostic::Report;
 use crate::raw::{Document, Text};
-use crate::{Code, LANGUAGE_VERSION, MANIFEST, Origin, Schema, SchemaFile, did_you_mean};
+use crate::{Code, LANGUAGE_VERSION, MANIFEST, Origin, Schema, SchemaFile, did_you_mean, imports};
 
 /// Reads `format.yaml` and the files that it lists. `None` if one of them gives no data at all, since every name
 /// in it would then be reported as unknown.
@@ -53,7 +53,53 @@ pub(crate) fn read_documents<'a>(
     let parts = parts.into_iter();
     let (parts, reports): (Vec<_>, Vec<_>) = parts.map(read).unzip();
     reports.into_iter().for_each(|other| report.absorb(other));
-    [Some((file, manifest))].into_iter().chain(parts).collect::<Option<_>>().filter(|_| complete)
+    let own = [Some((file, manifest))].into_iter().chain(parts).collect::<Option<Vec<_>>>();
+    let mut documents = own.filter(|_| complete)?;
+    read_imports(schema, &mut documents, report)?;
+    imports::apply(&mut documents, report);
+    Some(documents)
+}
+
+/// Adds the files of each format that a manifest among `documents` imports.
+fn read_imports<'a>(
+    schema: &'a Schema,
+    documents: &mut Vec<(&'a SchemaFile, Document)>,
+    report: &mut Report<'a>,
+) -> Option<()> {
+    let mut next = 0;
+    while let Some((importer, document)) = documents.get(next) {
+        let top = Origin::top(&importer.name);
+        next += 1;
+        for (index, import) in document.imports.clone().iter().enumerate() {
+            if documents.iter().any(|(file, _)| file.import() == Some(import)) {
+                continue;
+            }
+            if schema.file(&imports::file_name(import, MANIFEST)).is_none() {
+                let help = "name a built-in format, or the folder of one that is beside this schema's";
+                report.error(
+                    Code::MissingFile,
+                    &top.key("imports").key(index),
+                    format!("there is no format `{import}`"),
+                    help,
+                );
+                return None;
+            }
+            for file in
+                schema.files().iter().filter(|file| file.import() == Some(import) && !file.name.ends_with(".md"))
+            {
+                let document = repair::deserialize(parse(file, report)?, &Origin::top(&file.name), report)?;
+                documents.push((file, document));
+            }
+        }
+    }
+    Some(())
+}
+
+/// The formats that a manifest imports. Loading it reports whatever is wrong with it.
+pub(crate) fn imports_of(schema: &Schema, manifest: &SchemaFile) -> Vec<String> {
+    let value = manifest.text.contains("imports").then(|| parse(manifest, &mut Report::new(schema))).flatten();
+    let names = value.as_ref().and_then(|value| value.get("imports")?.as_sequence());
+    names.into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
 }
 
 /// The files under one key of the manifest.
@@ -94,7 +140,10 @@ fn listed<'a>(
 /// A file that is not listed would be passed over in silence. A README and a corpus's description are not the schema's.
 fn report_unlisted(schema: &Schema, seen: &[&str], report: &Report) {
     for SchemaFile { name, .. } in schema.files() {
-        if !seen.contains(&name.as_str()) && !matches!(name.rsplit('/').next(), Some("README.md" | "corpus.yaml")) {
+        if !name.starts_with('@')
+            && !seen.contains(&name.as_str())
+            && !matches!(name.rsplit('/').next(), Some("README.md" | "corpus.yaml"))
+        {
             let key = if name.ends_with(".md") { "pages" } else { "files" };
             let help = format!("add it to `{key}`, or move it out of the schema's folder");
             report.error(Code::UnlistedFile, &Origin::top(MANIFEST).key(key), format!("`{name}` is not listed"), help);
@@ -103,7 +152,7 @@ fn report_unlisted(schema: &Schema, seen: &[&str], report: &Report) {
 }
 
 /// The data of one file. The positions come first, because that pass also bounds the work of the second.
-fn parse(file: &SchemaFile, report: &mut Report) -> Option<Value> {
+pub(crate) fn parse(file: &SchemaFile, report: &mut Report) -> Option<Value> {
     let tree = Node::parse(file, report)?;
     report.add_tree(&file.name, tree.clone());
     let parsed = serde_yaml::from_str(&file.text).and_then(|mut value| tree.prepare(&mut value).map(|()| value));
