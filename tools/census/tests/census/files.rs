@@ -279,5 +279,5 @@ layout: { sections: { stops: {} } }
     let file = b"PL\x01\x04\x01\x03PL\x09\x01\x03PL\x00".to_vec();
     let report = take(&formats[0], &Set::default(), &[file]);
     let members = Vec::from_iter(report.unreadable.listed.iter().map(|fault| fault.location.members.join(" ")));
-    assert_eq!((members, report.sets(&formats[0])[0].files), (vec!["stops[0].body".into()], 1));
+    assert_eq!((members, report.sets(&formats[0])[0].files), (vec!["stops[0].body".into()], 2));
 }
