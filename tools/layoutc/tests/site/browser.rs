@@ -10,8 +10,15 @@ fn the_site_works_in_a_browser() {
     let project = Project::empty();
     std::fs::copy(docs.join("census.json"), project.path("census.json")).unwrap();
     project.run("build --report census.json", 0);
+    run_tests(&project, &["site.test.js", "serve.test.js", "firefox.test.js"]);
+}
+
+/// Runs some files of docs-site/tests/browser on the site that a project has built.
+pub fn run_tests(project: &Project, files: &[&str]) {
     let mut node = Command::new("node");
-    node.args(["--test", "site.test.js", "serve.test.js", "firefox.test.js"]).current_dir(docs.join("tests/browser"));
+    node.arg("--test")
+        .args(files)
+        .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs-site/tests/browser"));
     let output = node.env("LAYOUTC", LAYOUTC).env("SITE", project.path("out")).output().expect("Node.js runs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
 }

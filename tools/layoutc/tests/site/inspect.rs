@@ -1,9 +1,23 @@
 use std::path::Path;
-use std::process::Command;
 
 use crate::Project;
 
 const MARKUP: &str = "</script><img src=x onerror=alert(1)>\u{1b}[2J";
+
+/// A container of toy files.
+const CRATE: &str = r#"layoutc: 1
+name: crate
+root: header
+records:
+  header:
+    size: 4
+    fields: [{ offset: 0, size: 4, type: char, field: magic, confidence: proven, value: "CRAT", required: true }]
+    links: { members: { size: rest, of: member, confidence: observed } }
+  member:
+    links:
+      name: { size: 8, of: text, confidence: observed }
+      content: { size: 16, of: bytes, holds: file, named_by: name, confidence: observed }
+"#;
 
 #[test]
 fn the_tree_has_offsets_values_and_levels() {
@@ -53,7 +67,14 @@ fn it_looks_inside_containers() {
     };
     assert_eq!(formats("inspect banner.partsbnd.dcx --json"), ["dcx", "bnd4", "matbin", "flver2"]);
     assert_eq!(formats("inspect banner.partsbnd.dcx --json --member banner"), ["flver2"]);
+    assert_eq!(formats("inspect banner.partsbnd.dcx --json --member BaNNer"), ["flver2"]);
     project.run("inspect banner.partsbnd.dcx --member nothing", 2);
+
+    let mut damaged = std::fs::read(project.path("banner.partsbnd.dcx")).unwrap();
+    damaged[100..200].fill(0xFF);
+    project.write("damaged.dcx", damaged);
+    let error = &project.json("inspect damaged.dcx --json", 1)["files"][0]["error"];
+    assert_eq!((&error["path"], &error["offset"]), (&"payload".into(), &76.into()));
 }
 
 #[test]
@@ -72,12 +93,14 @@ fn the_hex_view_works_in_a_browser() {
     let large = [project.files("corpus").remove(Path::new("a")).unwrap(), vec![0; 8 << 20], b"stray".into()].concat();
     project.write("large", large);
     project.write("cut", b"TOY1\x05\0\0\0\x07\0\0\0no end");
-    for (name, code) in [("large", 0), ("cut", 1)] {
-        project.write(&format!("{name}.html"), project.stdout(&format!("inspect {name} --html"), code));
+    project.write("schema/crate/format.yaml", CRATE);
+    let member = |number: u32| {
+        let end = if number == 550 { b"!" } else { b"\0" };
+        [format!("item{number:04}").as_bytes(), b"TOY1", &number.to_le_bytes(), b"\x07\0\0\0abc", end].concat()
+    };
+    project.write("many", [b"CRAT".to_vec(), (0..600).flat_map(member).collect()].concat());
+    for (name, code) in [("large", 0), ("cut", 1), ("many", 1)] {
+        project.write(&format!("out/{name}.html"), project.stdout(&format!("inspect {name} --html"), code));
     }
-    let mut node = Command::new("node");
-    node.args(["--test", "inspect.test.js"]).env("SITE", project.0.path());
-    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs-site/tests/browser");
-    let output = node.current_dir(tests).output().expect("Node.js runs");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+    crate::browser::run_tests(&project, &["inspect.test.js"]);
 }

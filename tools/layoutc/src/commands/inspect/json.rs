@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use layoutc_census::Location;
-use layoutc_interpreter::{Inspection, Item, Node};
+use layoutc_hex_view::Note;
+use layoutc_interpreter::{Item, Node};
 use serde::{Serialize, Serializer};
 
 use super::Inspected;
@@ -20,16 +21,6 @@ struct File<'a> {
     findings: Vec<Note<'a>>,
     uncovered: Vec<Gap>,
     root: Tree<'a>,
-}
-
-/// An error or a finding.
-#[derive(Serialize)]
-pub struct Note<'a> {
-    path: &'a str,
-    offset: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    level: Option<&'static str>,
-    message: &'a str,
 }
 
 #[derive(Serialize)]
@@ -67,31 +58,22 @@ fn tree(node: &Node) -> Tree<'_> {
     Tree { name, path, kind, offset: *offset, size: *size, value, level, children }
 }
 
-/// The error, if there is one, and the findings.
-pub fn notes(inspection: &Inspection) -> (Option<Note<'_>>, Vec<Note<'_>>) {
-    let error = inspection.error.as_ref();
-    let error = error.map(|it| Note { path: it.path(), offset: it.offset(), level: None, message: it.message() });
-    let findings = inspection.findings.iter().map(|it| Note {
-        path: &it.path,
-        offset: Some(it.offset),
-        level: Some(it.level.name()),
-        message: &it.message,
-    });
-    (error, findings.collect())
-}
-
 pub fn write(out: &mut impl Write, files: &mut Inspected) -> io::Result<()> {
     write!(out, r#"{{"layoutc_inspect":{VERSION},"files":["#)?;
     for (index, (file, inspection)) in files.enumerate() {
         let zeros = |gap: &std::ops::Range<usize>| file.bytes[gap.clone()].iter().all(|byte| *byte == 0);
         let gaps = inspection.uncovered.iter().map(|gap| Gap { offset: gap.start, size: gap.len(), zeros: zeros(gap) });
-        let ((error, findings), root) = (notes(&inspection), tree(&inspection.root));
-        let (location, format, size) = (&file.location, &file.interpreter.format().name, file.bytes.len());
+        let entry = File {
+            location: &file.location,
+            format: &file.format.name,
+            size: file.bytes.len(),
+            error: Note::error(&inspection),
+            findings: Note::findings(&inspection),
+            uncovered: gaps.collect(),
+            root: tree(&inspection.root),
+        };
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-        serde_json::to_writer(
-            &mut *out,
-            &File { location, format, size, error, findings, uncovered: gaps.collect(), root },
-        )?;
+        serde_json::to_writer(&mut *out, &entry)?;
     }
     writeln!(out, "\n]}}")
 }

@@ -5,12 +5,13 @@ mod tree;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Mutex;
 
 use anyhow::{Result, anyhow, bail};
-use layoutc_census::{Content, Entry, Location, Met, Traversal, Unread};
-use layoutc_interpreter::container::Trail;
-use layoutc_interpreter::{Inspection, Interpreter};
+use layoutc_census::{Entry, Location, Traversal};
+use layoutc_hex_view::{Found, contents};
+use layoutc_interpreter::Inspection;
+use layoutc_interpreter::container::{Trail, Walker};
+use layoutc_spec::Format;
 
 use crate::measure::LimitArgs;
 use crate::schemas::Schemas;
@@ -37,25 +38,20 @@ pub struct Inspect {
     /// Read the file as this format, whatever its content, and do not look inside it
     #[arg(long, value_name = "NAME")]
     format: Option<String>,
-    /// Show only the members whose name contains this
+    /// Show only the members whose name contains this, in any case
     #[arg(long, value_name = "TEXT", conflicts_with = "format")]
     member: Option<String>,
     #[command(flatten)]
     limits: LimitArgs,
 }
 
-/// A file to show: the one that was named, or one inside it.
+/// A file that has bytes to show: the one that was named, or one inside it.
 struct Shown<'f> {
+    /// Its position among all that were found.
+    position: usize,
     location: Location,
-    depth: usize,
-    interpreter: &'f Interpreter,
-    bytes: Vec<u8>,
-}
-
-impl Shown<'_> {
-    fn inspect(&self) -> Inspection {
-        self.interpreter.inspect(&self.bytes)
-    }
+    format: &'f Format,
+    bytes: &'f [u8],
 }
 
 impl Inspect {
@@ -70,17 +66,24 @@ impl Inspect {
             Err(unread) => bail!("{}: {unread}", entry.name),
             Ok(_) => {}
         }
-        let traversal = Traversal::new(&formats).with_limits(self.limits.limits());
-        let (files, mut faults) = self.files(&traversal, &entry, bytes)?;
+        let walker = Traversal::new(&formats).with_limits(self.limits.limits()).walker;
+        let found = self.find(&walker, &entry.name, bytes)?;
 
-        let mut inspected = files.iter().map(|file| {
-            let inspection = file.inspect();
-            faults.extend(inspection.error.iter().map(|error| format!("{}: {error}", file.location)));
-            (file, inspection)
+        let mut faults = Vec::new();
+        let mut inspected = found.iter().enumerate().filter_map(|(position, file)| {
+            let location = Location { file: entry.name.clone(), members: file.names.clone() };
+            let is_its_format = |format: &Format| Some(&format.name) == file.listed.format.as_ref();
+            let Some(interpreter) = walker.interpreters().iter().find(|known| is_its_format(known.format())) else {
+                faults.extend(file.listed.error.iter().map(|error| format!("{location}: {error}")));
+                return None;
+            };
+            let inspection = file.inspect(interpreter);
+            faults.extend(inspection.error.iter().map(|error| format!("{location}: {error}")));
+            Some((Shown { position, location, format: interpreter.format(), bytes: file.bytes.as_ref()? }, inspection))
         });
         let mut out = BufWriter::new(std::io::stdout());
         let written = if self.html {
-            page::write(&mut out, &entry.name, files.len(), &mut inspected)
+            page::write(&mut out, &found, &mut inspected)
         } else if self.json {
             json::write(&mut out, &mut inspected)
         } else {
@@ -92,59 +95,34 @@ impl Inspect {
         Ok(ExitCode::from(u8::from(!faults.is_empty())))
     }
 
-    /// The files to show, outermost first, and the errors of the members whose bytes cannot be had.
-    fn files<'f>(
-        &self,
-        traversal: &'f Traversal,
-        entry: &Entry,
-        bytes: Vec<u8>,
-    ) -> Result<(Vec<Shown<'f>>, Vec<String>)> {
-        let interpreters = traversal.walker.interpreters();
-        let Some(likeliest) = self.format.as_ref().and(interpreters.first()).or(traversal
-            .walker
-            .candidates(&Trail::outermost(&entry.name), &bytes)
-            .first()
-            .copied())
-        else {
-            bail!("{} is of no format that the schemas describe; --format reads it as one all the same", entry.name);
+    /// The files of known formats and the damaged ones, by their names and outermost first.
+    fn find(&self, walker: &Walker, name: &str, bytes: Vec<u8>) -> Result<Vec<Found>> {
+        let trail = Trail::outermost(name);
+        let named = self.format.as_ref().and(walker.interpreters().first());
+        let Some(likeliest) = named.or(walker.candidates(&trail, &bytes).first().copied()) else {
+            bail!("{name} is of no format that the schemas describe; --format reads it as one all the same");
         };
-        let found = Mutex::new((Vec::new(), Vec::new()));
-        let note = |met: Met| {
-            let (location, depth) = (met.location(), met.depth());
-            let is_wanted = self.member.as_ref().is_none_or(|text| location.members.iter().any(|it| it.contains(text)));
-            let (files, faults) = &mut *found.lock().expect("nothing here panics");
-            match met.content {
-                Content::Valid(format, bytes) | Content::Refused(format, bytes, _) if is_wanted => {
-                    let interpreter =
-                        interpreters.iter().find(|known| known.format().name == format.name).unwrap_or(likeliest);
-                    files.push(Shown { location, depth, interpreter, bytes: bytes.into() });
-                }
-                Content::Unread(Unread::Failed(error)) if is_wanted || location.members.is_empty() => {
-                    faults.push(format!("{location}: {error}"));
-                }
-                _ => {}
+        let mut found = if named.is_some() { Vec::new() } else { contents(walker, name, &bytes, || Ok(())) };
+        found.retain(|file| file.listed.format.is_some() || file.listed.error.is_some());
+        if let Some(text) = &self.member {
+            let lowercase = text.to_lowercase();
+            let is_wanted = |file: &Found| file.names.iter().any(|name| name.to_lowercase().contains(&lowercase));
+            // Where no member has the name, a damaged container may be why.
+            let has_member = found.iter().any(is_wanted);
+            found.retain(|file| {
+                if has_member { is_wanted(file) } else { file.names.is_empty() && file.listed.error.is_some() }
+            });
+            if found.is_empty() {
+                bail!(Usage(format!("{name} has no member of a known format whose name contains {text:?}")));
             }
-        };
-        if self.format.is_none() {
-            traversal.bytes(&entry.set, &entry.name, &bytes, note);
-        }
-        let (mut files, mut faults) = found.into_inner().expect("nothing here panics");
-        match &self.member {
-            Some(text) if files.is_empty() && faults.is_empty() => {
-                bail!(Usage(format!("{} has no member of a known format whose name contains {text:?}", entry.name)));
-            }
+        } else if found.is_empty() {
             // The file is shown even where its format turns it away as another's.
-            None if files.is_empty() => {
-                let location = Location { file: entry.name.clone(), members: Vec::new() };
-                files.push(Shown { location, depth: 0, interpreter: likeliest, bytes });
-            }
-            _ => {}
+            found.push(Found::new(&trail, Some(likeliest), Some(bytes)));
         }
-        files.sort_by(|a, b| (&a.location, a.depth, &a.bytes).cmp(&(&b.location, b.depth, &b.bytes)));
-        faults.sort();
-        Ok((files, faults))
+        found.sort_by(|a, b| a.names.cmp(&b.names));
+        Ok(found)
     }
 }
 
 /// The files with what was read of each, which is worked out as they are written.
-type Inspected<'i, 'f> = dyn Iterator<Item = (&'f Shown<'f>, Inspection)> + 'i;
+type Inspected<'i, 'f> = dyn Iterator<Item = (Shown<'f>, Inspection)> + 'i;

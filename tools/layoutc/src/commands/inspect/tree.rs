@@ -17,7 +17,7 @@ pub fn write(files: &mut Inspected) -> io::Result<()> {
     let coloured = stdout.current_choice() != anstream::ColorChoice::Never;
     for (index, (file, inspection)) in files.enumerate() {
         let mut tree = Tree { text: Vec::new(), coloured };
-        tree.file(file, &inspection)?;
+        tree.file(&file, &inspection)?;
         let text = &[if index == 0 { &b""[..] } else { b"\n" }, &tree.text].concat();
         if coloured { stdout.write_all(text)? } else { io::stdout().write_all(text)? }
     }
@@ -41,7 +41,7 @@ impl Tree {
 
     fn file(&mut self, file: &Shown, inspection: &Inspection) -> io::Result<()> {
         let size = counted(file.bytes.len() as u64, "byte");
-        self.heading(&format!("{}: {}, {size}", file.location, file.interpreter.format().name))?;
+        self.heading(&format!("{}: {}, {size}", file.location, file.format.name))?;
         self.heading("    offset      size  level     field")?;
         inspection.root.children.iter().try_for_each(|node| self.node(node, 0))?;
 

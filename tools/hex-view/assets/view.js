@@ -1,103 +1,44 @@
-"use strict";
-const ROW = 22, WIDTH = 16, TALLEST = 8e6, MOST_FINDINGS = 500;
+// The hex view: a file's bytes beside its tree. It draws into the elements of view.html.
+import { $, counted, element, hex } from "./dom.js";
+import { shortName } from "./menu.js";
+import { Pane } from "./pane.js";
+import { findNodes, offsetIn } from "./search.js";
+import { buildTree } from "./tree.js";
+/** @import { Listed, Note, Reading, TreeNode } from "./tree.js" */
+
+const WIDTH = 16, MOST_FINDINGS = 500;
 const LEVELS = ["proven", "observed", "sourced", "inferred", "unknown"];
 // What owns a byte that no node does.
 const PADDING = -1, UNCOVERED = -2;
 
-/** @typedef {{ path: string, offset: number | null, level?: string, message: string }} Note A fault or a finding. */
-/** @typedef {[depth: number, name: string, offset: number, size: number, level: string, value: string, own: number]} Row */
-/** @typedef {{ name: string, format: string, error: Note | null, findings: Note[], uncovered: number[][], nodes: Row[] }} Inspected */
-/**
- * @typedef {{ index: number, depth: number, name: string, offset: number, size: number, level: string, value: string,
- *   own: number, parent?: TreeNode, path: string, children: TreeNode[], open?: boolean }} TreeNode
- */
 /** @typedef {Partial<TreeNode> & { offset: number, size: number }} Thing A node, or a gap between nodes. */
 /** @typedef {Element & { at?: number, node?: TreeNode }} Drawn An element that stands for a byte or for a node. */
 
-/** @param {string} id */
-const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @type {(number: number, digits: number) => string} */
-const hex = (number, digits) => number.toString(16).toUpperCase().padStart(digits, "0");
-/** @param {number} count */
-const bytesOf = (count) => `${count.toLocaleString("en")} byte${count === 1 ? "" : "s"}`;
-
-/**
- * @param {string} tag
- * @param {string} className
- */
-function element(tag, className, text = "", more = {}) {
-  return Object.assign(document.createElement(tag), { className, textContent: text }, more);
-}
-
-/** A list that draws only the rows in sight. Its scroll bar is scaled where the rows are too many for a browser. */
-class Pane {
-  /**
-   * @param {HTMLElement} node
-   * @param {(row: number) => HTMLElement} draw
-   */
-  constructor(node, draw) {
-    this.node = node;
-    this.draw = draw;
-    this.count = 0;
-    this.top = 0;
-    this.step = ROW;
-    /** @type {number | undefined} */
-    this.placed = undefined;
-    this.space = element("div", "");
-    this.window = element("div", "window");
-    node.append(this.space);
-    this.space.append(this.window);
-    node.onscroll = () => {
-      if (node.scrollTop !== this.placed) this.top = Math.round(node.scrollTop / this.step);
-      this.placed = undefined;
-      this.paint();
-    };
-    new ResizeObserver(() => this.resize(this.count)).observe(node);
-  }
-
-  get rows() { return Math.max(1, Math.floor(this.node.clientHeight / ROW)); }
-
-  /** @param {number} count */
-  resize(count) {
-    const hidden = Math.max(0, count - this.rows);
-    Object.assign(this, { count, top: Math.min(this.top, hidden), step: Math.min(ROW, TALLEST / hidden) });
-    this.window.style.height = `${this.node.clientHeight}px`;
-    this.space.style.height = `${this.node.clientHeight + hidden * this.step}px`;
-    this.paint();
-  }
-
-  paint() {
-    const shown = Math.min(this.rows + 1, this.count - this.top);
-    this.window.replaceChildren(...Array.from({ length: shown }, (_, row) => this.draw(this.top + row)));
-  }
-
-  /** @param {number} row */
-  reveal(row) {
-    if (row < this.top || row >= this.top + this.rows) {
-      const near = row === this.top - 1 ? 0 : row === this.top + this.rows ? this.rows - 1 : this.rows >> 2;
-      this.top = Math.max(0, Math.min(row - near, this.count - this.rows));
-      this.node.scrollTop = this.top * this.step;
-      this.placed = this.node.scrollTop;
-    }
-    this.paint();
-  }
-}
-
-/** @type {Inspected} */
+/** @type {Reading} */
 let file;
 /** @type {Uint8Array} */
-let bytes;
+let bytes = new Uint8Array();
 /** @type {TreeNode[]} */
-let nodes;
+let nodes = [];
 /** @type {Int32Array} */
 let owners;
 /** @type {TreeNode[]} */
-let visible;
+let visible = [];
 /** @type {Thing | undefined} The node or gap that is selected. */
 let chosen;
 /** @type {Thing | undefined} The node or gap under the pointer. */
 let near;
+/** The byte that is picked. */
 let cursor = 0;
+/** The last search, and which of its matches is shown. */
+let search = { query: "", shown: -1 };
+/** @type {(thing: Thing | undefined) => void} */
+let onChosen = () => {};
+
+/** @param {typeof onChosen} listener Called with whatever is selected from now on. */
+export function watchSelection(listener) {
+  onChosen = listener;
+}
 
 /** @type {(range: Thing | undefined, at: number | undefined) => boolean | undefined} */
 const within = (range, at) => range && at !== undefined && at >= range.offset && at < range.offset + range.size;
@@ -119,6 +60,7 @@ const hexPane = new Pane($("hex"), (row) => {
     cell.classList.toggle("fault", at === file.error?.offset);
     for (const part of [cell, letter]) {
       part.classList.toggle("chosen", !!within(chosen, at));
+      part.classList.toggle("cursor", !!chosen && at === cursor);
       part.classList.toggle("near", !!within(near, at));
     }
   }
@@ -152,7 +94,7 @@ function listVisible() {
     visible.push(node);
     if (node.open) node.children.forEach(add);
   };
-  add(nodes[0]);
+  if (nodes.length) add(nodes[0]);
   treePane.resize(visible.length);
 }
 
@@ -169,19 +111,22 @@ function thingAt(at) {
 
 /** @param {Thing} [thing] */
 function describe(thing) {
-  const place = thing && `0x${hex(thing.offset, 1)}, ${bytesOf(thing.size)}`;
-  const parts = thing ? [thing.path || thing.name, place, thing.level, thing.value] : ["Pick a byte or a field."];
+  const place = thing && `0x${hex(thing.offset, 1)}, ${counted(thing.size, "byte")}`;
+  const byte = thing && thing === chosen && cursor !== thing.offset ? `byte 0x${hex(cursor, 1)}` : "";
+  const parts = thing ? [thing.path || thing.name, place, byte, thing.level, thing.value] : ["Pick a byte or a field."];
   $("status").textContent = parts.filter(Boolean).join("  ·  ");
 }
 
 /** @param {Thing} thing */
 function choose(thing, at = thing.offset) {
-  [chosen, cursor] = [thing, at];
+  chosen = thing;
+  cursor = at;
   for (let node = thing.parent; node; node = node.parent) node.open = true;
   listVisible();
   if (thing.children) treePane.reveal(visible.indexOf(/** @type {TreeNode} */ (thing)));
   hexPane.reveal(Math.floor(Math.min(at, bytes.length - 1) / WIDTH));
   describe(thing);
+  onChosen(thing);
 }
 
 /** @param {number} at */
@@ -219,52 +164,33 @@ function showLegend(shares) {
       while (kindOf(at %= bytes.length) !== kind) at++;
       chooseByte(at);
     };
-    const text = `${kind === "uncovered" ? gapName() : kind}: ${bytesOf(shares[kind])}`;
+    const text = `${kind === "uncovered" ? gapName() : kind}: ${counted(shares[kind], "byte")}`;
     const item = element("li", "");
     item.append(element("button", kind, text, { title: "Go to the next", onclick: next }));
     return item;
   }));
 }
 
-/** @param {Element} script */
-function openFile(script) {
-  file = JSON.parse(script.textContent);
-  const binary = atob(script.nextElementSibling?.textContent ?? "");
-  bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-
-  /** @type {TreeNode[]} */
-  const line = [];
-  /** @type {Record<string, number>} */
-  const shares = {};
-  nodes = file.nodes.map(([depth, name, offset, size, level, value, own], index) => {
-    const parent = line[depth - 1];
-    // A link to one record and that record have one path.
-    const step = level || name.startsWith("[") ? name : "";
-    const path = parent ? parent.path + (parent.path && level ? "." : "") + step : "";
-    /** @type {TreeNode} */
-    const node = line[depth] = { index, depth, name, offset, size, level, value, own, parent, path, children: [] };
-    node.open = !level && !step;
-    parent?.children.push(node);
-    return node;
-  });
+/** Works out what owns each byte, and gives the number of bytes of each kind. */
+function assignBytes() {
   owners = new Int32Array(bytes.length).fill(PADDING);
   for (const node of nodes.toReversed()) if (node.own) owners.fill(node.index, node.offset, node.offset + node.size);
   for (const [start, end] of file.uncovered) {
     if (bytes.subarray(start, end).some(Boolean)) owners.fill(UNCOVERED, start, end);
   }
+  /** @type {Record<string, number>} */
+  const shares = {};
   for (let start = 0, at = 1; at <= bytes.length; at++) {
     if (at < bytes.length && owners[at] === owners[start]) continue;
     shares[kindOf(start)] = (shares[kindOf(start)] ?? 0) + at - start;
     start = at;
   }
+  return shares;
+}
 
-  document.title = `${file.name} · layoutc inspect`;
-  $("name").textContent = file.name.split(/[\\/]/).pop() ?? "";
-  $("about").textContent = `${file.format}, ${bytesOf(bytes.length)}`;
-  showLegend(shares);
+function showNotes() {
   $("error").hidden = !file.error;
-  if (file.error) noteButton($("error"), file.error).prepend("Read up to a fault. ");
+  if (file.error) noteButton($("error"), file.error).prepend("⚠ ");
   const findings = $("findings"), count = file.findings.length;
   findings.hidden = !count;
   findings.children[0].textContent = `${count} finding${count === 1 ? "" : "s"}` +
@@ -274,13 +200,39 @@ function openFile(script) {
     item.append(noteButton(element("button", ""), finding));
     return item;
   }));
+}
 
-  chosen = near = undefined;
-  for (const pane of [hexPane, treePane]) pane.top = pane.node.scrollTop = 0;
+/**
+ * Shows a file.
+ * @param {Listed} listed
+ * @param {Reading} reading
+ * @param {Uint8Array} content
+ * @param {boolean} keepPlace It is a new reading of the file that is shown, so the reader stays where they are.
+ */
+export function showFile(listed, reading, content, keepPlace = false) {
+  /** @param {Partial<TreeNode>} node */
+  const key = (node) => `${node.depth} ${node.path}`;
+  const opened = new Set(keepPlace ? nodes.filter((node) => node.open).map(key) : []);
+  const before = keepPlace ? chosen : undefined;
+  file = reading;
+  bytes = content;
+  nodes = buildTree(file.rows);
+  if (keepPlace) for (const node of nodes) node.open ||= node.children.length > 0 && opened.has(key(node));
+  showLegend(assignBytes());
+  showNotes();
+  $("name").textContent = shortName(listed);
+  $("about").textContent = listed.format ? `${listed.format}, ${counted(bytes.length, "byte")}` : "";
+
+  near = undefined;
+  chosen = before && nodes.find((node) => node.path === before.path && node.depth === before.depth);
+  if (before && !chosen && cursor < bytes.length) chosen = thingAt(cursor);
+  search = { query: "", shown: -1 };
+  if (!keepPlace) hexPane.position = treePane.position = 0;
   hexPane.resize(Math.ceil(bytes.length / WIDTH));
   listVisible();
-  describe();
-  if (typeof file.error?.offset === "number") chooseByte(file.error.offset);
+  describe(chosen);
+  onChosen(chosen);
+  if (!keepPlace && typeof file.error?.offset === "number") chooseByte(file.error.offset);
 }
 
 /** @param {Event} event */
@@ -310,7 +262,7 @@ $("tree").onclick = (event) => {
  */
 function onKeys(pane, actions) {
   pane.node.onkeydown = (event) => {
-    if (!(event.key in actions)) return;
+    if (!(event.key in actions) || event.altKey || !nodes.length) return;
     event.preventDefault();
     actions[event.key]();
   };
@@ -320,34 +272,52 @@ function onKeys(pane, actions) {
 const moveInTree = (rows) => choose(visible[Math.max(0, Math.min(visible.findIndex((node) => node === chosen) + rows, visible.length - 1))]);
 /** @param {boolean} open */
 const setOpen = (open) => chosen && choose(Object.assign(chosen, { open }));
+/** @param {number} pages */
+function turnBytes(pages) {
+  const rows = pages * hexPane.rows;
+  const isInSight = chosen && within({ offset: hexPane.top * WIDTH, size: hexPane.rows * WIDTH }, cursor);
+  const from = isInSight ? cursor : hexPane.top * WIDTH;
+  hexPane.scrollTo(hexPane.top + rows);
+  chooseByte(from + rows * WIDTH);
+}
 onKeys(hexPane, {
+  PageUp: () => turnBytes(-1),
+  PageDown: () => turnBytes(1),
+  " ": () => turnBytes(1),
+  Home: () => chooseByte(0),
+  End: () => chooseByte(bytes.length),
   ArrowLeft: () => chooseByte((chosen?.offset ?? 0) - 1),
   ArrowRight: () => chooseByte(chosen ? chosen.offset + chosen.size : 0),
   ArrowUp: () => chooseByte(cursor - WIDTH),
   ArrowDown: () => chooseByte(cursor + WIDTH),
 });
 onKeys(treePane, {
+  PageUp: () => moveInTree(-treePane.rows),
+  PageDown: () => moveInTree(treePane.rows),
+  " ": () => moveInTree(treePane.rows),
+  Home: () => moveInTree(-visible.length),
+  End: () => moveInTree(visible.length),
   ArrowUp: () => moveInTree(-1),
   ArrowDown: () => moveInTree(1),
   ArrowRight: () => chosen?.children?.length && !chosen.open ? setOpen(true) : moveInTree(1),
   ArrowLeft: () => chosen?.children?.length && chosen.open ? setOpen(false) : choose(chosen?.parent ?? nodes[0]),
 });
 
+// Each Enter goes to the next match: first the offset, if the query is one, and then the nodes.
 $("find").onsubmit = (event) => {
   event.preventDefault();
-  const query = /** @type {HTMLInputElement} */ ($("query")).value.trim().toLowerCase(), from = (chosen?.index ?? -1) + 1;
-  if (/^(0x[0-9a-f]+|\d+)$/.test(query)) return chooseByte(Number(query));
-  /** @param {TreeNode} node */
-  const matches = (node) => node.path.endsWith(query) || `${node.name} ${node.value}`.toLowerCase().includes(query);
-  const found = nodes.slice(from).find(matches) ?? nodes.find(matches);
-  if (found) choose(found);
-  else $("status").textContent = "No field has that path or value.";
+  const query = /** @type {HTMLInputElement} */ ($("query")).value.trim();
+  if (!query) return;
+  const offset = offsetIn(query);
+  const matches = [...(offset !== undefined && offset < bytes.length ? [offset] : []), ...findNodes(nodes, query)];
+  if (!matches.length) {
+    const pastEnd = offset === undefined ? "" : ` As an offset it is past the end, 0x${hex(bytes.length, 1)}.`;
+    $("status").textContent = `No field has that name or value.${pastEnd}`;
+    return;
+  }
+  search = { query, shown: query === search.query ? (search.shown + 1) % matches.length : 0 };
+  const match = matches[search.shown];
+  if (typeof match === "number") chooseByte(match);
+  else choose(match);
+  if (matches.length > 1) $("status").prepend(`${search.shown + 1} of ${matches.length.toLocaleString("en")}  ·  `);
 };
-
-const scripts = [...document.querySelectorAll("script.file")];
-// The name and the format come first in each file's data, so the rest is not parsed until it is opened.
-const heads = scripts.map(({ textContent: json }) => JSON.parse(`${json.slice(0, json.indexOf(',"error":'))}}`));
-$("files").append(...heads.map(({ name, format }) => new Option(`${format}: ${name.split(/[\\/]/).pop()}`)));
-$("files").hidden = scripts.length < 2;
-$("files").onchange = () => openFile(scripts[/** @type {HTMLSelectElement} */ ($("files")).selectedIndex]);
-if (scripts.length) openFile(scripts[0]);
