@@ -3,6 +3,10 @@
 //! Everything here takes text and gives text. Nothing touches the file system, so it also runs in a web page.
 
 mod converted;
+pub mod export;
+mod import;
+mod text;
 pub mod yaml;
 
 pub use converted::{Converted, Error, File, Note};
+pub use import::{Wiki, import_page, import_pages};

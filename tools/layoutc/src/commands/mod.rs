@@ -6,6 +6,8 @@ mod check;
 mod completions;
 mod diff;
 mod expand;
+mod export;
+mod import;
 mod inspect;
 mod json_schema;
 mod new;
@@ -24,6 +26,8 @@ pub enum Command {
     Expand(expand::Expand),
     Diff(diff::Diff),
     New(new::New),
+    Import(import::Import),
+    Export(export::Export),
     Census(census::Census),
     Roundtrip(roundtrip::Roundtrip),
     Inspect(inspect::Inspect),
@@ -40,6 +44,8 @@ impl Command {
             Self::Expand(command) => command.run(schemas),
             Self::Diff(command) => command.run(),
             Self::New(command) => command.run(),
+            Self::Import(command) => command.run(),
+            Self::Export(command) => command.run(schemas),
             Self::Census(command) => command.run(schemas),
             Self::Roundtrip(command) => command.run(schemas),
             Self::Inspect(command) => command.run(schemas),

@@ -3,6 +3,7 @@
 mod browser;
 mod build;
 mod census;
+mod convert;
 mod inspect;
 mod pages;
 mod roundtrip;

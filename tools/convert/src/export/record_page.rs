@@ -1,0 +1,177 @@
+//! A record's page. Its table of fields is in the form that an import reads.
+
+use layoutc_spec::prose::thousands;
+use layoutc_spec::{Coding, Element, FieldId, Formula, LinkId, Literal, Position, RecordId, Role, Shape};
+
+use super::description::{self, Alternative};
+use super::pages::{Page, record_path, section};
+use super::prose::table;
+use super::{describe, expression, sentences};
+use crate::text::{code, escape, paragraphs, title_case};
+
+const COLUMNS: [&str; 8] = ["Offset", "Size", "Type", "Field", "When", "Width", "Confidence", "Notes"];
+
+impl Page<'_> {
+    pub fn record(&self, id: RecordId) -> String {
+        let format = self.book.format;
+        let record = &self.book.description.records[id.0];
+        let leading = id.fields(format).take(format[id].leading_fields().len()).map(|(field, _)| self.field_row(field));
+        let inline = id.inline_links(format).flat_map(|(link, _)| {
+            [self.link_row(link)].into_iter().chain(link.trailer(format).map(|field| self.field_row(field)))
+        });
+        let is_apart = |link: &&description::Link| {
+            !matches!(link.position, description::Position::Inline | description::Position::Field(_))
+        };
+        let links = record.links.iter().filter(is_apart).map(|link| {
+            let when = link.when.as_deref().map(code).unwrap_or_default();
+            let confidence = self.confidence(&link.confidence);
+            vec![code(&link.name), sentences::position(&link.position), when, confidence, self.link_notes(link)]
+        });
+        let refusals =
+            record.refusals.iter().map(|own| vec![code(own.when.as_deref().unwrap_or_default()), escape(&own.value)]);
+        let population =
+            record.population.iter().map(|(game, count)| vec![escape(&format.games[game]), thousands(*count)]);
+        let parameters = Vec::from_iter(record.parameters.iter().map(|name| code(name))).join(", ");
+        paragraphs([
+            self.note(&record.doc),
+            record
+                .size
+                .as_ref()
+                .map(|size| format!("Size of the fields in bytes: {}.", code(size)))
+                .unwrap_or_default(),
+            if parameters.is_empty() {
+                parameters
+            } else {
+                format!("The link that leads to it gives it {parameters}.")
+            },
+            self.byte_order(id),
+            table(&COLUMNS, leading.chain(inline)),
+            section("Links", table(&["Link", "Where", "When", "Confidence", "Notes"], links)),
+            section("Named expressions", self.named_values(&record.lets, false)),
+            section("Files that are refused", table(&["When", "Error"], refusals)),
+            section("Published count", table(&["Game", "Records"], population)),
+            section("Evidence", self.verdicts(&record_path(&record.name))),
+        ])
+    }
+
+    /// The usual order comes last and alone, since an import reads the paragraph right above the table.
+    fn byte_order(&self, id: RecordId) -> String {
+        let description = self.book.description;
+        let is_uniform = description.records.iter().all(|record| record.byte_order.is_none());
+        let inherited = Some(&description.byte_order).filter(|_| is_uniform || id == self.book.format.root);
+        let Some(choice) = description.records[id.0].byte_order.as_ref().or(inherited) else {
+            return "Big-endian or little-endian, as the record that leads to it is.".into();
+        };
+        paragraphs(choice.iter().map(|Alternative { when, value }| match when {
+            Some(when) => format!("{}-endian when {}.", title_case(value), code(when)),
+            None if choice.len() > 1 => format!("Otherwise {value}-endian."),
+            None => format!("{}-endian.", title_case(value)),
+        }))
+    }
+
+    fn expression(&self, record: RecordId, formula: &Formula) -> String {
+        expression::of_fields(self.book.format, record, formula)
+    }
+
+    fn expression_cell(&self, record: RecordId, formula: &Option<Formula>) -> String {
+        formula.as_ref().map(|formula| code(&self.expression(record, formula))).unwrap_or_default()
+    }
+
+    fn field_row(&self, id: FieldId) -> Vec<String> {
+        let field = &self.book.format[id];
+        let described = &self.book.description.records[id.record.0].fields[id.index];
+        let offset = field.offset.map_or("next".into(), |offset| format!("{offset:#04X}"));
+        if let Role::Link(link) = field.role {
+            return [offset, field.size.to_string()]
+                .into_iter()
+                .chain(self.link_row(link).into_iter().skip(2))
+                .collect();
+        }
+        let size = match (&described.bits, field.coding) {
+            (Some(bits), _) => format!("{} bit{}", bits.len, if bits.len == 1 { "" } else { "s" }),
+            (_, Coding::Varint(_)) => "varies".into(),
+            _ => field.size.to_string(),
+        };
+        let order = field.big_endian.map_or("", |is_big| if is_big { " be" } else { " le" });
+        let (element, lanes) = described.r#type.split_at(described.r#type.find('[').unwrap_or(described.r#type.len()));
+        let value = match (&field.role, &described.role) {
+            (Role::Constant(Literal::Bytes(bytes)), _) => format!(" = {}", spell_bytes(bytes)),
+            (_, description::Role::Constant(value)) => format!(" = {}", spell_number(value)),
+            _ => String::new(),
+        };
+        vec![
+            offset,
+            size,
+            code(&format!("{element}{order}{lanes}{value}")),
+            escape(&field.label),
+            self.expression_cell(id.record, &field.when),
+            self.expression_cell(id.record, &field.width),
+            self.confidence(&described.confidence),
+            self.field_notes(described),
+        ]
+    }
+
+    /// The row of a link that is stored among the fields.
+    fn link_row(&self, id: LinkId) -> Vec<String> {
+        let link = &self.book.format[id];
+        let described = &self.book.description.records[id.record.0].links[id.index];
+        let (size, ty) =
+            self.size_and_type(id).map_or(("see notes".into(), String::new()), |(size, ty)| (size, code(&ty)));
+        vec![
+            "next".into(),
+            size,
+            ty,
+            escape(link.row.as_ref().unwrap_or(&link.name)),
+            self.expression_cell(id.record, &link.when),
+            String::new(),
+            self.confidence(&described.confidence),
+            self.link_notes(described),
+        ]
+    }
+
+    /// The size cell and the type of a link, if those two say all that it takes to read it.
+    fn size_and_type(&self, id: LinkId) -> Option<(String, String)> {
+        let format = self.book.format;
+        let link = &format[id];
+        let is_plain =
+            link.align.is_none() && link.pad.is_none() && link.packing.is_none() && link.big_endian.is_none();
+        let name = match &link.element {
+            _ if !is_plain || !link.arguments.is_empty() => return None,
+            Element::Narrow(..) | Element::Union(_) => return None,
+            Element::Text(own) => {
+                let encoding = own.or(Some(format.encoding.otherwise).filter(|_| format.encoding.cases.is_empty()))?;
+                format!("{} text", describe::encoding(encoding))
+            }
+            _ => self.book.description.records[id.record.0].links[id.index].content.r#type.clone(),
+        };
+        let filling = if link.is_list() { format!("{name}[]") } else { name.clone() };
+        let size = |formula: &Formula| code(&self.expression(id.record, formula));
+        Some(match &link.shape {
+            Shape::One => ("varies".into(), name),
+            Shape::Count(count) if link.is_list() => {
+                ("varies".into(), format!("{name}[{}]", self.expression(id.record, count)))
+            }
+            Shape::Count(len) | Shape::Size(len) | Shape::Within(Some(len)) => (size(len), filling),
+            Shape::Padded(len, 0) if matches!(link.position, Position::Field(_)) => (size(len), filling),
+            Shape::Rest | Shape::Within(None) => ("rest".into(), filling),
+            Shape::Padded(..) | Shape::Terminated(_) | Shape::Until(_) | Shape::Pooled(_) => return None,
+        })
+    }
+}
+
+fn spell_bytes(bytes: &[u8]) -> String {
+    let escaped = bytes.iter().map(|&byte| if byte == 0 { "\\0".into() } else { byte.escape_ascii().to_string() });
+    if bytes.len() > 1 && bytes.iter().all(|&byte| byte == 0) {
+        "0".into()
+    } else {
+        format!("\"{}\"", escaped.collect::<String>())
+    }
+}
+
+fn spell_number(value: &serde_json::Value) -> String {
+    match (value.as_array(), value.as_u64()) {
+        (Some(lanes), _) => lanes.iter().map(spell_number).collect::<Vec<_>>().join(", "),
+        (_, Some(large @ 256..)) => format!("{large:#X}"),
+        _ => value.to_string(),
+    }
+}

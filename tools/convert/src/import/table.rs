@@ -1,0 +1,38 @@
+//! A table of fields as a page gives it, before any cell is understood.
+
+use super::badge::Mark;
+
+/// A table of fields.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub line: usize,
+    pub title: String,
+    /// The size that it states for itself, if any.
+    pub size: String,
+    /// What it says about itself, in Markdown.
+    pub note: String,
+    /// The games that it is for, if not those of the page.
+    pub games: Vec<String>,
+    pub is_big_endian: bool,
+    pub rows: Vec<Row>,
+}
+
+/// A row. Its cells are plain text, and empty where the table has none.
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    pub line: usize,
+    pub offset: String,
+    pub size: String,
+    /// The size is written as code, so it may be an expression of the schema language.
+    pub size_is_code: bool,
+    pub ty: String,
+    pub name: String,
+    pub value: String,
+    pub when: String,
+    pub width: String,
+    pub marks: Vec<Mark>,
+    /// The games that it is for, if not those of the table.
+    pub games: Vec<String>,
+    /// Its notes, in Markdown.
+    pub notes: Vec<String>,
+}

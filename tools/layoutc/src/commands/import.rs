@@ -1,0 +1,111 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use layoutc_census::counted;
+use layoutc_convert::{Converted, Error, File};
+use layoutc_files::disk;
+use layoutc_files::terminal::warn;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::terminal::{self, Usage};
+
+/// Make a schema from Markdown tables, or many from a wiki's folder
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  layoutc import notes/save-file.md -o schema/save
+  layoutc import wiki/src/content/docs/engines -o schema
+
+Whatever cannot be carried over is named on standard error, with its line.")]
+pub struct Import {
+    /// A Markdown page, or a folder of them
+    file: PathBuf,
+    /// The folder to make. From a folder of pages it gets a subfolder for each format, and `pages` for the rest
+    #[arg(short, long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Import {
+    pub fn run(self) -> Result<ExitCode> {
+        ensure!(self.file.exists(), Usage(format!("there is no file or folder {}", self.file.display())));
+        let out = self.out.display();
+        if self.out.exists() && fs::read_dir(&self.out).map_or(true, |mut entries| entries.next().is_some()) {
+            bail!("{out} exists already; name a new or an empty folder");
+        }
+        let folders = self.convert()?;
+        create(&self.out, &folders).with_context(|| format!("cannot create {out}"))?;
+
+        let notes: Vec<_> = folders.iter().flat_map(|(_, converted)| &converted.notes).collect();
+        notes.iter().for_each(warn);
+        let formats = folders.iter().filter(|(folder, _)| folder != PAGES).count();
+        let formats = counted(formats as u64, "format");
+        terminal::print(&format!("Wrote {formats} to {out}, with {}", counted(notes.len() as u64, "warning")))?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// Each result, with its folder below the output.
+    fn convert(&self) -> Result<Vec<(String, Converted)>> {
+        if !self.file.is_dir() {
+            return Ok(vec![(String::new(), layoutc_convert::import_page(&read(&self.file)?)?)]);
+        }
+        let wiki = layoutc_convert::import_pages(&pages(&self.file)?)?;
+        ensure!(!wiki.formats.is_empty(), "no page in {} has a table of fields", self.file.display());
+        let formats = wiki.formats.into_iter().map(|format| (format.name.clone(), format));
+        Ok(formats.chain([(PAGES.into(), wiki.pages)]).collect())
+    }
+}
+
+/// The folder for the pages that have no table.
+const PAGES: &str = "pages";
+
+fn read(path: &Path) -> Result<File> {
+    let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let text = String::from_utf8(disk::read(path)?).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        Error::new(&name, valid.split(|&byte| byte == b'\n').count(), "this is not UTF-8; save it in that encoding")
+    })?;
+    Ok(File::new(name, text))
+}
+
+/// The Markdown files in and below a folder, but for hidden ones.
+fn pages(dir: &Path) -> Result<Vec<File>> {
+    let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut pages = Vec::new();
+    for entry in WalkDir::new(dir).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        let path = entry?.into_path();
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if ["md", "markdown"].iter().any(|known| extension == *known) && path.is_file() {
+            pages.push(read(&path)?);
+        } else if extension == "mdx" {
+            warn(format!("{}: this is MDX, which is not imported", path.display()));
+        }
+    }
+    Ok(pages)
+}
+
+/// The folder appears whole or not at all. Into an empty one that exists, which may be the current one, each of its
+/// entries is moved once all are written.
+fn create(dir: &Path, folders: &[(String, Converted)]) -> Result<()> {
+    let dir = std::path::absolute(dir)?;
+    let exists = dir.exists();
+    let beside = if exists { &dir } else { dir.parent().unwrap_or(&dir) };
+    fs::create_dir_all(beside)?;
+    let scratch = tempfile::Builder::new().prefix(".layoutc-").tempdir_in(beside)?;
+    let draft = scratch.path().join("draft");
+    for (folder, converted) in folders {
+        for file in &converted.files {
+            let path = draft.join(folder).join(&file.name);
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(path, &file.text)?;
+        }
+    }
+    if !exists {
+        return Ok(fs::rename(draft, dir)?);
+    }
+    fs::read_dir(draft)?.try_for_each(|entry| {
+        let entry = entry?;
+        Ok(fs::rename(entry.path(), dir.join(entry.file_name()))?)
+    })
+}
