@@ -98,7 +98,7 @@ fn member(plan: &Plan, member: Member) -> MemberInfo<'_> {
             level: Some(format[id].rating.level.name()),
             annotation: content(&plan[id].content),
             is_optional: may_be_none(plan, id),
-            is_editable: Access::of(&plan[id].content) == Access::Free,
+            is_editable: Access::of(&plan[id]) == Access::Free,
             is_stored: true,
             ..MemberInfo::default()
         },

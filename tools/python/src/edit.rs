@@ -18,10 +18,13 @@ const MAX_DEPTH: usize = 4 * DEPTH_LIMIT as usize;
 
 /// Fails if a link's records cannot be added, removed or replaced.
 pub fn check_free(schema: &Schema, link: LinkId) -> PyResult<()> {
-    if Access::of(&schema.plan()[link].content) == Access::Free {
+    if Access::of(&schema.plan()[link]) == Access::Free {
         return Ok(());
     }
-    let error = Error::new(ErrorKind::Unsupported, "other links share its records, so the list is read-only");
+    let error = Error::new(
+        ErrorKind::Unsupported,
+        "the list is read-only, since it is computed or other links share its records",
+    );
     Err(error).within(&schema.format()[link].name).map_err(raise)
 }
 
@@ -89,7 +92,6 @@ pub fn default<'py>(py: Python<'py>, schema: &Schema, content: &Content, value: 
     match (value, content.held()) {
         (Value::None, _) => Ok(py.None().into_bound(py)),
         (Value::Record(record), _) => schema.class(py, record.kind).call0(),
-        _ if Access::of(content) == Access::ReadOnly => Ok(pyo3::types::PyTuple::empty(py).into_any()),
         (_, Some(held)) => schema.classes().list.bind(py).call1((schema.class(py, held.record), py.None())),
         (Value::Case(index, inner), _) => {
             let chosen = &content.cases()[*index];
@@ -135,7 +137,7 @@ pub fn record(schema: &Schema, kind: RecordId, value: &Bound<PyAny>, depth: usiz
             Member::Link(id) => match &schema.plan()[id].content {
                 _ if value.is_none() => links[id.index] = is_edited.then(|| schema.interpreter.default_link(id)),
                 Content::Packed(..) if is_edited => packed.push((id, values::bytes(&value)?)),
-                content if Access::of(content) == Access::ReadOnly => {}
+                _ if Access::of(&schema.plan()[id]) == Access::ReadOnly => {}
                 content => links[id.index] = link(schema, content, &value, is_edited, depth)?,
             },
             Member::Field(_) | Member::Let(_) => {}

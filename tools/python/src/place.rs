@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use layoutc_interpreter::{Reader, RecordView, Value, View, join_path};
-use layoutc_spec::plan::Content;
+use layoutc_spec::plan::{Content, LinkPlan};
 use layoutc_spec::{LinkId, RecordId};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -19,13 +19,14 @@ pub enum Access {
     Free,
     /// Its records, but not which they are: other links name them by position.
     Records,
-    /// Nothing, because a model holds its records under another link.
+    /// Nothing, because the writer computes it or a model holds its records under another link.
     ReadOnly,
 }
 
 impl Access {
-    pub fn of(content: &Content) -> Self {
-        match content {
+    pub fn of(link: &LinkPlan) -> Self {
+        match link.content {
+            _ if !link.is_in_model() => Self::ReadOnly,
             Content::Pool(_) => Self::Records,
             Content::Table(..) | Content::Pooled(_) => Self::ReadOnly,
             _ => Self::Free,
@@ -110,12 +111,14 @@ impl Place {
     pub fn check_editable(&self) -> PyResult<()> {
         let Some((branch, _)) = &self.via else { return Ok(()) };
         let format = self.schema().format();
-        let other_way = match &self.schema().plan()[branch.link].content {
-            Content::Table(..) => "the record that owns it".into(),
-            Content::Pooled(pool) => format!("the root's `{}`", format[pool.link].name),
+        let link = &self.schema().plan()[branch.link];
+        let why = match &link.content {
+            _ if !link.is_in_model() => "the writer computes it".into(),
+            Content::Table(..) => "reach it through the record that owns it".into(),
+            Content::Pooled(pool) => format!("reach it through the root's `{}`", format[pool.link].name),
             _ => return branch.owner.check_editable(),
         };
-        let message = format!("{} is read-only here: reach it through {other_way}", self.path());
+        let message = format!("{} is read-only here: {why}", self.path());
         Err(raise(layoutc_runtime::Error::new(layoutc_runtime::ErrorKind::Unsupported, message)))
     }
 

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
 
 use crate::error::raise;
-use crate::place::Place;
+use crate::place::{Access, Place};
 use crate::read::Converter;
 use crate::schema::{Member, Schema, Shown, may_be_none};
 use crate::{edit, values};
@@ -189,6 +189,7 @@ fn default<'py>(record: &Bound<'py, Record>, index: usize) -> PyResult<Bound<'py
     let new = schema.interpreter.default_record(kind);
     let value = match member {
         Member::Field(id) => values::named(shown, values::to_python(py, &new.fields[id.index], true)?)?,
+        Member::Link(id) if Access::of(&schema.plan()[id]) == Access::ReadOnly => py.None().into_bound(py),
         Member::Link(id) => edit::default(py, schema, &schema.plan()[id].content, &new.links[id.index])?,
         Member::Let(_) => py.None().into_bound(py),
     };

@@ -125,7 +125,7 @@ impl Schema {
 impl Schema {
     #[staticmethod]
     fn in_folder(py: Python, folder: PathBuf) -> PyResult<Self> {
-        Self::load(py, || layoutc_spec::load(folder))
+        Self::load(py, || layoutc_spec::Schema::read(folder)?.importing(embedded).load())
     }
 
     #[staticmethod]
@@ -158,6 +158,15 @@ pub fn built_in_names() -> Vec<&'static str> {
     layoutc_schemas::names().collect()
 }
 
+/// A built-in schema, with those that it imports. That of an unknown name has no files.
 pub fn built_in(name: &str) -> layoutc_spec::Schema {
+    without_imports(name).importing(embedded)
+}
+
+fn embedded(name: &str) -> Option<layoutc_spec::Schema> {
+    layoutc_schemas::names().any(|known| known == name).then(|| without_imports(name))
+}
+
+fn without_imports(name: &str) -> layoutc_spec::Schema {
     layoutc_spec::Schema::from_files(Path::new("schema").join(name), layoutc_schemas::texts(name))
 }

@@ -117,3 +117,14 @@ def test_owned_records_are_edited_through_their_owner(model):
         root.face_sets.clear()
     root.meshes[0].face_sets[0].indices = [2, 1, 0]
     assert list(flver2.parse(root.to_bytes()).face_sets[0].indices) == [2, 1, 0]
+
+
+def test_computed_links_are_read_only():
+    bnd4 = layoutc.load("bnd4")
+    binder = bnd4.parse(
+        bnd4.Header(extended=4, hash_table=bnd4.HashTable(), members=[bnd4.Member(name="a")]).to_bytes()
+    )
+    with pytest.raises(layoutc.DataError, match="the writer computes it"):
+        binder.hash_table.hashes[0].hash = 1
+    binder.members.append(bnd4.Member(name="b"))
+    assert len(bnd4.parse(binder.to_bytes()).hash_table.hashes) == 2

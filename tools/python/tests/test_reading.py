@@ -159,3 +159,10 @@ def test_files_and_formats_are_freed(data):
     del format
     gc.collect()
     assert root() is None
+
+
+def test_a_schema_imports_a_built_in_one(tmp_path, package):
+    schema = """{ layoutc: 1, name: mine, root: top, imports: [tpf], text: utf16,
+        records: { top: { extends: tpf.header } }, layout: { sections: { names: {}, data: {} } } }"""
+    (tmp_path / "format.yaml").write_text(schema)
+    assert layoutc.load(tmp_path).parse(package.to_bytes()).texture_count == 2
