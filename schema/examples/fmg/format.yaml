@@ -3,6 +3,7 @@ name: fmg
 title: FMG message files
 doc: The tables from IDs to strings in which FromSoftware's games keep their text.
 root: header
+file_names: ["*.fmg"]
 byte_order: [{ when: big_endian, use: big }, { use: little }]
 text: [{ when: unicode, use: utf16 }, { use: shift_jis }]
 version: version

@@ -49,12 +49,12 @@ records:
       groups:      { <<: &block { from: record, absent: 0, of: bytes, section: body, align: 8 },
                      at: groups_offset, size: 392, doc: The draw and display groups. }
       more_groups: { <<: *block, at: more_groups_offset, size: 72, doc: A second block of display groups. }
-      entity:      { <<: *block, at: entity_offset, size: type_data_offset - entity_offset, of: part_entity, single: true }
+      entity:      { <<: *block, at: entity_offset, end: type_data_offset, of: part_entity, single: true }
       type_data:
         doc: What is particular to its kind. It runs up to the next block.
         at: type_data_offset
         from: record
-        size: (if graphics_offset != 0 then graphics_offset else block_88_offset) - type_data_offset
+        end: if graphics_offset != 0 then graphics_offset else block_88_offset
         section: body
         align: 8
         on: kind

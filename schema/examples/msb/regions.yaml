@@ -27,7 +27,7 @@ records:
         doc: The dimensions. Those of a composite stay raw bytes.
         at: shape_offset
         absent: 0
-        size: entity_offset - shape_offset
+        end: entity_offset
         align: 8
         on: shape_kind
         cases:
@@ -38,15 +38,15 @@ records:
       entity:
         <<: *own
         at: entity_offset
-        size: (if type_data_offset != 0 then type_data_offset else extra_offset) - entity_offset
+        end: if type_data_offset != 0 then type_data_offset else extra_offset
         of: bytes
-        align: if shape_kind in [shape_kind::none, shape_kind::point] then 8 else 4
+        align: if present(shape) then 4 else 8
       type_data:
         <<: *own
         doc: What is particular to its kind. It runs up to the extra block.
         at: type_data_offset
         absent: 0
-        size: extra_offset - type_data_offset
+        end: extra_offset
         on: kind
         cases:
           effect: { is: 5, of: effect }
@@ -81,7 +81,7 @@ records:
     links:
       name:      { <<: *own, at: name_offset, of: text }
       base:      { <<: *own, at: base_offset, of: event_base, align: 8 }
-      type_data: { <<: *own, at: type_data_offset, absent: 0, size: extra_offset - type_data_offset, of: bytes, doc: What is particular to its kind. }
+      type_data: { <<: *own, at: type_data_offset, absent: 0, end: extra_offset, of: bytes, doc: What is particular to its kind. }
       extra:     { <<: *own, at: extra_offset, of: extra }
 
   event_base:

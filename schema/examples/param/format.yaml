@@ -3,6 +3,7 @@ name: param
 title: PARAM tables
 doc: The numbered rows in which FromSoftware's games keep the settings of weapons, characters and much else.
 root: header
+file_names: ["*.param"]
 byte_order: [{ when: byte_order_mark != 0, use: big }, { use: little }]
 text: [{ when: name_flags & 0x01 != 0, use: utf16 }, { use: shift_jis }]
 
@@ -50,6 +51,7 @@ records:
         doc: "The size of each row's data. The file does not state it, so it is the distance from the first row's data to whatever is next."
         confidence: observed
     refuse:
+      - { when: data_start == 0 && short_data_start == 0, says: this file has no header of a table, other_format: true }
       - { when: layout_flags & 0x07 == 0x03, says: "the schema does not describe the header of a table with these layout flags" }
     links:
       type: { at: type_offset, when: has_type_offset, of: text, encoding: latin1, section: strings, doc: "The name of the row type, such as `NPC_PARAM_ST`." }
