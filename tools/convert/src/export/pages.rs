@@ -53,15 +53,16 @@ pub fn markdown(format: &Format, verdicts: Option<Vec<Verdict>>) -> Converted {
     let lists: Vec<_> = lists.into_iter().filter(|(_, _, body)| !body.is_empty()).collect();
     let contents = lists.iter().map(|(path, title, _)| format!("- {}\n", top.link(title, path))).collect();
 
-    let mut files = vec![book.file("overview", &format.title, top.overview(contents))];
-    files.extend(
-        (0..format.pages.len())
-            .map(|index| book.file(&book.topics[index], &book.topic_title(index), nested.topic(index))),
+    let mut pages = vec![("overview".into(), format.title.clone(), top.overview(contents))];
+    pages.extend(
+        (0..format.pages.len()).map(|index| (book.topics[index].clone(), book.topic_title(index), nested.topic(index))),
     );
-    files.extend(
-        format.record_ids().map(|id| book.file(&record_path(&format[id].name), &format[id].name, nested.record(id))),
+    pages.extend(
+        format.record_ids().map(|id| (record_path(&format[id].name), format[id].name.clone(), nested.record(id))),
     );
-    files.extend(lists.into_iter().map(|(path, title, body)| book.file(path, title, body)));
+    pages.extend(lists.into_iter().map(|(path, title, body)| (path.into(), title.into(), body)));
+    let files =
+        pages.into_iter().zip(1..).map(|((path, title, body), order)| book.file(&path, &title, order, &body)).collect();
     let mut notes = book.notes.take();
     notes.sort();
     notes.dedup();
@@ -94,8 +95,8 @@ pub struct Book<'a> {
 }
 
 impl Book<'_> {
-    /// The keys after `title` let an import put the pages together again.
-    fn file(&self, path: &str, title: &str, body: String) -> File {
+    /// `order` is the page's place in a menu. The keys after it let an import put the pages together again.
+    fn file(&self, path: &str, title: &str, order: u32, body: &str) -> File {
         let format = self.format;
         let games = format.games.iter().map(|(id, title)| (id.clone(), title.into()));
         let sources = format
@@ -104,6 +105,7 @@ impl Book<'_> {
             .map(|source| Map::new().with("title", &source.name).with_some("url", source.url.as_ref()).row());
         let front = Map::new()
             .with("title", title)
+            .with("sidebar", Map::new().with("order", order).row())
             .with("format", &format.name)
             .with("root", &format[format.root].name)
             .with_filled("games", Map(games.collect()).row())
@@ -250,11 +252,11 @@ impl Page<'_> {
 
     pub fn named_values(&self, values: &[NamedValue], are_masks: bool) -> String {
         let rows = values.iter().map(|named| {
-            let mask = named.value.as_u64().filter(|_| are_masks).map(|mask| format!("`{mask:#X}`"));
+            let mask = named.value.as_u64().filter(|_| are_masks).map(|mask| format!("{mask:#X}"));
             let with = named.with.iter().map(|(name, number)| format!("{}: {number}. ", title_case(&escape(name))));
             let confidence = named.confidence.as_ref().map(|own| self.confidence(own)).unwrap_or_default();
             let notes = with.chain([self.note(&named.doc)]).collect();
-            vec![code(&named.name), mask.unwrap_or_else(|| value(&named.value)), confidence, notes]
+            vec![escape(&named.name), mask.unwrap_or_else(|| value(&named.value)), confidence, notes]
         });
         table(&["Name", if are_masks { "Mask" } else { "Value" }, "Confidence", "Notes"], rows)
     }
@@ -283,7 +285,7 @@ impl Page<'_> {
             vec![escape(self.book.game(game)), format!("{} of {}", thousands(figure.holds), thousands(figure.of))]
         });
         paragraphs([
-            format!("{} *({})*", self.note(&claim.says), self.confidence(&claim.confidence)),
+            format!("{} *\\[{}\\]*", self.note(&claim.says), self.confidence(&claim.confidence)),
             self.note(&claim.doc),
             test,
             table(&["Game", &published], figures),
@@ -344,7 +346,7 @@ impl Context for Page<'_> {
     fn mark(&self, mark: &Mark) -> String {
         let level = mark.level.name().to_owned();
         let games = mark.games.iter().map(|game| (game.clone(), level.clone())).collect();
-        format!("*({})*", self.confidence(&Confidence { level, games, sources: mark.sources.clone() }))
+        format!("*\\[{}\\]*", self.confidence(&Confidence { level, games, sources: mark.sources.clone() }))
     }
 
     fn block(&self, block: Block) -> String {

@@ -1,4 +1,6 @@
 //! A record's page. Its table of fields is in the form that an import reads.
+//!
+//! Narrow columns are plain text, because sites break code in the middle of a word to make a table fit.
 
 use layoutc_spec::prose::thousands;
 use layoutc_spec::{Coding, Element, FieldId, Formula, LinkId, Literal, Position, RecordId, Role, Shape};
@@ -23,9 +25,9 @@ impl Page<'_> {
             !matches!(link.position, description::Position::Inline | description::Position::Field(_))
         };
         let links = record.links.iter().filter(is_apart).map(|link| {
-            let when = link.when.as_deref().map(code).unwrap_or_default();
+            let when = link.when.as_deref().map(escape).unwrap_or_default();
             let confidence = self.confidence(&link.confidence);
-            vec![code(&link.name), sentences::position(&link.position), when, confidence, self.link_notes(link)]
+            vec![escape(&link.name), sentences::position(&link.position), when, confidence, self.link_notes(link)]
         });
         let refusals =
             record.refusals.iter().map(|own| vec![code(own.when.as_deref().unwrap_or_default()), escape(&own.value)]);
@@ -74,7 +76,7 @@ impl Page<'_> {
     }
 
     fn expression_cell(&self, record: RecordId, formula: &Option<Formula>) -> String {
-        formula.as_ref().map(|formula| code(&self.expression(record, formula))).unwrap_or_default()
+        formula.as_ref().map(|formula| escape(&self.expression(record, formula))).unwrap_or_default()
     }
 
     fn field_row(&self, id: FieldId) -> Vec<String> {
@@ -102,7 +104,7 @@ impl Page<'_> {
         vec![
             offset,
             size,
-            code(&format!("{element}{order}{lanes}{value}")),
+            escape(&format!("{element}{order}{lanes}{value}")),
             escape(&field.label),
             self.expression_cell(id.record, &field.when),
             self.expression_cell(id.record, &field.width),
@@ -116,7 +118,7 @@ impl Page<'_> {
         let link = &self.book.format[id];
         let described = &self.book.description.records[id.record.0].links[id.index];
         let (size, ty) =
-            self.size_and_type(id).map_or(("see notes".into(), String::new()), |(size, ty)| (size, code(&ty)));
+            self.size_and_type(id).map_or(("see notes".into(), String::new()), |(size, ty)| (size, escape(&ty)));
         vec![
             "next".into(),
             size,

@@ -6,7 +6,8 @@ use layoutc_spec::{Level, is_id};
 use super::badge::Mark;
 use super::front_matter::Source;
 use super::page::Page;
-use crate::text::{Taken, escape, slug, title_case};
+use super::prose::literal;
+use crate::text::{Taken, slug, title_case};
 use crate::yaml::Map;
 
 /// The `games`, `subject` and `sources` of a format.
@@ -67,7 +68,7 @@ impl Credits {
     pub fn sources(&mut self, names: &str, page: &Page) -> Vec<String> {
         if names.is_empty() {
             let file = page.file.rsplit('/').next().unwrap_or_default();
-            let note = format!("The page that this schema was imported from, {}.", escape(file));
+            let note = format!("The page that this schema was imported from, {}.", literal(file));
             return vec![self.add(Source { name: page.title(), url: String::new(), note })];
         }
         let listed =
@@ -123,7 +124,7 @@ impl Credits {
         let subject = Vec::from_iter(self.subject.keys().filter(|_| self.subject.len() < self.games.len()));
         let sources = self.sources.values().map(|(id, Source { name, url, note })| {
             let is_web = url.starts_with("https://") || url.starts_with("http://");
-            let doc = if is_web { note.clone() } else { format!("{note} {}", escape(url)) };
+            let doc = if is_web { note.clone() } else { format!("{note} {}", literal(url)) };
             let entry = Map::new().with("name", name).with_some("url", is_web.then_some(url));
             (id.clone(), entry.with_filled("doc", doc.trim()).row())
         });

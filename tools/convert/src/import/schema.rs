@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use layoutc_spec::{Diagnostic, FieldType, LANGUAGE_VERSION, Level, MANIFEST, snake_case};
+use layoutc_spec::{Code, Diagnostic, FieldType, LANGUAGE_VERSION, Level, MANIFEST, snake_case};
 
 use super::credits::Credits;
 use super::names::RecordNames;
@@ -32,7 +32,7 @@ pub fn import(site: &Site, name: &str, members: &[usize]) -> Result<Converted, E
     let first = &site.pages[members[0]];
     let root = tables.iter().position(|(name, _)| *name == first.front.root).unwrap_or(0);
     let rejected = vec![HashMap::new(); tables.len()];
-    let mut import = Import { site, name, members, tables, root, rejected, verbatim: HashMap::new() };
+    let mut import = Import { site, name, members, tables, root, rejected, verbatim: HashMap::new(), bad_note: None };
     let mut fault = String::new();
     for _ in 0..MOST_ROUNDS {
         let draft = import.draft();
@@ -59,6 +59,8 @@ struct Import<'a> {
     rejected: Vec<HashMap<usize, String>>,
     /// The same for prose.
     verbatim: HashMap<PartId, String>,
+    /// Its message about a note, if it refused one. Stray backticks can undo the rewriting of a note's markup.
+    bad_note: Option<String>,
 }
 
 /// One attempt at the schema.
@@ -80,6 +82,9 @@ impl Import<'_> {
             let part = parts.iter().rfind(|(line, _)| *line <= diagnostic.line);
             return part.is_some_and(|(_, part)| self.verbatim.insert(*part, message).is_none());
         }
+        if diagnostic.code == Code::BadReference {
+            return self.bad_note.replace(message).is_none();
+        }
         let above = draft.converted.files[0].text.lines().take(diagnostic.line - 1);
         let nth = above.filter(|line| line.starts_with(FIELD_LINE)).count();
         let Some(&(table, Some(row))) = draft.fields.get(nth).filter(|_| diagnostic.source.starts_with(FIELD_LINE))
@@ -87,6 +92,12 @@ impl Import<'_> {
             return false;
         };
         self.rejected[table].insert(row, message).is_none()
+    }
+
+    /// A note for the manifest. Once the checker has refused one, each with markup is written as code.
+    fn doc(&self, markdown: &str) -> String {
+        let markdown = markdown.trim();
+        if self.bad_note.is_some() && markdown.contains(['{', '[', '<']) { code(markdown) } else { markdown.into() }
     }
 
     /// Lays out every table. Each pass lets rows hold the records that the pass before found whole.
@@ -112,7 +123,10 @@ impl Import<'_> {
         let mut draft = Draft::default();
         let mut credits = Credits::new(self.members.iter().map(|&index| &pages[index]));
         let mut front = Writer::new(self.site, self.members[0], None);
-        credits.rewrite_notes(|note| front.rewrite(note, 1));
+        credits.rewrite_notes(|note| self.doc(&front.rewrite(note, 1)));
+        if let Some(why) = &self.bad_note {
+            front.note(1, format!("notes with markup are kept as code, because the checker refuses one: {why}"));
+        }
         draft.converted.notes = front.notes;
 
         let mut laid_out = self.records().into_iter().enumerate();
@@ -144,7 +158,7 @@ impl Import<'_> {
                         let title = writer.rewrite(title, *line);
                         let asks = format!("{title}\n\n{}", writer.rewrite(text, line + 1));
                         let question =
-                            Map::new().with("asks", asks.trim()).with("settled_by", "The page does not say.");
+                            Map::new().with("asks", self.doc(&asks)).with("settled_by", "The page does not say.");
                         questions.push(name, question);
                         format!("**Open question:** {title}")
                     }
@@ -216,7 +230,7 @@ impl Import<'_> {
         let order = (is_mixed && index != self.root).then_some(if table.is_big_endian { "big" } else { "little" });
         let fields = record.fields.into_iter().map(|field| self.field(index, field, writer));
         Map::new()
-            .with_filled("doc", doc.trim())
+            .with_filled("doc", self.doc(&doc))
             .with_some("size", record.size)
             .with_some("byte_order", order)
             .with("fields", Vec::from_iter(fields))
@@ -258,7 +272,7 @@ impl Import<'_> {
             .with_filled("width", &row.width)
             .with_some("encoding", storage.encoding)
             .with_some("byte_order", storage.byte_order)
-            .with_filled("doc", sentences(doc))
+            .with_filled("doc", self.doc(&sentences(doc)))
             .row()
     }
 }

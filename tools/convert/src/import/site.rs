@@ -8,6 +8,9 @@ use layoutc_spec::prose::{beside, headings};
 use super::page::{Page, Part};
 use crate::text::{Taken, slug};
 
+/// No path of a file is longer than this.
+const LONGEST_ADDRESS: usize = 4096;
+
 /// The pages of one import.
 pub struct Site<'p> {
     pub pages: &'p [Page],
@@ -72,6 +75,8 @@ impl<'p> Site<'p> {
     /// Our spelling of a link in the page `from`, and whether that still names its heading. `None` if it leads to no
     /// page of this import.
     pub fn link(&self, from: usize, url: &str) -> Option<(String, bool)> {
+        // Each tail of an address is looked up, so a very long one would take quadratic time.
+        let url = Some(url).filter(|url| url.len() <= LONGEST_ADDRESS)?;
         let (path, anchor) = url.split_once('#').unwrap_or((url, ""));
         let to = &self.places[if path.is_empty() { from } else { self.find(from, path)? }];
         let has_anchor = to.anchors.contains(anchor);

@@ -125,7 +125,7 @@ fn the_leading_fields_of_each_built_in_record_import_again_or_are_named() {
 #[test]
 fn a_topic_has_no_directive_left() {
     let converted = export::markdown(&toy(), None);
-    let expected = "See [the kinds](../../enums/#kind) and a map. *(Sourced · The notes)*\n\n\
+    let expected = "See [the kinds](../../enums/#kind) and a map. *\\[Sourced · The notes\\]*\n\n\
         1. One\n   \n   - *Two*\n\n> ```\n> <code>\n> ```\n\n> **Record [`part`](../../records/part/).**\n";
     assert_eq!(body(&converted, "topics/intro.md"), expected);
     assert_eq!(Vec::from_iter(converted.notes.iter().map(|note| (&*note.file, note.line))), [("intro.md", 3)]);

@@ -201,6 +201,13 @@ fn text_stays_text() {
 }
 
 #[test]
+fn a_note_that_cannot_be_rewritten_does_not_cost_its_field() {
+    let converted = import("Offset | Type | Name | Notes | More\n-|-|-|-|-\n0 | u8 | a | a stray ` | {{x}}");
+    assert_eq!(columns(&converted), ["0x00 | 1 | u8 | a"]);
+    assert_eq!(note_lines(&converted), [1]);
+}
+
+#[test]
 fn a_page_with_no_table_is_refused() {
     let error = import_page(&File::new("a.md", format!("# A\n\n```\n{HEAD}| 0 | 1 | u8 | a |\n```"))).unwrap_err();
     assert!(error.to_string().starts_with("a.md:1: this page has no `layout` block"));
