@@ -23,9 +23,13 @@
 
 mod compile;
 pub mod container;
+#[cfg(feature = "dump")]
+pub mod dump;
 mod inspect;
 mod interpreter;
 mod model;
+#[cfg(feature = "dump")]
+pub mod query;
 mod read;
 mod scalar;
 mod show;

@@ -33,6 +33,13 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
+/// Whether a path leads to a file that is not text, going by a zero among its first characters.
+pub fn is_binary(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read = path.is_file() && File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok();
+    is_read && encoding_rs::UTF_8.decode(&start).0.contains('\0')
+}
+
 /// Writes a new file beside the target and renames it, so that a full disk or a kill leaves the old file as it was.
 ///
 /// On Linux the new file has no name until it is complete, so a kill leaves nothing behind. Elsewhere a kill leaves a

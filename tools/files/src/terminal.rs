@@ -44,14 +44,23 @@ pub fn lines(lines: impl IntoIterator<Item = impl Display>) -> String {
 
 /// JSON for [`print()`]. It is printable ASCII, so a shell that redirects it through any code page leaves it whole.
 pub fn json(value: &impl Serialize) -> anyhow::Result<String> {
+    Ok(ascii_json(&serde_json::to_string_pretty(value)?))
+}
+
+/// The same as [`json`], on one line.
+pub fn json_line(value: &impl Serialize) -> anyhow::Result<String> {
+    Ok(ascii_json(&serde_json::to_string(value)?))
+}
+
+fn ascii_json(json: &str) -> String {
     let mut ascii = String::new();
-    for unit in serde_json::to_string_pretty(value)?.encode_utf16() {
+    for unit in json.encode_utf16() {
         match u8::try_from(unit) {
             Ok(byte @ (b'\n' | b' '..=b'~')) => ascii.push(byte.into()),
             _ => ascii += &format!("\\u{unit:04x}"),
         }
     }
-    Ok(ascii + "\n")
+    ascii + "\n"
 }
 
 /// Shows a warning of one line on standard error.

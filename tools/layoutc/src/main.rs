@@ -1,6 +1,8 @@
 //! The `layoutc` command.
 
 mod commands;
+mod folder;
+mod input;
 mod installation;
 mod measure;
 mod schemas;

@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use layoutc_files::yaml::Edited;
 use layoutc_spec::did_you_mean;
-use saphyr_parser::{Event, Parser, Span};
 use serde::Deserialize;
 
 use crate::{CorpusError, Origin, Set, printable};
@@ -14,7 +14,6 @@ use crate::{CorpusError, Origin, Set, printable};
 pub const NAME: &str = "corpus.yaml";
 const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 256 << 10;
-const MAX_ALIASES: usize = 256;
 
 #[derive(Deserialize)]
 struct Version {
@@ -72,26 +71,24 @@ impl Manifest {
     }
 
     fn parse(folder: &Path, text: &str) -> Result<Self, String> {
-        let text = text.trim_start_matches('\u{FEFF}');
-        let events = events(text)?;
-        if let Ok(Version { layoutc: Some(version) }) = serde_yaml::from_str(text)
+        let yaml = Edited::within_limits(text).map_err(|mistake| mistake.to_string())?;
+        if let Ok(Version { layoutc: Some(version) }) = yaml.deserialize()
             && version != VERSION
         {
             return Err(format!("it is of version {version}, and this layoutc reads version {VERSION}"));
         }
-        let written: Written = serde_yaml::from_str(text).map_err(|error| error.to_string())?;
-        let lines = lines(&events);
-        let line = |key: &str, value: &str| lines.get(&(key, value)).copied().unwrap_or(1);
+        let written: Written = yaml.deserialize().map_err(|mistake| mistake.message)?;
         let mut listings = Listings::new();
         let mut this = Self { folder: folder.into(), games: Vec::new(), sets: Vec::new() };
-        for Declared { path: text, game, origin, complete } in written.sets {
-            let fault = |problem: &str| format!("line {}: the path {text:?} {problem}", line("path", &text));
+        for (index, Declared { path: text, game, origin, complete }) in written.sets.into_iter().enumerate() {
+            let line = |key: &str| yaml.line(&format!("sets[{index}].{key}"));
+            let fault = |problem: &str| format!("line {}: the path {text:?} {problem}", line("path"));
             let path = find(folder, &text, &mut listings).map_err(|problem| fault(&problem))?;
             if this.sets.iter().any(|(other, _)| *other == path) {
                 return Err(fault("is listed twice"));
             }
             if let Some(game) = game.clone() {
-                this.games.push(NamedGame { manifest: folder.join(NAME), line: line("game", &game), game });
+                this.games.push(NamedGame { manifest: folder.join(NAME), line: line("game"), game });
             }
             this.sets.push((path, Set { origin, game, complete }));
         }
@@ -110,25 +107,6 @@ fn read_text(path: &Path) -> Result<String, String> {
         return Err(format!("it is larger than {} KiB; give some folders a {NAME} of their own", MAX_BYTES >> 10));
     }
     fs::read_to_string(path).map_err(|error| error.to_string())
-}
-
-/// The events of a text that is safe to give to serde_yaml, which takes quadratic time over deep brackets and copies
-/// what each alias names.
-fn events(text: &str) -> Result<Vec<(Event<'_>, Span)>, String> {
-    let events = Parser::new_from_str(text).collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
-    let aliases = events.iter().filter(|(event, _)| matches!(event, Event::Alias(_))).count();
-    if aliases > MAX_ALIASES { Err(format!("it has more than {MAX_ALIASES} aliases")) } else { Ok(events) }
-}
-
-/// The first line on which each key has each value.
-fn lines<'e>(events: &'e [(Event<'_>, Span)]) -> HashMap<(&'e str, &'e str), usize> {
-    let pairs = events.windows(2).rev().filter_map(|pair| match pair {
-        [(Event::Scalar(key, ..), _), (Event::Scalar(value, ..), span)] => {
-            Some(((&**key, &**value), span.start.line()))
-        }
-        _ => None,
-    });
-    pairs.collect()
 }
 
 /// The names in each folder that has been listed.

@@ -79,7 +79,7 @@ fn a_bad_manifest_is_an_error() {
             "line 3: the path \"Mods\\\\bda\" matches nothing, as there is no \"bda\"; did you mean `bad`?",
         ),
         (&format!("sets: {}", "[".repeat(200_000)), "recursion limit"),
-        (&format!("sets: [&a {{ path: a }}{}]", ", *a".repeat(300)), "256 aliases"),
+        (&format!("sets: [&a {{ path: {} }}{}]", "a".repeat(100_000), ", *a".repeat(300)), "more than 16 MiB"),
         (&"#".repeat(300_000), "256 KiB"),
     ] {
         let dir = folder(&[("corpus.yaml", yaml.as_bytes()), ("x", b""), ("Mods/bad", b"")]);

@@ -73,12 +73,14 @@ pub fn origins(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
 
 /// Pairs the items that have no partner yet and have the same `identity`, in order.
 fn pair_by(old: &[Value], new: &[Value], origins: &mut [Option<usize>], identity: fn(&Value) -> &Value) {
-    let mut waiting: HashMap<&Value, VecDeque<usize>> = HashMap::new();
+    // A `Value` hashes all floats alike, so its text is the key.
+    let identity = |item| format!("{:?}", identity(item));
+    let mut waiting: HashMap<String, VecDeque<usize>> = HashMap::new();
     for index in unpaired(old, origins) {
         waiting.entry(identity(&old[index])).or_default().push_back(index);
     }
     for (item, origin) in new.iter().zip(origins).filter(|(_, origin)| origin.is_none()) {
-        *origin = waiting.get_mut(identity(item)).and_then(VecDeque::pop_front);
+        *origin = waiting.get_mut(&identity(item)).and_then(VecDeque::pop_front);
     }
 }
 

@@ -11,8 +11,8 @@ use super::{
     slips::{BACKSLASH_ADVICE, Original, Scalar},
 };
 
-/// How deep the lists and maps of edited YAML may nest. serde_yaml takes quadratic time over deep brackets.
-pub const DEPTH_LIMIT: usize = 32;
+/// How deep the lists and maps of edited YAML may nest. serde_yaml reads no deeper, but takes quadratic time to say so.
+pub const DEPTH_LIMIT: usize = 127;
 
 /// How many bytes the aliases of edited YAML may stand for. A value counts as its text and 16 more.
 pub const ALIAS_LIMIT: usize = 16 << 20;
@@ -47,11 +47,23 @@ impl<'t> Edited<'t> {
     /// The line of a syntax error, a limit, or a slip: a backslash in double quotes, a value that is missing or cut
     /// off by `#`, curly quotes, a lost quote, a repeated key, a control character, or text that went through the wrong code page.
     pub fn check(text: &'t str, original: &Value) -> Result<Self, Mistake> {
+        Self::read(text, Some(Original::of(original)))
+    }
+
+    /// Checks only that `text` is YAML that is safe to deserialize, with no key twice.
+    ///
+    /// # Errors
+    /// The line of a syntax error, a limit or a repeated key.
+    pub fn within_limits(text: &'t str) -> Result<Self, Mistake> {
+        Self::read(text, None)
+    }
+
+    fn read(text: &'t str, original: Option<Original<'_>>) -> Result<Self, Mistake> {
         let text = text.trim_start_matches('\u{FEFF}');
         let mut reader = Reader {
             edited: Self { text, values: Vec::new(), overflow: None },
             characters: text.chars().collect(),
-            original: Original::of(original),
+            original,
             open: Vec::new(),
             anchors: HashMap::new(),
             size: 0,
@@ -100,7 +112,8 @@ struct Reader<'t, 'o> {
     edited: Edited<'t>,
     /// The text, as the parser's positions count it.
     characters: Vec<char>,
-    original: Original<'o>,
+    /// With none, slips are not looked for.
+    original: Option<Original<'o>>,
     open: Vec<Open>,
     /// The size of what each anchor stands for.
     anchors: HashMap<usize, usize>,
@@ -219,7 +232,7 @@ impl Reader<'_, '_> {
         };
         let source = self.characters.get(span.start.index()..span.end.index()).unwrap_or_default();
         let after = self.characters.get(end..).unwrap_or_default();
-        self.original.check(&Scalar { key, text, style, source, after })
+        self.original.iter().try_for_each(|original| original.check(&Scalar { key, text, style, source, after }))
     }
 }
 

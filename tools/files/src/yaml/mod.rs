@@ -66,3 +66,29 @@ pub fn decode(file: &[u8]) -> Result<Cow<'_, str>, Mistake> {
         None => Ok(text),
     }
 }
+
+/// JSON as YAML that means the same, line for line. Only JSON spells one character as two `\u` escapes.
+pub fn of_json(text: &str) -> Cow<'_, str> {
+    if !text.trim_start_matches('\u{FEFF}').trim_start().starts_with('{') {
+        return text.into();
+    }
+    let unit = |escape: &str| u16::from_str_radix(escape.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let pair = |escapes: &str| {
+        let units = [unit(escapes)?, unit(escapes.get(6..)?)?];
+        char::decode_utf16(units).next()?.ok().filter(|character| character.len_utf16() == 2)
+    };
+    let mut yaml = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find('\\') {
+        let (before, escape) = rest.split_at(start);
+        yaml += before;
+        let (spelled, len) = match pair(escape) {
+            Some(character) => (format!("\\U{:08X}", u32::from(character)), 12),
+            None if escape.starts_with(r"\\") => (r"\\".into(), 2),
+            None => ("\\".into(), 1),
+        };
+        yaml += &spelled;
+        rest = &escape[len..];
+    }
+    (yaml + rest).into()
+}

@@ -27,6 +27,7 @@ fn block(value: &Value, indent: usize, text: &mut String) {
     for (nth, (key, item)) in items.chain(entries.map(|(key, item)| (key.as_str(), item))).enumerate() {
         let margin = if nth == 0 { 0 } else { indent };
         let line = one_line(item, quoted);
+        let key = key.map(|key| if matches!(key, "null" | "true" | "false") { quoted(key) } else { key.into() });
         let _ = match (key, &line) {
             (Some(key), Some(line)) => writeln!(text, "{:margin$}{key}: {line}", ""),
             (None, Some(line)) => writeln!(text, "{:margin$}- {line}", ""),

@@ -1,18 +1,23 @@
 //! One file for each command: its arguments, and a `run` that gives the exit code.
 
+mod apply;
 mod build;
 mod census;
 mod check;
 mod completions;
 mod diff;
+mod dump;
 mod expand;
 mod export;
 mod import;
 mod inspect;
 mod json_schema;
 mod new;
+mod pack;
+mod query;
 mod roundtrip;
 mod serve;
+mod unpack;
 
 use std::process::ExitCode;
 
@@ -31,6 +36,11 @@ pub enum Command {
     Census(census::Census),
     Roundtrip(roundtrip::Roundtrip),
     Inspect(inspect::Inspect),
+    Query(query::Query),
+    Dump(dump::Dump),
+    Apply(apply::Apply),
+    Unpack(unpack::Unpack),
+    Pack(pack::Pack),
     JsonSchema(json_schema::JsonSchema),
     Completions(completions::Completions),
 }
@@ -49,6 +59,11 @@ impl Command {
             Self::Census(command) => command.run(schemas),
             Self::Roundtrip(command) => command.run(schemas),
             Self::Inspect(command) => command.run(schemas),
+            Self::Query(command) => command.run(schemas),
+            Self::Dump(command) => command.run(schemas),
+            Self::Apply(command) => command.run(schemas),
+            Self::Unpack(command) => command.run(schemas),
+            Self::Pack(command) => command.run(schemas),
             Self::JsonSchema(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
