@@ -12,10 +12,11 @@ use layoutc_spec::Schema;
 use crate::{Result, error::over_limit};
 
 /// The built-in formats that models and their textures and materials come in.
-const CONTAINERS: [&str; 3] = [dcx::View::FORMAT, bnd::bnd3::View::FORMAT, bnd::bnd4::View::FORMAT];
+const CONTAINERS: [&str; 4] = ["dcx", "dcp", "bnd3", "bnd4"];
 
 static WALKER: LazyLock<Walker> = LazyLock::new(|| {
-    let load = |name| Schema::from_files(name, layoutc_schemas::texts(name)).load().expect("its crate was compiled");
+    let schema = |name: &str| Schema::from_files(name, layoutc_schemas::texts(name));
+    let load = |name| schema(name).importing(|other| Some(schema(other))).load().expect("its crate was compiled");
     let mut walker = Walker::new(CONTAINERS.map(load).map(Interpreter::new).into());
     walker.limits = Limits { decoded: DECODED_LIMIT, depth: DEPTH_LIMIT };
     walker

@@ -11,7 +11,9 @@ use layoutc_interpreter::container::{Content, File, Limits, Name, Walker, is_con
 use layoutc_interpreter::dump::{self, Header};
 use layoutc_interpreter::{Interpreter, printable};
 use layoutc_runtime::Error;
-use layoutc_spec::Format;
+
+use crate::measure;
+use crate::schemas::Schemas;
 
 /// The most members that an error lists.
 const LISTED: usize = 20;
@@ -34,10 +36,11 @@ pub struct Found<'i> {
 }
 
 impl Input {
-    /// Reads a file in which to look for some formats.
-    pub fn open(path: &Path, formats: &[Format], limits: Limits) -> Result<Self> {
+    /// Reads a file in which to look for every format, or for the named one. That needs neither magic nor name then.
+    pub fn open(path: &Path, schemas: &Schemas, format: Option<&str>, limits: Limits) -> Result<Self> {
         ensure!(path.is_file(), Usage(format!("there is no file {}", path.display())));
-        let walker = Traversal::new(formats).with_limits(limits).walker;
+        let mut walker = Traversal::new(&measure::formats(schemas, format)?).with_limits(limits).walker;
+        walker.assumed = format.map(str::to_owned);
         Ok(Self { path: path.into(), bytes: disk::read(path)?, walker })
     }
 

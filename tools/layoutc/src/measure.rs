@@ -36,7 +36,7 @@ pub fn formats(schemas: &Schemas, name: Option<&str>) -> Result<Vec<Format>> {
 /// The same as [`formats`], where the user's are loaded already.
 pub fn only(own: Vec<Format>, name: Option<&str>) -> Result<Vec<Format>> {
     let name = name.map(str::to_owned).or_else(|| match &own[..] {
-        [lone] if lone.magic().is_none() => Some(lone.name.clone()),
+        [lone] if lone.magic().is_none() && lone.file_names.is_empty() => Some(lone.name.clone()),
         _ => None,
     });
     let own_names = Vec::from_iter(own.iter().map(|format| format.name.clone()));

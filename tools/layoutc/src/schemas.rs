@@ -33,7 +33,7 @@ impl Schemas {
 
     /// The files of each of the user's formats, as they are on disk now.
     pub fn sources(&self) -> Result<Vec<Schema>> {
-        Ok(format_dirs(&self.dirs)?.iter().map(Schema::read).collect::<Result<_, _>>()?)
+        Ok(format_dirs(&self.dirs)?.iter().map(|dir| read(dir)).collect::<Result<_, _>>()?)
     }
 
     /// The user's formats as they are on disk now, or the built-in ones if the user has no folder. Fails with the
@@ -71,11 +71,14 @@ pub fn check_magics(formats: &[Format]) -> Result<(), Diagnostics> {
     let hands_on = |format: &Format| format.records.iter().flat_map(|it| &it.refusals).any(|it| it.other_format);
     let clash = |(position, later): (usize, &Format)| {
         let origin = &later[later.magic_field()?].origin;
-        let first = formats[..position].iter().find(|first| first.magic() == later.magic() && !hands_on(first))?;
+        let first = formats[..position]
+            .iter()
+            .find(|first| first.magic() == later.magic() && first.file_names == later.file_names && !hands_on(first))?;
         let text = &later.files.iter().find(|file| file.name == origin.file)?.text;
         let line_start = text.split_inclusive('\n').take(origin.line.saturating_sub(1)).map(str::len).sum();
         let message = format!("`{}` has the same magic as `{}`, and would take all its files", first.name, later.name);
-        let help = format!("give `{}` a `refuse` rule with `other_format: true` for those files", first.name);
+        let help =
+            format!("give `{}` a `refuse` rule with `other_format: true`, or `file_names` of its own", first.name);
         let file = Path::new(&later.name).join(&origin.file);
         Some(Diagnostic::new(Code::DuplicateName, file, text, line_start..text.len(), message, help))
     };
@@ -92,7 +95,7 @@ pub fn position(formats: &[Format], name: &str) -> Result<usize, Usage> {
 
 /// The formats in and below some folders.
 pub fn load_dirs(dirs: &[PathBuf]) -> Result<Vec<Format>> {
-    Ok(load_all(format_dirs(dirs)?.par_iter().map(Schema::read))?)
+    Ok(load_all(format_dirs(dirs)?.par_iter().map(|dir| read(dir)))?)
 }
 
 /// The folder of each format in and below some folders, once. Hidden folders and build caches are passed over.
@@ -140,6 +143,15 @@ fn load_all(schemas: impl ParallelIterator<Item = Result<Schema, Diagnostics>>) 
 
 /// The schemas that this command was compiled with.
 pub fn built_in() -> Vec<Schema> {
-    let schema = |name| Schema::from_files(Path::new("schema").join(name), layoutc_schemas::texts(name));
-    layoutc_schemas::names().map(schema).collect()
+    layoutc_schemas::names().filter_map(built_in_schema).map(|schema| schema.importing(built_in_schema)).collect()
+}
+
+fn built_in_schema(name: &str) -> Option<Schema> {
+    let schema = Schema::from_files(Path::new("schema").join(name), layoutc_schemas::texts(name));
+    schema.file(MANIFEST).is_some().then_some(schema)
+}
+
+/// The schema in a folder. What it imports may be built in.
+fn read(dir: &Path) -> Result<Schema, Diagnostics> {
+    Ok(Schema::read(dir)?.importing(built_in_schema))
 }

@@ -48,6 +48,17 @@ impl<'t> Trail<'t> {
         self.members().iter().filter_map(|member| member.name.label()).collect()
     }
 
+    /// The format that the schema of its container gives the file.
+    pub(super) fn held_format(&self) -> Option<&str> {
+        self.inside.and_then(|(_, format, member)| format[member.link].held_format.as_deref())
+    }
+
+    /// The trail of the nearest container around the file that is no envelope.
+    pub(super) fn binder(&self) -> Option<&Self> {
+        let (outer, _, member) = self.inside?;
+        if matches!(member.name, Name::Alone) { outer.binder() } else { Some(outer) }
+    }
+
     /// The file's own name, with no folders. The content of an envelope has the envelope's name without its last
     /// extension. A member with no stored name has none.
     pub fn file_name(&self) -> String {

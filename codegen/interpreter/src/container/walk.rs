@@ -1,5 +1,6 @@
 //! Telling the format of a file, and visiting everything inside it.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
@@ -36,6 +37,8 @@ pub struct Walker {
     interpreters: Vec<Interpreter>,
     /// The position of the one that takes every file that no other does.
     fallback: Option<usize>,
+    /// A format with no magic that takes the outermost file, or what its envelopes hold, whatever that is called.
+    pub assumed: Option<String>,
     /// How far it looks.
     pub limits: Limits,
     /// Whether each valid file is surveyed, and comes with its [`File::stored`].
@@ -97,14 +100,16 @@ impl<F: FnMut(File) + Send> Visitor for Mutex<F> {
 impl Walker {
     /// Looks for the formats of these interpreters. Of two with the same magic, the first is tried first.
     ///
-    /// A format with no magic takes every file that is left, if all the others are containers.
+    /// A format with no magic and no file names takes every file that is left, if all the others are containers.
     pub fn new(mut interpreters: Vec<Interpreter>) -> Self {
         interpreters.sort_by_key(|it| Reverse(it.plan().magic.as_ref().map(|magic| magic.bytes.len())));
         let is_alone = |format: &Format| {
             interpreters.iter().map(Interpreter::format).all(|other| other.name == format.name || is_container(other))
         };
-        let fallback = interpreters.iter().position(|it| it.plan().magic.is_none() && is_alone(it.format()));
-        Self { interpreters, fallback, limits: Limits::default(), surveys: false }
+        let fallback = interpreters
+            .iter()
+            .position(|it| it.plan().magic.is_none() && it.format().file_names.is_empty() && is_alone(it.format()));
+        Self { interpreters, fallback, assumed: None, limits: Limits::default(), surveys: false }
     }
 
     /// The interpreter of each format that it looks for.
@@ -119,9 +124,24 @@ impl Walker {
     }
 
     /// The interpreters of the formats that a file may be of, likeliest first.
-    pub fn candidates(&self, _trail: &Trail, bytes: &[u8]) -> Vec<&Interpreter> {
-        let by_magic = self.interpreters.iter().filter(|it| it.plan().magic.is_some() && it.is_match(bytes));
-        by_magic.chain(self.fallback.map(|position| &self.interpreters[position])).collect()
+    ///
+    /// Those whose magic it has come first, then the one that its container holds, then those that its name fits.
+    pub fn candidates(&self, trail: &Trail, bytes: &[u8]) -> Vec<&Interpreter> {
+        let name = LazyCell::new(|| trail.file_name());
+        let has_names = |it: &Interpreter| !it.format().file_names.is_empty();
+        let fits_name = |it: &Interpreter| has_names(it) && it.format().matches_name(&name);
+        let magic_len = |it: &Interpreter| it.plan().magic.as_ref().map(|magic| magic.bytes.len());
+        let mut candidates =
+            Vec::from_iter(self.interpreters.iter().filter(|it| magic_len(it).is_some() && it.is_match(bytes)));
+        candidates.sort_by_key(|it| (Reverse(magic_len(it)), !fits_name(it), has_names(it)));
+
+        let bare = || self.interpreters.iter().filter(|it| magic_len(it).is_none());
+        let called = |name: Option<&str>| bare().find(|it| name == Some(&it.format().name));
+        candidates.extend(called(trail.held_format()));
+        candidates.extend(bare().filter(|it| fits_name(it)));
+        candidates.extend(called(self.assumed.as_deref().filter(|_| trail.binder().is_none())));
+        candidates.extend(self.fallback.map(|position| &self.interpreters[position]));
+        candidates
     }
 
     /// Visits a file and each file inside it, in order.

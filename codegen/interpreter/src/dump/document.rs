@@ -1,7 +1,7 @@
 //! From a model to the values of its dump.
 
 use foldhash::{HashMap, HashSet};
-use layoutc_spec::plan::{Content, Source};
+use layoutc_spec::plan::Source;
 use layoutc_spec::{FieldId, FieldType, LinkId, RecordId};
 use serde_yaml::Mapping;
 
@@ -32,9 +32,9 @@ pub fn entries(interpreter: &Interpreter, kind: RecordId) -> Vec<(&str, Entry)> 
         _ => None,
     });
     let links = kind.links(format).map(|(id, link)| (link.name.as_str(), Entry::Link(id)));
-    let is_padding = |entry| matches!(entry, Entry::Link(id) if matches!(plan[id].content, Content::Padding(_)));
+    let is_computed = |entry| matches!(entry, Entry::Link(id) if !plan[id].is_in_model());
     let mut seen = HashSet::default();
-    rows.chain(links).filter(|&(name, entry)| !is_padding(entry) && seen.insert(name)).collect()
+    rows.chain(links).filter(|&(name, entry)| !is_computed(entry) && seen.insert(name)).collect()
 }
 
 /// Turns the values of a model into those of a dump.

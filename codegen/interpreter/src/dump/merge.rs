@@ -199,10 +199,13 @@ impl<'m> Merger<'m> {
     fn items(&mut self, item: &Item, new: &Yaml, old: &[Value], dumped: &Yaml) -> Result<Vec<Value>> {
         let new = new.as_sequence().ok_or_else(|| expected("a list, or a placeholder as it was dumped"))?;
         let dumped = dumped.as_sequence().map_or(&[][..], Vec::as_slice);
-        let paired = new.iter().zip(origins(dumped, new)).enumerate();
-        paired
-            .map(|(index, (new, origin))| self.item(item, new, origin.map(|at| (&old[at], &dumped[at]))).item(index))
-            .collect()
+        // A record that has lost one key is a slip, but one that lacks several was written afresh.
+        let keys = |item: &Yaml| item.as_mapping().map_or(0, |map| map.len());
+        let merge = |(index, (new, origin)): (usize, (&Yaml, Option<usize>))| {
+            let origin = origin.filter(|&at| keys(&dumped[at]) <= keys(new) + 1);
+            self.item(item, new, origin.map(|at| (&old[at], &dumped[at]))).item(index)
+        };
+        new.iter().zip(origins(dumped, new)).enumerate().map(merge).collect()
     }
 
     fn bytes(&self, new: &Yaml) -> Result<Vec<u8>> {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::input::{self, Input};
-use crate::measure::{self, LimitArgs};
+use crate::measure::LimitArgs;
 use crate::schemas::Schemas;
 
 /// Write an edited dump back, through the containers around its file, and print what changed
@@ -29,8 +29,8 @@ pub struct Apply {
 
 impl Apply {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
-        let formats = measure::formats(schemas, Some(&input::format_of(&self.dump)?))?;
-        Input::open(&self.file, &formats, self.limits.limits())?.apply(
+        let format = input::format_of(&self.dump)?;
+        Input::open(&self.file, schemas, Some(&format), self.limits.limits())?.apply(
             &self.dump,
             self.member.as_deref(),
             &self.output,

@@ -7,7 +7,7 @@ use layoutc_files::terminal::{self, Usage};
 use layoutc_interpreter::dump::{self, Header};
 
 use crate::input::Input;
-use crate::measure::{self, LimitArgs};
+use crate::measure::LimitArgs;
 use crate::schemas::Schemas;
 
 /// Print a file as YAML or JSON, to edit and `apply`
@@ -42,8 +42,7 @@ pub struct Dump {
 
 impl Dump {
     pub fn run(self, schemas: &Schemas) -> Result<ExitCode> {
-        let formats = measure::formats(schemas, self.format.as_deref())?;
-        let input = Input::open(&self.file, &formats, self.limits.limits())?;
+        let input = Input::open(&self.file, schemas, self.format.as_deref(), self.limits.limits())?;
         let found = input.pick(self.member.as_deref(), self.format.as_deref())?;
         let (interpreter, bytes) = found.valid()?;
         let model = interpreter.parse(bytes).with_context(|| found.location.to_string())?;

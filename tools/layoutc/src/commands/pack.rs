@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::folder::{MANIFEST, ORIGINAL};
 use crate::input::{self, Input};
-use crate::measure::{self, LimitArgs};
+use crate::measure::LimitArgs;
 use crate::schemas::Schemas;
 
 /// Make a container from a folder that `unpack` wrote, and print what changed
@@ -34,7 +34,7 @@ pub struct Pack {
 impl Pack {
     pub fn run(self, schemas: &Schemas) -> Result<ExitCode> {
         let manifest = self.folder.join(MANIFEST);
-        let formats = measure::formats(schemas, Some(&input::format_of(&manifest)?))?;
+        let format = input::format_of(&manifest)?;
         let originals = self.folder.join(ORIGINAL);
         // A file manager may have put a hidden file of its own beside the original.
         let files = originals.read_dir().into_iter().flatten().flatten();
@@ -45,7 +45,11 @@ impl Pack {
             !disk::is_same(&original, &self.output),
             Usage("the output would replace the folder's own copy".into())
         );
-        let packed = Input::open(&original, &formats, self.limits.limits())?.apply(&manifest, None, &self.output)?;
+        let packed = Input::open(&original, schemas, Some(&format), self.limits.limits())?.apply(
+            &manifest,
+            None,
+            &self.output,
+        )?;
 
         let known = HashSet::<_>::from_iter(
             packed.into_iter().chain([manifest, self.output].iter().flat_map(|path| path.canonicalize())),

@@ -10,7 +10,7 @@ use layoutc_interpreter::{Reader, Stored, counted};
 
 use crate::folder::{MANIFEST, ORIGINAL, Paths};
 use crate::input::Input;
-use crate::measure::{self, LimitArgs};
+use crate::measure::LimitArgs;
 use crate::schemas::Schemas;
 use crate::terminal;
 
@@ -39,7 +39,7 @@ impl Unpack {
         let output = std::path::absolute(&self.output)?;
         let is_free = !output.exists() || output.read_dir().is_ok_and(|mut entries| entries.next().is_none());
         ensure!(is_free, "{} is in the way; name a new or an empty folder", self.output.display());
-        let input = Input::open(&self.file, &measure::formats(schemas, self.format.as_deref())?, self.limits.limits())?;
+        let input = Input::open(&self.file, schemas, self.format.as_deref(), self.limits.limits())?;
 
         let cannot_write = || format!("cannot write {}", self.output.display());
         let parent = output.parent().unwrap_or(&output);

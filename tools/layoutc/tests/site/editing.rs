@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use flver::bnd::bnd4::Model;
+use bnd::bnd4::Model;
 use flver::samples::{self, bnd3, bnd4, dcx};
 
 use crate::Project;
@@ -10,7 +10,7 @@ use crate::Project;
 const SHELF: &str = r#"layoutc: 1
 name: shelf
 root: shelf
-enums: { shape: { type: u8, values: { round: { value: 1, confidence: proven }, flat: { value: 2, confidence: proven } } } }
+enums: { shape: { type: u8, values: [{ name: round, value: 1, confidence: proven }, { name: flat, value: 2, confidence: proven }] } }
 records:
   shelf:
     fields:

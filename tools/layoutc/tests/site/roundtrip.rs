@@ -57,3 +57,30 @@ fn check_finds_a_missing_image() {
     project.write("schema/intro.md", "# Intro\n\n![A toy](toy.png)\n");
     assert!(project.run("check", 1).contains("cannot read the image `toy.png`"));
 }
+
+#[test]
+fn a_format_with_no_magic_is_told_by_its_name_or_by_its_container() {
+    let project = Project::empty();
+    let bare = |name: &str, more: &str| {
+        NOTE.replace("name: note,", &format!("name: {name}, {more}")).replace(", value: NOTE, required: true", "")
+    };
+    project.write("schema/memo/format.yaml", bare("memo", "file_names: ['*.memo'],"));
+    project.write("schema/card/format.yaml", bare("card", ""));
+    project.write("schema/note/format.yaml", NOTE.replace("of: text", "size: rest, of: bytes, holds: card"));
+    let text = b"TEXT\x05hi\0";
+    let note = [&b"NOTE\x05"[..], text].concat();
+    let members: [(&str, &[u8]); 3] =
+        [("x\\A.MEMO.dcx", &flver::samples::dcx(text.into())), ("b.txt", text), ("c.memo", &note)];
+    project.write("files/all.bnd", bnd4(&members));
+    project.write("files/d.memo", text);
+    let printed = project.run("roundtrip files", 0);
+    assert!(
+        printed.starts_with("bnd4: 1 identical\ncard: 1 identical\ndcx: 1 identical\nmemo: 2 identical\nnote: 1"),
+        "{printed}"
+    );
+
+    project.write("other", text);
+    project.run("dump other", 1);
+    project.run("dump other --format memo -o d.yaml", 0);
+    project.run("apply other d.yaml -o same", 0);
+}
