@@ -5,6 +5,7 @@
 mod converted;
 pub mod export;
 mod import;
+pub mod kaitai;
 mod text;
 pub mod yaml;
 
