@@ -9,8 +9,14 @@ use layoutc_tests::programs::checked_by;
 
 use crate::readers::{Readers, readers};
 
+mod elf {
+    layoutc_macros::include_format!("../schema/examples/elf", serde);
+}
 mod gif {
     layoutc_macros::include_format!("../schema/examples/gif", serde);
+}
+mod midi {
+    layoutc_macros::include_format!("../schema/examples/midi", serde);
 }
 mod png {
     layoutc_macros::include_format!("../schema/examples/png", serde);
@@ -42,8 +48,18 @@ const FONT: &str = "00010000 0002 0020 0001 0000  'head' 5F1040DD 0000002C 00000
 const FRAME: &str = "'GIF89a' 0100 0100 80 00 00  000000 FFFFFF  21 F9 04 04 0A00 00 00
     2C 0000 0000 0100 0100 00  02 02 4401 00  3B";
 
+/// A tempo, and one note that ends under the running status.
+const TUNE: &str =
+    "'MThd' 00000006 0000 0001 0060  'MTrk' 00000013  00 FF51 03 07A120  00 90 3C 40  8100 3C 00  00 FF2F 00";
+
 /// The number 150, a message that holds a string, and a group.
 const MESSAGE: &str = "08 9601  12 04 0A 02 'go'  1B 0D 01000000 1C";
+
+/// A big-endian object file of 32 bits, with one section for the names of sections.
+const OBJECT: &str = "7F 'ELF' 01 02 01 00 00 00000000000000  0001 0014 00000001 00000000 00000000 00000038 00000000
+    0034 0000 0000 0028 0002 0001  00 '.s' 00
+    00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000000
+    00000001 00000003 00000000 00000000 00000034 00000004 00000000 00000000 00000001 00000000";
 
 fn add_note(image: &mut png::Model) {
     let note = png::Note { keyword: "Title".into(), text: "Café".into(), ..Default::default() };
@@ -109,6 +125,16 @@ fn the_bit_fields_of_a_frame_start_at_the_highest_bit() {
 }
 
 #[test]
+fn an_event_takes_over_the_status_before_it() {
+    readers!(midi, "schema/examples/midi").agree_around(&hex(TUNE));
+    let mut song = midi::View::parse_strict(&hex(TUNE)).unwrap().to_model();
+    let midi::ChunkBody::Track(track) = &mut song.chunks[0].body else { panic!("the track is raw") };
+    assert_eq!((track.events[2].delta, track.events[2].lead, &track.events[2].data[..]), (128, 0x3C, &[0][..]));
+    track.events[2].delta = 5;
+    assert_eq!(song.to_bytes().unwrap(), hex(&TUNE.replace("8100", "05").replace("00000013", "00000012")));
+}
+
+#[test]
 fn a_longer_string_lengthens_the_varints_around_it() {
     use protobuf::{Delimited, DelimitedContent, FieldValue};
 
@@ -120,6 +146,17 @@ fn a_longer_string_lengthens_the_varints_around_it() {
     inner[0].value = FieldValue::Delimited(Delimited { content, ..Default::default() }.into());
     let longer = MESSAGE.replace("04 0A 02 'go'", &format!("CB01 0A C801 '{}'", "o".repeat(200)));
     assert_eq!(message.to_bytes().unwrap(), hex(&longer));
+}
+
+#[test]
+fn the_class_of_an_object_file_sets_the_width_of_its_fields() {
+    readers!(elf, "schema/examples/elf").agree_around(&hex(OBJECT));
+    let mut object = elf::View::parse_strict(&hex(OBJECT)).unwrap().to_model();
+    object.class = elf::Class::ELF64;
+    object.section_size = 64;
+    let wide = object.to_bytes().unwrap();
+    assert_eq!(wide.len(), 64 + 8 + 2 * 64);
+    assert_eq!(elf::Model::parse(&wide).unwrap().sections, object.sections);
 }
 
 /// The files of one kind below a folder, once they have round-tripped and a census has borne out the schema.

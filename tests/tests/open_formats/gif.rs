@@ -13,6 +13,7 @@ fn debian_images_round_trip_and_gifsicle_reads_them_after_an_edit() {
     let gif = Example::new("gif");
     let images = [files("/usr/share/apache2/icons", "gif"), made_by(MAKE, "gif")].concat();
     gif.check(&images, 150);
+    gif.check_claims(&images);
 
     let edited = gif.edited(&images, |stream| {
         let parts =

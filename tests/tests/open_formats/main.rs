@@ -3,8 +3,11 @@
 //! Each file must have no finding, bear out the schema's claims and write back exactly. After an edit, a reader that
 //! knows nothing of layoutc must accept it and show the edit. `.ci/run` lists the packages.
 
+mod elf;
 mod gif;
+mod midi;
 mod protobuf;
+mod zip;
 
 use std::path::Path;
 
@@ -54,9 +57,8 @@ impl Example {
         ))
     }
 
-    /// Checks that the files are read with no finding, are written back exactly, and refute nothing.
+    /// Checks that the files are read with no finding, and are written back exactly.
     fn check(&self, files: &[File], at_least: usize) {
-        let format = self.0.format();
         assert!(files.len() >= at_least, "there are only {} files", files.len());
         for (name, bytes) in files {
             let reader = self.0.read(bytes).unwrap_or_else(|error| panic!("{name}: {error}"));
@@ -64,12 +66,17 @@ impl Example {
             let written = self.0.write(&reader.to_model().unwrap()).unwrap_or_else(|error| panic!("{name}: {error}"));
             assert!(written == *bytes, "{name} is written differently");
         }
+        println!("{} {} files", files.len(), self.0.format().name);
+    }
+
+    /// Checks that a census of the files refutes none of the schema's claims.
+    fn check_claims(&self, files: &[File]) {
+        let format = self.0.format();
         let set = Set { origin: Origin::Retail, ..Default::default() };
         let report = Census::new(std::slice::from_ref(format)).of_bytes(&set, files);
         let assessment = assess(format, &report);
         assert_eq!((report.unreadable.count, report.skipped.files, assessment.refuted().count()), (0, 0, 0));
         assert!(assessment.judgements.iter().any(|judgement| judgement.verdict == Verdict::Agrees));
-        println!("{} {} files", files.len(), format.name);
     }
 
     /// Each file as it is written after an edit of its root.
