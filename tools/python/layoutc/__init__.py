@@ -7,7 +7,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from ._containers import File, open
-from ._corpus import census
+from ._corpus import Row, census, query
 from ._errors import DataError, Error, LevelError, SchemaError
 from ._format import Format, built_in_formats, load
 from ._lists import List
@@ -30,6 +30,7 @@ __all__ = [
     "Location",
     "Record",
     "Root",
+    "Row",
     "SchemaError",
     "built_in_formats",
     "census",
@@ -38,6 +39,7 @@ __all__ = [
     "load",
     "locate",
     "open",
+    "query",
     "to_dict",
 ]
 

@@ -2,11 +2,43 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _native
 from ._format import Format, with_built_in
+from ._records import Record
+
+
+class Row(NamedTuple):
+    """The answer to a query for one record."""
+
+    file: str
+    members: tuple[str, ...]
+    path: str
+    offset: int
+    value: Any
+    """As ``layoutc query --json`` gives it."""
+
+
+def query(
+    record: type[Record],
+    expression: str,
+    *paths: str | os.PathLike[str],
+    where: str | None = None,
+    formats: Iterable[Format] = (),
+) -> list[Row]:
+    """Evaluates an expression for each record of a class, in the files at and below some paths and inside containers.
+
+    ``formats`` adds containers to the built-in ones. A file in which reading or the expression fails gets a warning.
+    """
+    others = [format._schema for format in with_built_in(formats)]
+    rows, failures = _native.query(record._kind, expression, where, others, paths)
+    for failure in sorted(failures):
+        warnings.warn(failure, stacklevel=2)
+    rows.sort(key=lambda row: row[:2])
+    return [Row(file, tuple(members), path, offset, value) for file, members, path, offset, value in rows]
 
 
 def census(*paths: str | os.PathLike[str], formats: Iterable[Format] = ()) -> dict[str, Any]:

@@ -92,3 +92,10 @@ class Geometry:
 
 def built_in_names() -> list[str]: ...
 def census(schemas: Sequence[Schema], paths: Sequence[str | os.PathLike[str]]) -> str: ...
+def query(
+    each: tuple[Schema, int],
+    expression: str,
+    condition: str | None,
+    others: Sequence[Schema],
+    paths: Sequence[str | os.PathLike[str]],
+) -> tuple[list[tuple[str, list[str], str, int, Any]], list[str]]: ...

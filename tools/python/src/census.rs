@@ -13,10 +13,14 @@ use crate::schema::{Schema, built_in};
 pub fn census(py: Python, schemas: Vec<Py<Schema>>, paths: Vec<PathBuf>) -> PyResult<String> {
     py.detach(|| {
         let formats = Vec::from_iter(schemas.iter().map(|schema| schema.get().format().clone()));
-        let corpus = Corpus::open(&paths, &Overrides::default());
-        let corpus = corpus.map_err(|error| PyValueError::new_err(error.to_string()))?;
+        let corpus = corpus(&paths)?;
         let name = flver2::View::FORMAT;
         let probes = Probes::new(name, built_in(name), &flver::probes::NAMES, flver::probes::run);
         Ok(Census::new(&formats).with_probes([probes]).of_corpus(&corpus, |_| {}).to_json(&formats))
     })
+}
+
+/// The files at and below some paths.
+pub fn corpus(paths: &[PathBuf]) -> PyResult<Corpus> {
+    Corpus::open(paths, &Overrides::default()).map_err(|error| PyValueError::new_err(error.to_string()))
 }

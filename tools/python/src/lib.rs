@@ -11,6 +11,7 @@ mod error;
 mod file;
 mod geometry;
 mod place;
+mod query;
 mod read;
 mod record;
 mod schema;
@@ -24,6 +25,7 @@ mod _native {
         containers::Walker,
         geometry::Geometry,
         place::StoredList,
+        query::query,
         record::{Attribute, Record},
         schema::{Schema, built_in_names},
     };
