@@ -65,17 +65,15 @@ records:
     links:
       metadata: { when: has_metadata != 0, of: metadata, confidence: *checked, doc: More words about the texture. }
       name:     { at: name_offset, of: text, section: names, doc: "The name, with no folder or extension. A material's path names it by its stem." }
-      data:     { at: data_offset, size: data_length, of: bytes, section: data, align: "if file.platform == platform::ps4 then 16 else 1",
-        doc: "A whole DDS file on PC. On the PlayStation 4, tiled blocks with no header." }
+      data:     { at: data_offset, size: data_length, of: bytes, holds: file, named_by: name,
+        section: data, align: "if file.platform == platform::ps4 then 16 else 1", doc: "A whole DDS file on PC. On the PlayStation 4, tiled blocks with no header." }
 
   metadata:
     doc: Words of unknown meaning that follow some textures' records.
-    size: 8
     fields:
-      - { offset: 0x00, size: 4, type: u32, field: identifier, confidence: unknown }
-      - { offset: 0x04, size: 4, type: u32, field: length,     confidence: *checked, doc: The size of the words in bytes. }
-    links:
-      words: { size: length, of: u32, confidence: unknown, doc: They need not be floats. }
+      - { offset: 0x00, size: 4,      type: u32,     field: identifier, confidence: unknown }
+      - { offset: 0x04, size: 4,      type: u32,     field: length,     confidence: *checked, doc: The size of the words in bytes. }
+      - { offset: 0x08, size: length, type: "u32[]", field: words,      confidence: unknown, doc: They need not be floats. }
 
 enums:
   platform:
