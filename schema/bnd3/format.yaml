@@ -68,7 +68,7 @@ records:
           doc: The member's number. }
       - { offset: next, size: 4, type: u32,   field: name offset,  confidence: sourced, source: sfn, when: file.has_names }
       - { offset: next, size: 4, type: u32,   field: decoded size, confidence: sourced, source: sfn, when: file.has_decoded_sizes,
-          computed: "if is_envelope then data[0x1C] << 24 | data[0x1D] << 16 | data[0x1E] << 8 | data[0x1F] else decoded_size(data)",
+          computed: 'if is_compressed && starts_with(data, "DCX\0") then data[0x1C] << 24 | data[0x1D] << 16 | data[0x1E] << 8 | data[0x1F] else decoded_size(data)',
           doc: "The same as the stored size unless the member is compressed. For an envelope, it is the size that the envelope states." }
     let:
       flags:
@@ -77,7 +77,6 @@ records:
         confidence: sourced
         source: sfn
       is_compressed: { value: flags & 0x01 != 0, confidence: sourced, source: sfn, doc: The binder itself compresses this member. }
-      is_envelope: { value: 'is_compressed && starts_with(data, "DCX\0")', confidence: sourced, source: sfn, doc: It does so with a DCX envelope. }
     links:
       name: { at: name_offset, of: text, when: file.has_names, section: names, doc: Usually a full path on the developers' machines. }
       data:

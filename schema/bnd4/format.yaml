@@ -84,7 +84,7 @@ records:
       - { offset: 0x08, size: 8, type: u64,   field: stored size,  confidence: proven,
           doc: The bytes that the data takes in the binder. }
       - { offset: 0x10, size: 8, type: u64,   field: decoded size, confidence: sourced, source: sfn, when: file.has_decoded_sizes,
-          computed: "if is_envelope then data[0x1C] << 24 | data[0x1D] << 16 | data[0x1E] << 8 | data[0x1F] else decoded_size(data)",
+          computed: 'if is_compressed && starts_with(data, "DCX\0") then data[0x1C] << 24 | data[0x1D] << 16 | data[0x1E] << 8 | data[0x1F] else decoded_size(data)',
           doc: "The same as the stored size unless the member is compressed. For an envelope, it is the size that the envelope states." }
       - { offset: next, size: 8, type: u64,   field: data offset,  confidence: proven, width: if file.has_long_offsets then 64 else 32 }
       - { offset: next, size: 4, type: i32,   field: ID,           confidence: proven, when: file.has_ids,
@@ -102,7 +102,6 @@ records:
       name_hash: { value: "path_hash(name, 37)", confidence: proven, doc: "The hash of its name in lower case, with forward slashes and one in front." }
       bucket: { value: name_hash % file.bucket_count, confidence: proven, doc: The bucket of the hash table that it falls into. }
       is_compressed: { value: flags & 0x01 != 0, confidence: sourced, source: sfn, doc: The binder itself compresses this member. }
-      is_envelope: { value: 'is_compressed && starts_with(data, "DCX\0")', confidence: sourced, source: sfn, doc: It does so with a DCX envelope. }
     links:
       name: { at: name_offset, of: text, when: file.has_names, section: names, doc: Usually a full path on the developers' machines. }
       data:

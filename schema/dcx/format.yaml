@@ -59,7 +59,7 @@ records:
       - { offset: 0x48, size: 4, type: u32,   field: payload tag size, confidence: sourced, source: wiki, value: 8,
           doc: "The size of the `DCA` tag and of this word." }
     refuse:
-      - { when: 'codec == "EDGE"', says: "this is an EDGE envelope, whose header and compression the schema does not describe" }
+      - { when: 'codec == "EDGE"', says: "this is an EDGE envelope, which the format `dcx-edge` describes", other_format: true }
     links:
       payload:
         doc: The file inside. Kraken can only be decoded, so a changed Kraken payload is written as `DFLT`.
@@ -67,6 +67,7 @@ records:
         of: bytes
         holds: file
         codec: [{ when: 'codec == "KRAK"', use: kraken }, { when: 'codec == "ZSTD"', use: zstd }, { use: zlib }]
+        level: level
         decoded_size: decoded_size
         rewrite: { use: zlib, set: { codec: DFLT, version: 0x11000, unknown_10: 0x44, unknown_14: 0x4C, level: 9, unknown_38: 0 } }
 

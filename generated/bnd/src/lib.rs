@@ -9,3 +9,13 @@ pub mod bnd3 {
 pub mod bnd4 {
     layoutc_macros::include_format!(bundled = "bnd4", serde);
 }
+
+/// The indices of split BND3 binders.
+pub mod bhf3 {
+    layoutc_macros::include_format!(bundled = "bhf3", serde);
+}
+
+/// The indices of split BND4 binders.
+pub mod bhf4 {
+    layoutc_macros::include_format!(bundled = "bhf4", serde);
+}

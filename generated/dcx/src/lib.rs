@@ -6,3 +6,8 @@ layoutc_macros::include_format!(bundled = "dcx", serde);
 pub mod dcp {
     layoutc_macros::include_format!(bundled = "dcp", serde);
 }
+
+/// DCX envelopes whose codec is `EDGE`, which have a longer header.
+pub mod edge {
+    layoutc_macros::include_format!(bundled = "dcx-edge", serde);
+}

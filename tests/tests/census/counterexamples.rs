@@ -98,7 +98,12 @@ pub fn specimens() -> Vec<Vec<u8>> {
     let models = [with(skinned(), |model| model.meshes[0].bone_palette = vec![0, 1, 2]), speedtree()];
     let materials = [samples::mtd().to_bytes().unwrap(), samples::tpf(&[("a", b"DDS ")])];
     let others = samples::files().into_iter().map(|(_, bytes)| bytes).chain(materials);
-    models.iter().map(|model| model.to_bytes().unwrap()).chain(others).chain([hashed_binder()]).collect()
+    models
+        .iter()
+        .map(|model| model.to_bytes().unwrap())
+        .chain(others)
+        .chain([hashed_binder(), hashed_index()])
+        .collect()
 }
 
 /// The names of some claims, and a pair of files that they tell apart.
@@ -291,6 +296,12 @@ fn hashed_binder() -> Vec<u8> {
     binder.extended = 4;
     binder.hash_table = Some(bnd4::HashTable::default());
     binder.to_bytes().unwrap()
+}
+
+fn hashed_index() -> Vec<u8> {
+    let members = vec![bnd::bhf4::Member::default()];
+    let hash_table = Some(bnd::bhf4::HashTable::default());
+    bnd::bhf4::Model { members, extended: 4, hash_table, ..Default::default() }.to_bytes().unwrap()
 }
 
 pub fn bnd4() -> Cases {

@@ -49,18 +49,12 @@ fn both_readers_agree_around_a_definition() {
     readers!(mtd, "schema/mtd").agree_around(&definition.to_bytes().unwrap());
 }
 
-/// Every file of a format in some folders of real files. An envelope of a kind that cannot be decoded is passed over.
+/// Every file of a format in some folders of real files.
 fn real_files(folders: &[&str], is_match: fn(&[u8]) -> bool) -> Vec<(String, Vec<u8>)> {
     let mut files = Vec::new();
     for (path, bytes) in folders.iter().flat_map(|folder| corpus_files(folder)) {
-        match container::members(&bytes, is_match) {
-            Err(error) if error.kind() == flver::ErrorKind::Unsupported => {}
-            members => files.extend(
-                members
-                    .unwrap()
-                    .into_iter()
-                    .map(|member| (format!("{} {}", path.display(), member.name), member.bytes.unwrap().into_owned())),
-            ),
+        for member in container::members(&bytes, is_match).unwrap() {
+            files.push((format!("{} {}", path.display(), member.name), member.bytes.unwrap().into_owned()));
         }
     }
     files
@@ -70,7 +64,7 @@ fn real_files(folders: &[&str], is_match: fn(&[u8]) -> bool) -> Vec<(String, Vec
 #[ignore = "needs LAYOUTC_CORPUS"]
 fn every_expected_definition_writes_back_the_same_and_takes_an_edit() {
     let files = real_files(&["../formats/mtd"], mtd::is_match);
-    assert!(files.len() >= 3170 + 581, "{}", files.len());
+    assert_eq!(files.len(), 3170 + 581 + 306);
     for (nth, (name, bytes)) in files.into_iter().enumerate() {
         let mut definition = mtd::Model::parse(&bytes).expect(&name);
         assert!(definition.to_bytes().unwrap() == bytes, "{name}");

@@ -12,7 +12,7 @@ use layoutc_spec::Schema;
 use crate::{Result, error::over_limit};
 
 /// The built-in formats that models and their textures and materials come in.
-const CONTAINERS: [&str; 4] = ["dcx", "dcp", "bnd3", "bnd4"];
+const CONTAINERS: [&str; 5] = ["dcx", "dcx-edge", "dcp", "bnd3", "bnd4"];
 
 static WALKER: LazyLock<Walker> = LazyLock::new(|| {
     let schema = |name: &str| Schema::from_files(name, layoutc_schemas::texts(name));
@@ -44,7 +44,9 @@ pub struct Member<'a> {
 
 /// Whether a file that starts with these bytes is a model or a container.
 pub fn may_hold_model(start: &[u8]) -> bool {
-    [flver2::is_match, dcx::is_match, bnd::bnd3::is_match, bnd::bnd4::is_match].iter().any(|is_match| is_match(start))
+    [flver2::is_match, dcx::is_match, dcx::dcp::is_match, bnd::bnd3::is_match, bnd::bnd4::is_match]
+        .iter()
+        .any(|is_match| is_match(start))
 }
 
 /// Whether a name is that of a model, or of an envelope around one.

@@ -150,7 +150,7 @@ fn what_is_not_described_is_refused_by_name() {
     for (file, says) in [
         (patched("post.flver", 8, &0x20022u32.to_le_bytes()), "newer"),
         (patched("post.flver", 8, &0x15u32.to_le_bytes()), "FLVER0"),
-        (patched("banner.partsbnd.dcx", 0x28, b"EDGE"), "EDGE"),
+        (patched("banner.partsbnd.dcx", 0x28, b"EDGE"), "EgdT"),
         (nested, "more than 8 deep"),
         (Vec::new(), "not a FLVER2 model"),
     ] {
