@@ -3,6 +3,7 @@
 mod counting;
 mod expressions;
 mod files;
+mod fingerprints;
 mod inspection;
 mod merging;
 mod steps;
