@@ -13,7 +13,8 @@ fn padded(len: usize) -> Vec<u8> {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn parse_does_not_touch_the_vertices() {
+#[ignore = "needs 4 GiB of address space"]
+fn parse_does_not_touch_huge_vertex_buffers() {
     let page_faults = |work: &dyn Fn()| {
         let so_far = || -> u64 {
             let status = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
@@ -36,13 +37,15 @@ fn parse_does_not_touch_the_vertices() {
 }
 
 #[test]
-fn a_file_of_four_gibibytes_is_refused() {
+#[ignore = "needs 4 GiB of address space"]
+fn a_huge_file_is_refused() {
     let error = View::parse(&padded(1 << 32)).unwrap_err();
     assert_eq!(error.to_string(), "a file of 4,294,967,296 bytes is not under the limit of 4 GiB");
 }
 
 #[test]
-fn an_edit_that_would_overflow_an_offset_is_refused() {
+#[ignore = "needs 4 GiB of address space"]
+fn a_huge_edit_that_would_overflow_an_offset_is_refused() {
     let large =
         || VertexBuffer { vertex_stride: 16, vertex_count: 1 << 27, data: vec![0; 1 << 31], ..Default::default() };
     let mut model = flver::samples::plain();

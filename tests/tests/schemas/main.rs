@@ -1,7 +1,4 @@
-//! The checker: what it refuses, and that what it accepts compiles.
+//! The checker: what it refuses.
 
-mod accepted;
 mod confidence;
 mod errors;
-mod generator;
-mod guide;

@@ -17,6 +17,7 @@ records:
     order: { when: swapped, links: [right, left] }
 layout:
   confidence: observed
+  undescribed: movable
   pad_to: 8
   optional_tail: 32
   sections:

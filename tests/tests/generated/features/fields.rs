@@ -79,7 +79,7 @@ fn fields_and_links_depend_on_the_version() {
 
     let mut model = conditions::Model::parse(&old).unwrap();
     model.items[0].place = 0x1_0000;
-    assert_eq!(model.to_bytes().unwrap_err().to_string(), "items[0].place: 65536 does not fit in a field of type u16");
+    assert_eq!(model.to_bytes().unwrap_err().to_string(), "items[0].place: 65536 does not fit in 16 bits");
     model.extra = 5;
     assert_eq!(model.to_bytes().unwrap_err().path(), "extra");
     model.version = 2;

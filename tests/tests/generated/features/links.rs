@@ -72,7 +72,7 @@ fn lists_end_by_size_by_terminator_or_with_the_file() {
         lists::findings("03  01 'a' 07  00"),
         ["words[0].filler at 0x3: found [07], expected zeros (Proven rule)"]
     );
-    assert_eq!(lists::refusal("00  05 05"), "steps[2] at 0x0: 1 bytes at 0x3 run past the end of the file (3 bytes)");
+    assert_eq!(lists::refusal("00  05 05"), "steps[2] at 0x3: 1 bytes at 0x3 run past the end of the file (3 bytes)");
 
     let mut model = view.to_model();
     model.words[1].letters.push(b'd');

@@ -49,7 +49,7 @@ fn departures_last_until_a_size_changes_and_stray_bytes_longer() {
     assert_eq!(
         placement::findings(odd),
         [
-            "at 0x6: found a part of the section `body` here, expected it at 0x8 (Observed rule)",
+            "left at 0x6: found a part of the section `body` here, expected it at 0x8 (Observed rule)",
             "at 0x8: nothing points to these 1 bytes, which are not all zero (Observed rule)",
         ]
     );

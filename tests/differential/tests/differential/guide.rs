@@ -2,7 +2,7 @@
 
 use layoutc_spec::Schema;
 
-const PAGE: &str = include_str!("../../../docs-site/guide/language.md");
+const PAGE: &str = include_str!("../../../../docs-site/guide/language.md");
 
 /// The name and the text of each example. It starts with a comment that names its file.
 fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
