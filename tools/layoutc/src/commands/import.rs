@@ -4,27 +4,31 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use layoutc_census::counted;
-use layoutc_convert::{Converted, Error, File};
+use layoutc_convert::{Converted, Error, File, kaitai};
 use layoutc_files::disk;
 use layoutc_files::terminal::warn;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::terminal::{self, Usage};
 
-/// Make a schema from Markdown tables, or many from a wiki's folder
+/// Make a schema from Markdown tables or a Kaitai Struct file, or many from a wiki's folder
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   layoutc import notes/save-file.md -o schema/save
   layoutc import wiki/src/content/docs/engines -o schema
+  layoutc import formats/image/png.ksy -o schema/png
 
 Whatever cannot be carried over is named on standard error, with its line.")]
 pub struct Import {
-    /// A Markdown page, or a folder of them
+    /// A Markdown page, a folder of them, or a .ksy file
     file: PathBuf,
     /// The folder to make. From a folder of pages it gets a subfolder for each format, and `pages` for the rest
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
+    /// A folder in which to look for the absolute imports of a .ksy file, before the folders above that file
+    #[arg(short = 'I', long, value_name = "DIR")]
+    import_path: Vec<PathBuf>,
 }
 
 impl Import {
@@ -48,12 +52,30 @@ impl Import {
     /// Each result, with its folder below the output.
     fn convert(&self) -> Result<Vec<(String, Converted)>> {
         if !self.file.is_dir() {
-            return Ok(vec![(String::new(), layoutc_convert::import_page(&read(&self.file)?)?)]);
+            let file = read(&self.file)?;
+            let converted = match self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ksy")) {
+                true => kaitai::import(&file, &|name| self.read_import(name))?,
+                false => layoutc_convert::import_page(&file)?,
+            };
+            return Ok(vec![(String::new(), converted)]);
         }
         let wiki = layoutc_convert::import_pages(&pages(&self.file)?)?;
         ensure!(!wiki.formats.is_empty(), "no page in {} has a table of fields", self.file.display());
         let formats = wiki.formats.into_iter().map(|format| (format.name.clone(), format));
         Ok(formats.chain([(PAGES.into(), wiki.pages)]).collect())
+    }
+
+    /// The text of a file that a .ksy file imports. The last folder above it is the root, so a whole path is found too.
+    fn read_import(&self, name: &str) -> Option<String> {
+        let path = match name.strip_prefix('/') {
+            Some(below) => {
+                let file = self.file.canonicalize().ok()?;
+                let folders = self.import_path.iter().map(PathBuf::as_path).chain(file.ancestors().skip(1));
+                folders.map(|folder| folder.join(below)).find(|path| path.is_file())
+            }
+            None => Some(PathBuf::from(name)).filter(|path| path.is_file()),
+        };
+        Some(read(&path?).inspect_err(|error| warn(format!("{error:#}"))).ok()?.text)
     }
 }
 
@@ -78,6 +100,8 @@ fn pages(dir: &Path) -> Result<Vec<File>> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if ["md", "markdown"].iter().any(|known| extension == *known) && path.is_file() {
             pages.push(read(&path)?);
+        } else if extension == "ksy" {
+            warn(format!("{}: a .ksy file is imported only by its own name", path.display()));
         } else if extension == "mdx" {
             warn(format!("{}: this is MDX, which is not imported", path.display()));
         }

@@ -83,3 +83,24 @@ fn a_markdown_export_keeps_the_pages_that_it_did_not_write() {
     assert!(project.run("export toy --to markdown -o docs", 1).contains("overview.md is in the way"));
     assert_eq!([project.read("docs/toy/mine.md"), project.read("docs/toy/overview.md")], ["mine", "edited"]);
 }
+
+#[test]
+fn a_kaitai_file_finds_its_relative_and_absolute_imports() {
+    let project = Project::empty();
+    let part = |id: &str| format!("meta: {{ id: {id} }}\nseq: [{{ id: {id}_value, type: u1 }}]\n");
+    let seq = "[{ id: magic, contents: KSY }, { id: a, type: near }, { id: b, type: above }, { id: c, type: far }]";
+    project
+        .write("all/game/top.ksy", format!("meta:\n  id: top\n  imports: [near, /common/above, /far]\nseq: {seq}\n"));
+    project.write("all/game/near.ksy", part("near"));
+    project.write("all/common/above.ksy", part("above"));
+    project.write("other/far.ksy", part("far"));
+    project.write("file", "KSY123");
+    assert!(
+        project
+            .run("import all/game/top.ksy -o schema/top", 1)
+            .contains("top.ksy:3: cannot read the import `/far.ksy`")
+    );
+    project.run("import all/game/top.ksy -I other -o schema/top", 0);
+    let tree = project.run("inspect file", 0);
+    assert!(["near_value", "above_value", "far_value"].iter().all(|field| tree.contains(field)), "{tree}");
+}
