@@ -15,7 +15,9 @@ def opened(tmp_path):
 
 def test_listing(opened, archive, model):
     top = opened(archive)
-    assert [file.format and file.format.name for file in top.files()] == ["dcx", "bnd4", "dcx", "tpf", "flver2", None]
+    names = [file.format.name for file in top.files() if file.format]
+    assert names == ["dcx", "bnd4", "dcx", "tpf", "flver2"]
+    assert (top.files()[-1].name, top.files()[-1].format) == ("notes", None)
     (post,) = top.files("flver2")
     assert (post.name, post.names, post.data) == ("post", ("parts\\post",), model)
     assert post.parse().materials[0].name == "moss"
