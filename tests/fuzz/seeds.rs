@@ -20,6 +20,15 @@ const EXPRESSIONS: [&str; 12] = [
     "9223372036854775807 + a",
 ];
 
+const KSY: &str = "meta: { id: seed, endian: le, encoding: ASCII }
+seq:
+  - { id: tag, type: u1, enum: kind, valid: { max: kind::two } }
+  - { id: body, size: 4, type: { switch-on: tag, cases: { kind::one: part(2), _: strz } } }
+  - { id: bits, type: b3, if: not _io.eof }
+instances: { far: { pos: tag.to_i % 3, type: u2, repeat: until, repeat-until: _ > 0 } }
+types: { part: { params: [{ id: n, type: u1 }], seq: [{ id: data, size: _io.size - n }] } }
+enums: { kind: { 1: one, 2: two } }";
+
 fn main() {
     let models = models().iter().map(|model| model.to_bytes().unwrap()).collect::<Vec<_>>();
     write("flver2", models.clone());
@@ -28,6 +37,7 @@ fn main() {
     let with_dump = |file: &Vec<u8>| joined([dump::dump(&Model::parse(file).unwrap()).unwrap().as_bytes(), file]);
     write("apply", models.iter().map(with_dump));
     write("schema", schemas());
+    write("kaitai", [joined([KSY.as_bytes(), b"\x01abcde"])]);
     let file =
         |place| hex(&format!("0{place} 02 01 00  0500000000000000 0000803f00000040 'AB' 0102 'hi' 00 07 010203"));
     write("expression", EXPRESSIONS.iter().flat_map(|it| (0..4).map(|place| joined([it.as_bytes(), &file(place)]))));

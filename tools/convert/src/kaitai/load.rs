@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use layoutc_spec::did_you_mean;
 
-use super::rewrite::box_cases;
+use super::rewrite::rewrite;
 use super::spec::*;
 use super::syntax::Ast;
 use super::tree::{Content, Node};
@@ -28,7 +28,7 @@ pub(super) fn load(ksy: &File, read: &dyn Fn(&str) -> Option<String>) -> Result<
         loader.members(ty, node)?;
     }
     let mut spec = loader.spec;
-    box_cases(&mut spec);
+    rewrite(&mut spec);
     while measure_more(&mut spec) {}
     Ok(spec)
 }

@@ -6,6 +6,7 @@
 
 mod emit;
 mod enums;
+mod export;
 mod import;
 mod load;
 mod names;
@@ -19,6 +20,7 @@ mod syntax;
 mod translate;
 mod tree;
 
+pub use export::export;
 pub use import::import;
 
 /// A value, or the reason why something cannot be carried over.

@@ -1,10 +1,41 @@
-//! Changes to a spec that keep its meaning, and bring it closer to what a schema can say.
+//! Changes to a spec that bring it closer to what a schema can say.
 
+use super::shape::runs_to_end;
 use super::spec::*;
 use super::syntax::Ast;
 
+/// Rewrites what a schema says in another way.
+pub(super) fn rewrite(spec: &mut Spec) {
+    box_cases(spec);
+    for id in 0..spec.attributes.len() {
+        size_whole_stream(spec, id);
+        drop_end_of_stream(spec, id);
+    }
+}
+
+/// Behind an offset a schema has no stream to run to the end of. A record at the start of one can take it as its size.
+fn size_whole_stream(spec: &mut Spec, id: AttributeId) {
+    let attribute = &spec.attributes[id];
+    let is_at_start = attribute.io.is_some() && attribute.pos.as_ref().and_then(Ast::as_int) == Some(0);
+    let is_record = attribute.kind.user_type().is_some() && attribute.size.is_none() && attribute.repeat.is_none();
+    if is_at_start && is_record && spec.reaches(attribute, |seq| seq, runs_to_end) {
+        spec.attributes[id].size = Some(Size::ToEnd);
+    }
+}
+
+/// The `until` of a schema cannot see the end of the stream, so a list needs its last element.
+fn drop_end_of_stream(spec: &mut Spec, id: AttributeId) {
+    let attribute = &spec.attributes[id];
+    let Some(Repeat::Until(Ast::Binary("or", parts))) = &attribute.repeat else { return };
+    let Some(index) = parts.iter().position(|part| part.is_member("_io", "eof")) else { return };
+    let rest = parts[1 - index].clone();
+    let message = format!("`_io.eof` is left out: a file that ends before the last of `{}` is refused", attribute.id);
+    spec.notes.push(spec.note(attribute.owner, attribute.line, message));
+    spec.attributes[id].repeat = Some(Repeat::Until(rest));
+}
+
 /// Puts each case in a type of its own if it has more to it than the case of a union can say.
-pub(super) fn box_cases(spec: &mut Spec) {
+fn box_cases(spec: &mut Spec) {
     for id in 0..spec.attributes.len() {
         let attribute = spec.attributes[id].clone();
         let Kind::Switch(on, mut cases) = attribute.kind.clone() else { continue };

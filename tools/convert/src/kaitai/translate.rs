@@ -259,7 +259,11 @@ impl<'s> Translator<'s> {
             Ast::Member(stream, name) if stream.is_name("_io") => self.own_stream(name, scope)?,
             Ast::Member(inner, name) if name == "_sizeof" => self.size_of(inner, scope)?,
             Ast::Member(inner, name) => self.member(&value(inner)?, name, scope)?,
-            Ast::Call(callee, _) => match &**callee {
+            Ast::Call(callee, arguments) => match &**callee {
+                // A schema compares bytes with a string, one byte for each character.
+                Ast::Member(bytes, name) if name == "to_s" && *arguments == [Ast::Text("ASCII".into())] => {
+                    value(bytes)?
+                }
                 Ast::Member(_, name) => return Err(format!("a schema has no `{name}`")),
                 _ => return Err("only a method can be called".into()),
             },

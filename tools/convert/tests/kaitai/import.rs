@@ -191,6 +191,21 @@ types:
 }
 
 #[test]
+fn chunks_up_to_a_last_one_and_a_second_view_of_a_stream() {
+    let converted = import(
+        "seq: [{ id: chunks, type: chunk, repeat: until, repeat-until: '_.tag.to_s(\"ASCII\") == \"E\" or _io.eof' }]
+types:
+  chunk:
+    seq: [{ id: tag, size: 1 }, { id: slot, size: 2, type: slot }]
+    instances: { list: { io: slot._io, pos: 0, type: list } }
+  slot: {}
+  list: { seq: [{ id: items, type: u1, repeat: eos }] }",
+    );
+    assert_eq!(notes(&converted).len(), 1);
+    assert_eq!(read(&converted, b"A\x01\x02E\x03\x04")["chunks"][0]["list"]["items"], json!([1, 2]));
+}
+
+#[test]
 fn division_rounds_down() {
     check(
         "seq: [{ id: a, type: s1 }]

@@ -8,7 +8,7 @@ use layoutc_interpreter::Interpreter;
 use layoutc_spec::Format;
 use serde_json::{Value, json};
 
-use crate::values;
+use crate::{oracle, values};
 
 pub fn checkout(name: &str) -> PathBuf {
     Path::new(&std::env::var_os("LAYOUTC_KAITAI").expect("LAYOUTC_KAITAI names a folder")).join(name)
@@ -155,4 +155,25 @@ fn summed(value: Value) -> Value {
         Value::Array(items) => items.into_iter().map(summed).collect(),
         other => other,
     }
+}
+
+/// `LAYOUTC_KAITAI/samples/FORMAT` holds real files of a format of the gallery.
+#[test]
+#[ignore = "needs LAYOUTC_KAITAI and oracle/install"]
+fn upstream_python_gives_our_values_on_real_files() {
+    let gallery = checkout("kaitai_struct_formats");
+    let mut formats = 0;
+    for ksy in files(&gallery, "ksy") {
+        let Ok(samples) = fs::read_dir(checkout("samples").join(ksy.file_stem().unwrap())) else { continue };
+        let samples = Vec::from_iter(samples.map(|entry| entry.unwrap().path()));
+        let ours = Interpreter::new(import(&ksy, &gallery).unwrap().load().unwrap());
+        println!(
+            "{}: {} files, {:?}",
+            ksy.display(),
+            samples.len(),
+            oracle::compare(&ksy, &gallery, &[], &ours, &samples)
+        );
+        formats += 1;
+    }
+    assert!(formats > 0);
 }

@@ -1,7 +1,7 @@
 //! The values of a file, under the names and in the shape that Kaitai Struct gives them.
 
 use layoutc_interpreter::{Reader, RecordView, View};
-use layoutc_spec::{Element, FieldType, LetId, LinkId, RecordId, Role, Scalar, snake_case};
+use layoutc_spec::{Element, FieldType, LetId, LinkId, Position, RecordId, Role, Scalar, Shape, snake_case};
 use serde_json::{Map, Value, json};
 
 /// A record as JSON. Bytes are lists of numbers, and whatever is absent is null.
@@ -16,7 +16,7 @@ pub fn record<'a>(reader: &Reader<'a>, id: RecordId, view: &RecordView<'a>) -> V
         };
         members.insert(declared.name.clone(), value);
     }
-    for (link, declared) in id.links(format) {
+    for (link, declared) in id.links(format).filter(|(_, link)| link.position != Position::Pool) {
         members.insert(declared.name.clone(), self::link(reader, link, view));
     }
     for (index, declared) in format[id].lets.iter().enumerate() {
@@ -38,17 +38,20 @@ fn link<'a>(reader: &Reader<'a>, id: LinkId, view: &RecordView<'a>) -> Value {
     if !reader.has(id, view) {
         return Value::Null;
     }
+    if link.owns.is_some() && link.element.plain_size().is_some() {
+        return plain(reader, View::List(reader.indices(id, view).unwrap()), &link.element);
+    }
     if link.packing.is_some() {
         return reader.packed(id, view).content().map_or_else(|error| json!(error.to_string()), |bytes| json!(*bytes));
     }
     if let Element::Union(cases) = &link.element {
         return match reader.case(id, view) {
-            Some(case) if cases[case].name == "unmatched" && reader.window(id, view).is_empty() => Value::Null,
+            Some(case) if cases[case].name == "unmatched" && cases[case].shape != Shape::Rest => Value::Null,
             Some(case) => plain(reader, reader.case_content(id, case, view), &cases[case].element),
             None => json!(reader.window(id, view).raw(0, reader.window(id, view).len())),
         };
     }
-    plain(reader, reader.link(id, view), &link.element)
+    plain(reader, reader.link(id, view), &link.record(reader.format).map_or(link.element.clone(), Element::Record))
 }
 
 fn plain<'a>(reader: &Reader<'a>, value: View<'a>, element: &Element) -> Value {
