@@ -2,15 +2,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use layoutc_census::{Report, assess, counted};
-use layoutc_convert::File;
 use layoutc_convert::export::{self, Figure, Verdict};
+use layoutc_convert::{File, kaitai};
 use layoutc_files::disk;
 use layoutc_files::terminal::warn;
 use layoutc_spec::Format;
 
 use crate::schemas::Schemas;
+use crate::terminal::Usage;
 use crate::{measure, site, terminal};
 
 /// Write a schema for other programs and sites
@@ -39,15 +40,20 @@ enum Target {
     Json,
     /// A page for each record and topic, in DIR/FORMAT
     Markdown,
+    /// A .ksy file for Kaitai Struct
+    Kaitai,
 }
 
 impl Export {
     pub fn run(self, schemas: &Schemas) -> Result<ExitCode> {
+        let is_report_unused = self.report.is_some() && matches!(self.to, Target::Kaitai);
+        ensure!(!is_report_unused, Usage("a .ksy file has no place for the verdicts of --report".into()));
         let format = schemas.format(&self.format)?;
         let report = self.report.as_deref().map(measure::read_report).transpose()?;
         let verdicts = report.map(|report| verdicts(&format, &report));
         let (converted, dir) = match self.to {
             Target::Json => (export::json(&format, verdicts), self.out),
+            Target::Kaitai => (kaitai::export(&format)?, self.out),
             Target::Markdown => (export::markdown(&format, verdicts), self.out.join(format.name.to_lowercase())),
         };
         if let Target::Markdown = self.to {

@@ -104,3 +104,12 @@ fn a_kaitai_file_finds_its_relative_and_absolute_imports() {
     let tree = project.run("inspect file", 0);
     assert!(["near_value", "above_value", "far_value"].iter().all(|field| tree.contains(field)), "{tree}");
 }
+
+#[test]
+fn an_exported_kaitai_file_imports_again() {
+    let project = Project::toy();
+    project.run("export toy --to kaitai --report census.json -o out", 2);
+    project.run("export toy --to kaitai -o out", 0);
+    project.run("import out/toy.ksy -o again", 0);
+    assert!(project.read("again/format.yaml").contains("field: mystery"));
+}
