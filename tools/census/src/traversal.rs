@@ -88,9 +88,10 @@ impl Traversal {
         rayon::broadcast(|_| {
             let mut buffer = Vec::new();
             while let Some(entry) = corpus.entries.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let trail = &Trail::outermost(&entry.name);
+                let beside = |name: &str| layoutc_files::read_beside(&entry.path, name);
+                let trail = &Trail::outermost(&entry.name).with_beside(&beside);
                 match entry.read(&mut buffer, head_len, |head| !self.walker.candidates(trail, head).is_empty()) {
-                    Ok(bytes) => self.bytes(&entry.set, &entry.name, bytes, &visit),
+                    Ok(bytes) => self.walker.walk_from(trail, bytes, &InParallel { set: &entry.set, visit: &visit }),
                     Err(unread) => visit(Met {
                         set: &entry.set,
                         content: Content::Unread(unread),

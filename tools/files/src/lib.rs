@@ -6,8 +6,11 @@
 //! | `disk` | Reads input files, and writes output files whole or not at all. | `command` |
 //! | `terminal` | Prints results, warnings, errors and progress. | `command` |
 
+mod beside;
 #[cfg(feature = "command")]
 pub mod disk;
 #[cfg(feature = "command")]
 pub mod terminal;
 pub mod yaml;
+
+pub use beside::read_beside;

@@ -1,10 +1,13 @@
 //! Finding and replacing files inside DCX envelopes and binders, which may hold one another.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{
+    borrow::Cow,
+    sync::{LazyLock, Mutex},
+};
 
 use layoutc_interpreter::{
     Interpreter,
-    container::{Content, File, Limits, Name, Trail, Walker},
+    container::{Beside, Content, File, Limits, Name, Trail, Walker},
 };
 use layoutc_runtime::{DECODED_LIMIT, Grouped, Recoded};
 use layoutc_spec::Schema;
@@ -12,7 +15,7 @@ use layoutc_spec::Schema;
 use crate::{Result, error::over_limit};
 
 /// The built-in formats that models and their textures and materials come in.
-const CONTAINERS: [&str; 5] = ["dcx", "dcx-edge", "dcp", "bnd3", "bnd4"];
+const CONTAINERS: [&str; 7] = ["dcx", "dcx-edge", "dcp", "bnd3", "bnd4", "bhf3", "bhf4"];
 
 static WALKER: LazyLock<Walker> = LazyLock::new(|| {
     let schema = |name: &str| Schema::from_files(name, layoutc_schemas::texts(name));
@@ -59,7 +62,7 @@ pub fn names_model(name: &str) -> bool {
 /// damaged, so that no other is taken for it.
 pub fn models(file: &[u8]) -> Result<Vec<Member<'_>>> {
     let is_damaged = |name: &str, bytes: &[u8]| names_model(name) && !bytes.is_empty() && !may_hold_model(bytes);
-    search(file, &|name, bytes| flver2::is_match(bytes) || is_damaged(name, bytes))
+    search(file, &Trail::outermost(""), &|name, bytes| flver2::is_match(bytes) || is_damaged(name, bytes))
 }
 
 /// Every file that `file` is or holds and that is `wanted`, by its content. A member that cannot be opened is
@@ -68,23 +71,42 @@ pub fn models(file: &[u8]) -> Result<Vec<Member<'_>>> {
 /// # Errors
 /// If `file` itself is a container that cannot be opened, or is past a limit.
 pub fn members(file: &[u8], wanted: fn(&[u8]) -> bool) -> Result<Vec<Member<'_>>> {
-    search(file, &|_, bytes| wanted(bytes))
+    search(file, &Trail::outermost(""), &|_, bytes| wanted(bytes))
+}
+
+/// The same as [`members`] for a file that has a `name`. The data file of a split binder may come from `beside` it.
+///
+/// # Errors
+/// Those of [`members`].
+pub fn members_beside<'f>(
+    name: &str,
+    file: &'f [u8],
+    beside: Beside<'_>,
+    wanted: fn(&[u8]) -> bool,
+) -> Result<Vec<Member<'f>>> {
+    search(file, &Trail::outermost(name).with_beside(beside), &|_, bytes| wanted(bytes))
+}
+
+/// Whether a file that starts with these bytes is a container.
+pub fn is_container(start: &[u8]) -> bool {
+    !WALKER.candidates(&Trail::outermost(""), start).is_empty()
 }
 
 /// Tells a wanted file by its name and its content.
 type Wanted<'w> = &'w (dyn Fn(&str, &[u8]) -> bool + Sync);
 
-fn search<'f>(file: &'f [u8], wanted: Wanted<'_>) -> Result<Vec<Member<'f>>> {
+fn search<'f>(file: &'f [u8], trail: &Trail<'_>, wanted: Wanted<'_>) -> Result<Vec<Member<'f>>> {
     if wanted("", file) {
         return Ok(vec![Member { name: String::new(), route: Vec::new(), bytes: Ok(file.into()) }]);
     }
     let mut search = Search { wanted, size: 0, found: Vec::new() };
     let mut outcome = Ok(());
-    WALKER.walk("", file, |file| {
+    let note = |file: File<'_, '_>| {
         if outcome.is_ok() {
             outcome = search.note(file);
         }
-    });
+    };
+    WALKER.walk_from(trail, file, &Mutex::new(note));
     outcome.map(|()| search.found)
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use layoutc_interpreter::container::{Content, File, Member, Trail, Visitor, Walker};
+use layoutc_interpreter::container::{Content, File, Holder, Member, Trail, Visitor, Walker};
 use layoutc_interpreter::{Inspection, Interpreter, Item};
 use layoutc_runtime::{Context, Error, Result};
 use layoutc_spec::LinkId;
@@ -46,7 +46,11 @@ impl<F: FnMut() -> Result<()> + Send> Visitor for Lister<F> {
         let mut blame = |depth: usize, error: &Error, member: Option<&Member>| {
             if let Some(container) = found.iter_mut().rfind(|file| file.listed.depth == depth) {
                 container.listed.error.get_or_insert_with(|| error.to_string());
-                container.loss.get_or_insert_with(|| (error.clone(), member.map(|it| (it.link, it.offset))));
+                let place = member.and_then(|member| match member.link {
+                    Holder::Own(link) => Some((link, member.offset)),
+                    Holder::Companion(_) => None,
+                });
+                container.loss.get_or_insert_with(|| (error.clone(), place));
             }
         };
         let (interpreter, bytes, error) = match content {

@@ -1,13 +1,14 @@
 //! One file on the command line, the files inside it, and edits to one of those.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use layoutc_census::{Location, Traversal};
-use layoutc_files::disk;
 use layoutc_files::terminal::{self, Usage, lines};
 use layoutc_files::yaml::{self, Mistake};
-use layoutc_interpreter::container::{Content, File, Limits, Name, Walker, is_container};
+use layoutc_files::{disk, read_beside};
+use layoutc_interpreter::container::{Content, File, Limits, Name, Trail, Walker, is_container};
 use layoutc_interpreter::dump::{self, Header};
 use layoutc_interpreter::{Interpreter, printable};
 use layoutc_runtime::Error;
@@ -29,7 +30,7 @@ pub struct Input {
 pub struct Found<'i> {
     pub location: Location,
     pub route: Vec<usize>,
-    /// Its own name, as [`Trail::file_name`](layoutc_interpreter::container::Trail::file_name) gives it.
+    /// Its own name, as [`Trail::file_name`] gives it.
     pub file_name: String,
     /// Its interpreter and its bytes, or why it cannot be read.
     content: Result<(&'i Interpreter, Vec<u8>), Error>,
@@ -49,7 +50,7 @@ impl Input {
         let mut found = Vec::new();
         let own =
             |interpreter: &Interpreter| self.walker.interpreters().iter().find(|own| std::ptr::eq(*own, interpreter));
-        self.walker.walk(&self.path.to_string_lossy(), &self.bytes, |file| {
+        let note = |file: File| {
             let content = match &file.content {
                 _ if !wanted(&file) => return,
                 Content::Unknown(_) => return,
@@ -60,8 +61,14 @@ impl Input {
             };
             let trail = file.trail;
             found.push(Found { location: trail.into(), route: trail.route(), file_name: trail.file_name(), content });
-        });
+        };
+        self.with_trail(|trail| self.walker.walk_from(trail, &self.bytes, &Mutex::new(note)));
         found
+    }
+
+    /// Calls `work` with the input's trail, from which an index finds its companion file.
+    fn with_trail<T>(&self, work: impl FnOnce(&Trail) -> T) -> T {
+        work(&Trail::outermost(&self.path.to_string_lossy()).with_beside(&|name| read_beside(&self.path, name)))
     }
 
     /// The one file that `--member` and `--format` pick. Envelopes are passed through, unless `format` is theirs.
@@ -144,9 +151,14 @@ impl Input {
             bytes
         };
         let mut applied = dump::apply(interpreter, bytes, &text, &mut load).map_err(located)?;
-        let name = self.path.to_string_lossy();
-        let whole = self.walker.replace(&name, &self.bytes, &target.route, applied.bytes, &mut applied.notices);
-        disk::write(output, &whole.with_context(|| target.location.to_string())?)?;
+        let replaced = self.with_trail(|trail| {
+            self.walker.replace_from(trail, &self.bytes, &target.route, applied.bytes, &mut applied.notices)
+        });
+        let (whole, companion) = replaced.with_context(|| target.location.to_string())?;
+        if let Some(companion) = companion {
+            disk::write(&self.companion_output(&companion.name, output)?, &companion.bytes)?;
+        }
+        disk::write(output, &whole)?;
         applied.notices.iter().for_each(terminal::warn);
         match &applied.changes[..] {
             // The output is a pipe, which may be standard output itself.
@@ -155,6 +167,14 @@ impl Input {
             changes => terminal::print(lines(changes))?,
         }
         Ok(loaded)
+    }
+
+    /// Where the companion file `name` goes when the input is written to `output`.
+    fn companion_output(&self, name: &str, output: &Path) -> Result<PathBuf> {
+        let is_renamed = output.file_name() != self.path.file_name();
+        let advice = format!("{name} is written too, so give the output the input's name, in any folder");
+        ensure!(!is_renamed, Usage(printable(&advice)));
+        Ok(output.with_file_name(name))
     }
 
     /// The file that a dump was made from.

@@ -1,7 +1,7 @@
 //! The files that one container holds.
 
-use layoutc_runtime::{Packed, TextView};
-use layoutc_spec::LinkId;
+use layoutc_runtime::{Context, Packed, Result, TextView};
+use layoutc_spec::{CompanionLinkId, LinkId, RecordId};
 
 use crate::{Reader, Stored, View, join_path};
 
@@ -13,13 +13,22 @@ pub struct Member<'a> {
     /// What it is called.
     pub name: Name<'a>,
     /// The link that holds it.
-    pub link: LinkId,
-    /// Where its stored bytes start in the container.
+    pub link: Holder,
+    /// Where its stored bytes start in the container, or in its companion.
     pub offset: u64,
     /// Its stored bytes, with their codec.
     pub packed: Packed<&'a [u8]>,
     /// The position of the link's record in [`Stored::records`].
     record: usize,
+}
+
+/// A link that holds a member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    /// One into the container itself.
+    Own(LinkId),
+    /// One into its companion file.
+    Companion(CompanionLinkId),
 }
 
 /// What a member is called.
@@ -36,7 +45,11 @@ pub enum Name<'a> {
 impl<'a> Member<'a> {
     /// The path of its link, such as `members[3].data`.
     pub fn path(&self, reader: &Reader<'a>, stored: &Stored<'a>) -> String {
-        join_path(&stored.path(reader, self.link.record, self.record), &reader.format[self.link].name)
+        let (kind, name): (RecordId, _) = match self.link {
+            Holder::Own(id) => (id.record, &reader.format[id].name),
+            Holder::Companion(id) => (id.record, &reader.format[id].name),
+        };
+        join_path(&stored.path(reader, kind, self.record), name)
     }
 }
 
@@ -53,7 +66,7 @@ pub fn members<'a>(reader: &Reader<'a>, stored: &Stored<'a>) -> Vec<Member<'a>> 
             let mut member = Member {
                 position: members.len(),
                 name: Name::Alone,
-                link: id,
+                link: Holder::Own(id),
                 offset: window.offset(),
                 packed: reader.packed(id, record),
                 record: number,
@@ -67,4 +80,34 @@ pub fn members<'a>(reader: &Reader<'a>, stored: &Stored<'a>) -> Vec<Member<'a>> 
         }
     }
     members
+}
+
+/// Adds what a valid index has in its `companion` to its members. Only with `all` are links that hold no file among them.
+pub(super) fn add_companion_members<'a>(
+    members: &mut Vec<Member<'a>>,
+    reader: &Reader<'a>,
+    stored: &Stored<'a>,
+    companion: &'a [u8],
+    all: bool,
+) -> Result<()> {
+    let links = reader.format.record_ids().flat_map(|kind| kind.companion_links(reader.format));
+    for (id, link) in links.filter(|(_, link)| all || link.holds_file) {
+        for (number, record) in stored.records(id.record).iter().enumerate() {
+            let packed = reader.companion_data(id, record, companion);
+            let mut member = Member {
+                position: members.len(),
+                name: Name::Alone,
+                link: Holder::Companion(id),
+                offset: reader.stored_int(link.offset, record) as u64,
+                packed: packed.or_else(|error| Err(error).within(&stored.path(reader, id.record, number)))?,
+                record: number,
+            };
+            member.name = match link.named_by.map(|name| reader.link(name, record)) {
+                Some(View::Text(name)) if !name.is_empty() => Name::Stored(name),
+                _ => Name::Path(member.path(reader, stored)),
+            };
+            members.push(member);
+        }
+    }
+    Ok(())
 }

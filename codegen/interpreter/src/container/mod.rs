@@ -2,11 +2,13 @@
 //!
 //! A [`Walker`] tells each file's format, visits it and the files inside it, and puts a changed member back.
 
+mod companion;
 mod member;
 mod replace;
 mod trail;
 mod walk;
 
-pub use member::{Member, Name, members};
+pub use companion::{Beside, Companion};
+pub use member::{Holder, Member, Name, members};
 pub use trail::Trail;
 pub use walk::{Content, File, Limits, Visitor, Walker, is_container};

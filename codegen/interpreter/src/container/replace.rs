@@ -3,8 +3,10 @@
 use layoutc_runtime::{Context, Error, ErrorKind, Packed, Recoded, Result};
 use layoutc_spec::plan::Content;
 
-use super::{Trail, Walker, members};
-use crate::{Interpreter, Reader, Record, Stored, Value};
+use super::companion::Siblings;
+use super::member::add_companion_members;
+use super::{Companion, Holder, Member, Name, Trail, Walker, members};
+use crate::{Interpreter, Model, Reader, Record, Stored, Value};
 
 impl Walker {
     /// The file `name` with new `content` for the member at a [`Trail::route`]. Every other member keeps its stored
@@ -20,42 +22,74 @@ impl Walker {
         content: Vec<u8>,
         notices: &mut Vec<Recoded>,
     ) -> Result<Vec<u8>> {
-        self.replace_in(&Trail::outermost(name), file, route, content, notices)
+        Ok(self.replace_from(&Trail::outermost(name), file, route, content, notices)?.0)
     }
 
-    fn replace_in(
+    /// The same, from a trail that may know what lies [beside](Trail::with_beside) the file. If the route leads into a
+    /// companion file there, that comes back too.
+    ///
+    /// # Errors
+    /// Those of [`replace`](Self::replace).
+    pub fn replace_from(
         &self,
         trail: &Trail,
         file: &[u8],
         route: &[usize],
         content: Vec<u8>,
         notices: &mut Vec<Recoded>,
-    ) -> Result<Vec<u8>> {
-        let Some((&position, inner_route)) = route.split_first() else { return Ok(content) };
+    ) -> Result<(Vec<u8>, Option<Companion<'static>>)> {
+        let Some((&position, inner_route)) = route.split_first() else { return Ok((content, None)) };
         let (reader, stored) = self.read_container(trail, file)?;
-        let members = members(&reader, &stored);
+        let companion = trail.companion(reader.format, self.limits.decoded)?;
+        let mut members = members(&reader, &stored);
+        if let Some(companion) = &companion {
+            add_companion_members(&mut members, &reader, &stored, &companion.bytes, false)?;
+        }
         let member = members.get(position).ok_or_else(|| {
             invalid(&format!("the route leads to member {position}, and there are {}", members.len()))
         })?;
-        let path = member.path(&reader, &stored);
-        let old = member.packed.into_content(self.limits.decoded).within(&path)?;
-        let new = self.replace_in(&trail.enter(reader.format, member), &old, inner_route, content, notices)?;
-        if new == *old {
-            return Ok(file.into());
-        }
+        let old = member.packed.into_content(self.limits.decoded).within(&member.path(&reader, &stored))?;
+        let siblings = Siblings::new(reader.format, &members);
+        let (new, mut outside) =
+            self.replace_from(&trail.enter(&siblings, member), &old, inner_route, content, notices)?;
 
+        let mut changes = Vec::from_iter((new != *old).then_some((member, new)));
+        // The member is an index, and its companion is another member of this binder.
+        if let Some(Companion { position: Some(position), bytes, .. }) =
+            outside.take_if(|companion| companion.position.is_some() && !matches!(member.name, Name::Alone))
+        {
+            changes.push((&members[position], bytes.into_owned()));
+        }
         let mut model = reader.to_model()?;
-        let holds_member = |record: &&mut Record| {
-            record.kind == member.link.record
-                && match &record.links[member.link.index] {
-                    Value::Packed(packed) => Packed::as_ref(packed) == member.packed,
-                    value => matches!(value, Value::Bytes(bytes) if bytes == member.packed.stored()),
+        let mut is_changed = false;
+        let mut in_companion = Vec::new();
+        for (member, content) in changes {
+            let path = member.path(&reader, &stored);
+            let mut packed = member.packed.into_owned();
+            if member.packed.content().is_ok_and(|old| *old == content) {
+                continue;
+            }
+            is_changed = true;
+            match member.link {
+                Holder::Own(link) => {
+                    let record = holder(reader.interpreter, &mut model, member, &path)?;
+                    notices.extend(reader.interpreter.set_content(record, link, content).within(&path)?);
                 }
-        };
-        let record = owner(reader.interpreter, &mut model.root, &path).filter(holds_member);
-        let record = record.ok_or_else(|| invalid("the model has no such member to replace")).within(&path)?;
-        notices.extend(reader.interpreter.set_content(record, member.link, new).within(&path)?);
-        reader.interpreter.write(&model)
+                Holder::Companion(_) => {
+                    notices.extend(packed.replace(content, packed.method(), None, None).within(&path)?);
+                    in_companion.push((path, packed));
+                }
+            }
+        }
+        if let (Some(companion), Holder::Companion(_)) = (&companion, member.link) {
+            if outside.is_some() {
+                return Err(invalid("a member cannot be replaced through two companion files"));
+            }
+            let bytes = rebuilt_companion(&reader, &stored, &mut model, &companion.bytes, &in_companion)?;
+            outside =
+                Some(Companion { name: companion.name.clone(), position: companion.position, bytes: bytes.into() });
+        }
+        Ok((if is_changed { reader.interpreter.write(&model)? } else { file.into() }, outside))
     }
 
     fn read_container<'a>(&'a self, trail: &Trail, file: &'a [u8]) -> Result<(Reader<'a>, Stored<'a>)> {
@@ -69,6 +103,49 @@ impl Walker {
             .find(|outcome| !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OtherFormat))
             .unwrap_or_else(|| Err(invalid("the route leads into a file that is not a container")))
     }
+}
+
+/// A companion file with `changed` data at some paths. It keeps what comes before the first member, and stores every
+/// member again so that no dead bytes stay. The model of the index is made to point into it.
+fn rebuilt_companion<'a>(
+    reader: &Reader<'a>,
+    stored: &Stored<'a>,
+    model: &mut Model,
+    old: &'a [u8],
+    changed: &[(String, Packed)],
+) -> Result<Vec<u8>> {
+    if changed.is_empty() {
+        return Ok(old.into());
+    }
+    let mut members = Vec::new();
+    add_companion_members(&mut members, reader, stored, old, true)?;
+    members.sort_by_key(|member| member.offset);
+    let first = members.iter().find(|member| !member.packed.stored().is_empty());
+    let mut new = old[..first.map_or(old.len(), |member| member.offset as usize)].to_vec();
+    for member in &members {
+        let Holder::Companion(link) = member.link else { continue };
+        let path = member.path(reader, stored);
+        let data =
+            changed.iter().find(|(changed, _)| *changed == path).map_or(member.packed, |(_, data)| data.as_ref());
+        reader.interpreter.store_in_companion(holder(reader.interpreter, model, member, &path)?, link, &mut new, data);
+    }
+    Ok(new)
+}
+
+/// The record of a model that holds a member, whose link is at `path`.
+fn holder<'m>(interpreter: &Interpreter, model: &'m mut Model, member: &Member, path: &str) -> Result<&'m mut Record> {
+    let holds_member = |record: &&mut Record| match member.link {
+        Holder::Own(link) if record.kind == link.record => match &record.links[link.index] {
+            Value::Packed(packed) => Packed::as_ref(packed) == member.packed,
+            value => matches!(value, Value::Bytes(bytes) if bytes == member.packed.stored()),
+        },
+        Holder::Companion(link) if record.kind == link.record => {
+            record.fields[interpreter.format()[link].offset.index] == Value::Int(member.offset.into())
+        }
+        _ => false,
+    };
+    let record = owner(interpreter, &mut model.root, path).filter(holds_member);
+    record.ok_or_else(|| invalid("the model has no such member to replace")).within(path)
 }
 
 /// The record of a model that has the link at a path such as `members[3].data`.

@@ -8,6 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use layoutc_runtime::{Codec, DECODED_LIMIT, Error, ErrorKind, Grouped, Result};
 use layoutc_spec::Format;
 
+use super::companion::Siblings;
+use super::member::add_companion_members;
 use super::{Member, Trail, members};
 use crate::{Interpreter, Reader, Stored};
 
@@ -68,7 +70,7 @@ pub enum Content<'a> {
     Unknown(&'a [u8]),
     /// Its bytes cannot be decoded, or visiting it caused a panic.
     Failed(Error),
-    /// A container that was just visited as valid, and whose members are past the limits.
+    /// A container that was just visited as valid, and whose members are past the limits or not in its companion.
     Unopened(Error),
 }
 
@@ -139,7 +141,7 @@ impl Walker {
         let called = |name: Option<&str>| bare().find(|it| name == Some(&it.format().name));
         candidates.extend(called(trail.held_format()));
         candidates.extend(bare().filter(|it| fits_name(it)));
-        candidates.extend(called(self.assumed.as_deref().filter(|_| trail.binder().is_none())));
+        candidates.extend(called(self.assumed.as_deref().filter(|_| trail.in_binder().is_none())));
         candidates.extend(self.fallback.map(|position| &self.interpreters[position]));
         candidates
     }
@@ -151,10 +153,14 @@ impl Walker {
 
     /// The same, with a visitor that decides how the work is done.
     pub fn walk_with(&self, name: &str, bytes: &[u8], visitor: &dyn Visitor) {
-        let trail = Trail::outermost(name);
+        self.walk_from(&Trail::outermost(name), bytes, visitor);
+    }
+
+    /// The same, from a trail that may know what lies [beside](Trail::with_beside) the file.
+    pub fn walk_from(&self, trail: &Trail, bytes: &[u8], visitor: &dyn Visitor) {
         let allowance = (bytes.len() as u64 * EXPANSION).saturating_add(self.limits.decoded.saturating_mul(2));
-        guarded(&trail, visitor, || {
-            self.file(&trail, bytes, allowance, visitor);
+        guarded(trail, visitor, || {
+            self.file(trail, bytes, allowance, visitor);
             Ok(())
         });
     }
@@ -162,19 +168,36 @@ impl Walker {
     /// Visits a file and its members, which may add up to `allowance` bytes.
     fn file(&self, trail: &Trail, bytes: &[u8], allowance: u64, visitor: &dyn Visitor) {
         for interpreter in self.candidates(trail, bytes) {
+            let companion = trail.companion(interpreter.format(), self.limits.decoded.min(allowance));
+            let data = companion.as_ref().ok().and_then(|found| found.as_ref()).map(|found| &*found.bytes);
             let reader = Reader::open(interpreter, bytes);
-            let read = reader.as_ref().map_err(Clone::clone).and_then(|reader| self.read(reader));
+            let read = reader.as_ref().map_err(Clone::clone).and_then(|reader| self.read(reader, data));
             let (content, stored, members) = match read {
-                Ok((stored, members)) => (Content::Valid(interpreter, bytes), stored, members),
+                Ok((stored, members)) => {
+                    (Content::Valid(interpreter, bytes), stored, companion.as_ref().map_err(Clone::clone).and(members))
+                }
                 Err(error) if error.kind() == ErrorKind::OtherFormat => continue,
-                Err(error) => (Content::Refused(interpreter, bytes, error), None, Vec::new()),
+                Err(error) => (Content::Refused(interpreter, bytes, error), None, Ok(Vec::new())),
             };
             visitor.visit(File { trail, content, reader: reader.as_ref().ok(), stored: stored.as_ref() });
             drop((reader, stored));
-            // Members that share their bytes could multiply at each level, so they get only the part for this size.
-            let is_shared = members.iter().map(|member| member.packed.stored().len()).sum::<usize>() > bytes.len();
-            let most = if is_shared { bytes.len() as u64 * EXPANSION } else { u64::MAX };
-            if let Err(error) = self.open(trail, interpreter.format(), &members, allowance.min(most), visitor) {
+            let opened = members.and_then(|members| {
+                let companion_len = data.map_or(0, <[u8]>::len);
+                let len = bytes.len() + companion_len;
+                // Members that share their bytes could multiply at each level, so they get only the part for this size.
+                let is_shared = members.iter().map(|member| member.packed.stored().len()).sum::<usize>() > len;
+                let most = if is_shared { len as u64 * EXPANSION } else { u64::MAX };
+                // A companion brings an allowance of its own, but only to an index that is not in a nested binder.
+                let is_outermost = trail.in_binder().is_none_or(|(binder, ..)| binder.in_binder().is_none());
+                let added = if is_outermost { companion_len as u64 * EXPANSION } else { 0 };
+                self.open(
+                    trail,
+                    &Siblings::new(interpreter.format(), &members),
+                    allowance.saturating_add(added).min(most),
+                    visitor,
+                )
+            });
+            if let Err(error) = opened {
                 visitor.visit(File::bare(trail, Content::Unopened(error)));
             }
             return;
@@ -183,26 +206,25 @@ impl Walker {
     }
 
     /// Validates a file, and gives its records, if it is to be surveyed, and the files that it holds.
-    fn read<'a>(&self, reader: &Reader<'a>) -> Result<(Option<Stored<'a>>, Vec<Member<'a>>)> {
+    fn read<'a>(
+        &self,
+        reader: &Reader<'a>,
+        companion: Option<&'a [u8]>,
+    ) -> Result<(Option<Stored<'a>>, Result<Vec<Member<'a>>>)> {
         let mut stored = Stored::new(reader);
         match (self.surveys, is_container(reader.format)) {
             (true, _) => reader.validate_and_survey(&mut stored)?,
             (false, true) => reader.validate(&mut stored)?,
             (false, false) => reader.validate(&mut ())?,
         }
-        let members = members(reader, &stored);
-        Ok((self.surveys.then_some(stored), members))
+        let mut members = members(reader, &stored);
+        let added = companion.map_or(Ok(()), |data| add_companion_members(&mut members, reader, &stored, data, false));
+        Ok((self.surveys.then_some(stored), added.map(|()| members)))
     }
 
-    /// Decodes and visits the members of a container of `format`.
-    fn open(
-        &self,
-        outer: &Trail,
-        format: &Format,
-        members: &[Member],
-        allowance: u64,
-        visitor: &dyn Visitor,
-    ) -> Result<()> {
+    /// Decodes and visits the members of a container.
+    fn open(&self, outer: &Trail, siblings: &Siblings, allowance: u64, visitor: &dyn Visitor) -> Result<()> {
+        let members = siblings.members;
         let Limits { decoded, depth } = self.limits;
         if members.is_empty() {
             return Ok(());
@@ -216,7 +238,7 @@ impl Walker {
         let left = allowance.checked_sub(members.len() as u64 * SMALLEST_MEMBER).ok_or_else(too_much)?;
         visitor.for_each(members, &|member| {
             let share = (u128::from(left) * weight(member) / total) as u64;
-            let trail = outer.enter(format, member);
+            let trail = outer.enter(siblings, member);
             guarded(&trail, visitor, || {
                 let packed = member.packed;
                 let stated = packed.decoded_len().filter(|size| packed.codec() != Codec::Stored && *size <= decoded);
@@ -236,7 +258,8 @@ impl Walker {
 
 /// Whether files of a format hold other files.
 pub fn is_container(format: &Format) -> bool {
-    format.links().any(|(_, link)| link.holds_file)
+    let mut companion_links = format.records.iter().flat_map(|record| &record.companion_links);
+    format.links().any(|(_, link)| link.holds_file) || companion_links.any(|link| link.holds_file)
 }
 
 impl<'f, 'a> File<'f, 'a> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use flver::{container, flver2, materials::Definitions, textures::Textures, tpf};
+use flver::{container, materials::Definitions, textures::Textures, tpf};
 use layoutc_files::terminal;
 
 use crate::input::{self, Source};
@@ -46,7 +46,9 @@ pub fn textures(paths: &[PathBuf], wanted: &HashSet<String>) -> Result<Textures>
         let load = |source: &Source| {
             let mut textures = Textures::default();
             let added = source.read().and_then(|file| {
-                textures.add(&file, |key| wanted.contains(key)).context(input::label(&source.path, ""))
+                source
+                    .add_textures(&mut textures, &file, |key| wanted.contains(key))
+                    .context(input::label(&source.path, ""))
             });
             (textures, added)
         };
@@ -67,8 +69,7 @@ pub fn unreadable(file: &Path, textures: &Textures) -> impl Iterator<Item = Stri
 }
 
 fn sources(path: &PathBuf, is_match: fn(&[u8]) -> bool) -> Vec<Source> {
-    let is_container = |start: &[u8]| container::may_hold_model(start) && !flver2::is_match(start);
-    input::sources(std::slice::from_ref(path), |start| is_match(start) || is_container(start))
+    input::sources(std::slice::from_ref(path), |start| is_match(start) || container::is_container(start))
 }
 
 /// A file that was only met in a folder may be anything, so one that cannot be opened is just a warning.

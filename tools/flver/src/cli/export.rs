@@ -141,7 +141,7 @@ impl Export {
         let mut own = Textures::default();
         let mut warnings = Vec::new();
         if !jobs.is_empty() {
-            own.add(&file, |_| true).context(input::label(&source.path, ""))?;
+            source.add_textures(&mut own, &file, |_| true).context(input::label(&source.path, ""))?;
             // A member that cannot be opened and may be a model has its own error.
             own.unreadable.retain(|(name, _)| jobs.iter().all(|(_, member)| member.name != *name));
             warnings.extend(assets::unreadable(&source.path, &own));

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use flver::{
     container::{self, Member},
     materials::{Definitions, stem},
+    textures::Textures,
     tpf,
 };
 use layoutc_files::{disk, terminal};
@@ -80,6 +81,21 @@ pub struct Source {
 }
 
 impl Source {
+    /// Adds the `wanted` textures of this `file`, and of the split binders whose data lies beside it.
+    pub fn add_textures(
+        &self,
+        textures: &mut Textures,
+        file: &[u8],
+        wanted: impl Fn(&str) -> bool,
+    ) -> flver::Result<usize> {
+        textures.add_beside(
+            &self.path.to_string_lossy(),
+            file,
+            &|name| layoutc_files::read_beside(&self.path, name),
+            wanted,
+        )
+    }
+
     pub fn read(&self) -> Result<Vec<u8>> {
         match &self.obstacle {
             Some(obstacle) => bail!("{}: {obstacle}", label(&self.path, "")),

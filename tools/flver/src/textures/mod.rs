@@ -6,6 +6,8 @@ use std::collections::HashMap;
 
 pub use image::{Image, SIDE_LIMIT};
 
+use layoutc_interpreter::container::Beside;
+
 use crate::{Error, Result, container, materials::stem};
 
 /// Textures as they are stored, by name. Names match in any case, and with or without folders and an extension.
@@ -28,7 +30,22 @@ impl Textures {
     /// # Errors
     /// If the file cannot be opened.
     pub fn add(&mut self, file: &[u8], wanted: impl Fn(&str) -> bool) -> Result<usize> {
-        let members = container::members(file, tpf::is_match)?;
+        self.add_beside("", file, &|_| Ok(None), wanted)
+    }
+
+    /// The same as [`add`](Self::add) for a file that has a `name`. The data file of a split binder may come from
+    /// `beside` it.
+    ///
+    /// # Errors
+    /// If the file cannot be opened.
+    pub fn add_beside(
+        &mut self,
+        name: &str,
+        file: &[u8],
+        beside: Beside<'_>,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<usize> {
+        let members = container::members_beside(name, file, beside, tpf::is_match)?;
         let count = members.len();
         for member in members {
             match member.bytes.and_then(|bytes| tpf::Model::parse(&bytes)) {

@@ -161,3 +161,21 @@ fn the_blocks_of_a_playstation_4_texture_are_put_in_order() {
         |row: usize| Vec::from_iter(image.pixels[row * 36..][..36].iter().step_by(4).map(|pixel| pixel[2] >> 3));
     assert_eq!([blocks(0), blocks(4)], [[0, 1, 4, 5, 16, 17, 20, 21, 0], [2, 3, 6, 7, 18, 19, 22, 23, 2]]);
 }
+
+#[test]
+fn a_split_binder_has_its_index_in_the_model_binder_and_its_data_beside_that() {
+    let package = samples::tpf(&[("skin", &dds(&[[1, 2, 3, 4]]))]);
+    let mut member = bnd::bhf3::Member { name: "skin.tpf".into(), ..Default::default() };
+    let mut data = Vec::new();
+    member
+        .store_data(&mut data, layoutc_runtime::Packed::new(layoutc_runtime::Codec::Stored, package).unwrap().as_ref())
+        .unwrap();
+    let index = bnd::bhf3::Model { members: vec![member], ..Default::default() }.to_bytes().unwrap();
+    let binder = samples::dcx(samples::bnd3(&[("N:\\c1\\c1.chrtpfbhd", &index)]));
+
+    let mut textures = Textures::default();
+    assert_eq!(textures.add(&binder, |_| true), Ok(0));
+    let beside = |name: &str| Ok((name == "c1.chrtpfbdt").then(|| data.clone()));
+    assert_eq!(textures.add_beside("c1.chrbnd.dcx", &binder, &beside, |_| true), Ok(1));
+    assert!(textures.contains("skin"));
+}

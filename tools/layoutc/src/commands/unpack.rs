@@ -59,6 +59,11 @@ impl Unpack {
 fn unpack(input: &Input, folder: &Path) -> Result<u64> {
     let container = input.container()?;
     let (interpreter, bytes) = container.valid()?;
+    ensure!(
+        interpreter.format().companion.is_none(),
+        "{}: an index with a companion file cannot be unpacked; `dump --member` and `apply` reach its members",
+        container.location
+    );
     let reader = Reader::open(interpreter, bytes)?;
     let mut stored = Stored::new(&reader);
     reader.validate(&mut stored)?;

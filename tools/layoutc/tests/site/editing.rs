@@ -191,3 +191,54 @@ fn any_name_stays_in_the_folder_and_survives() {
     project.run("pack out/a/b -o packed", 0);
     assert!(bytes(&project, "packed") == file);
 }
+
+const INDEX: &str = r#"layoutc: 1
+name: index
+root: index
+companion: { replace: idx, with: dat }
+records:
+  index:
+    fields: [{ offset: 0, size: 4, type: char, field: magic, confidence: proven, value: INDX, required: true }]
+    links: { entries: { count: 2, of: entry } }
+  entry:
+    fields:
+      - { offset: 0, size: 2, type: u16, field: start, confidence: proven }
+      - { offset: 2, size: 2, type: u16, field: length, confidence: proven }
+    links:
+      name: { of: text, confidence: proven }
+      data: { in: companion, at: start, size: length, of: bytes, holds: file, named_by: name }
+"#;
+
+/// An index of two shelves, and its companion.
+fn pair(name: &[u8]) -> (Vec<u8>, Vec<u8>) {
+    let (first, second) = (shelf(name), shelf(b"other"));
+    let [start, first_len, next, second_len] =
+        [2, first.len(), 2 + first.len(), second.len()].map(|number| (number as u16).to_le_bytes());
+    let index = [&b"INDX"[..], &start, &first_len, b"a\0", &next, &second_len, b"b\0"].concat();
+    (index, [&b"DD"[..], &first, &second].concat())
+}
+
+#[test]
+fn an_index_finds_its_companion_on_disk_or_in_its_binder() {
+    let project = Project::empty();
+    project.write("schema/shelf/format.yaml", SHELF);
+    project.write("schema/index/format.yaml", INDEX);
+    let files = |name: &[u8]| {
+        let (index, data) = pair(name);
+        [
+            vec![("x.idx", index.clone()), ("x.dat", data.clone())],
+            vec![("x.bnd", bnd4(&[("N:\\x.idx", &index)])), ("x.dat", data.clone())],
+            vec![("x.bnd", bnd4(&[("N:\\X.DAT", &data), ("N:\\x.idx.dcx", &dcx(index))]))],
+        ]
+    };
+    for (number, (old, new)) in files(b"plate").into_iter().zip(files(b"saucer")).enumerate() {
+        old.iter().for_each(|(name, file)| project.write(&format!("{number}/{name}"), file));
+        assert!(project.run(&format!("query shelf.item name {number} --count"), 0).contains("2        2  cup"));
+        let input = format!("{number}/{}", old[0].0);
+        project.run(&format!("dump {input} --member a -o d.yaml"), 0);
+        edit(&project, "d.yaml", "plate", "saucer");
+        project.run(&format!("apply {input} d.yaml -o {input}"), 0);
+        new.iter()
+            .for_each(|(name, file)| assert!(bytes(&project, &format!("{number}/{name}")) == *file, "{number} {name}"));
+    }
+}
