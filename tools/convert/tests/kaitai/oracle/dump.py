@@ -15,8 +15,19 @@ from kaitaistruct import KaitaiStruct
 def plain(value: object, around: tuple[object, ...] = ()) -> object:
     """A value as JSON holds it. An instance that leads back to a record around it is null."""
     if isinstance(value, KaitaiStruct) and not any(value is outer for outer in around):
-        names = [*vars(value), *(name for name, it in vars(type(value)).items() if isinstance(it, property))]
-        return {name: plain(getattr(value, name), (*around, value)) for name in names if not name.startswith("_")}
+        names = [
+            *vars(value),
+            *(
+                name
+                for name, it in vars(type(value)).items()
+                if isinstance(it, property)
+            ),
+        ]
+        return {
+            name: plain(getattr(value, name), (*around, value))
+            for name in names
+            if not name.startswith("_")
+        }
     if isinstance(value, enum.Enum):
         return value.value
     if isinstance(value, bytes):
