@@ -31,6 +31,8 @@ enum Entry {
     Stale {
         computed: Option<Vec<u8>>,
         stored: Vec<u8>,
+        /// It says something else, and is not only spelled in another way.
+        differs: bool,
     },
     /// A varint had `stored` bytes, where its value needed `shortest`.
     Varint {
@@ -92,7 +94,7 @@ impl Kept {
     #[doc(hidden)]
     pub fn keep_table(&mut self, name: &str, computed: Result<Vec<u8>>, stored: &[u8]) {
         if computed.as_deref() != Ok(stored) {
-            self.push(name, Entry::Stale { computed: computed.ok(), stored: stored.to_vec() });
+            self.push(name, Entry::Stale { computed: computed.ok(), stored: stored.to_vec(), differs: true });
         }
     }
 
@@ -100,16 +102,25 @@ impl Kept {
     #[doc(hidden)]
     pub fn keep_copy(&mut self, name: &str, original: TextView<'_>, copy: TextView<'_>, stored: &[u8]) {
         let text = original.to_str();
-        if original.as_bytes() != copy.as_bytes() || text != copy.to_str() {
-            self.push(name, Entry::Stale { computed: Some(text.as_bytes().into()), stored: stored.to_vec() });
+        let differs = text != copy.to_str();
+        if differs || original.as_bytes() != copy.as_bytes() {
+            self.push(name, Entry::Stale { computed: Some(text.as_bytes().into()), stored: stored.to_vec(), differs });
         }
+    }
+
+    /// Whether a computed link says something else than what the writer would compute.
+    pub(crate) fn has_stale_link(&self) -> bool {
+        self.0
+            .iter()
+            .flat_map(|entries| entries.iter())
+            .any(|(_, entry)| matches!(entry, Entry::Stale { differs: true, .. }))
     }
 
     /// The bytes to write for a computed link, if they are not those that the writer computes `now`.
     #[doc(hidden)]
     pub fn stale_bytes(&self, name: &str, now: Option<&[u8]>) -> Option<&[u8]> {
         match self.find(name)? {
-            Entry::Stale { computed, stored } if computed.as_deref() == now => Some(stored),
+            Entry::Stale { computed, stored, .. } if computed.as_deref() == now => Some(stored),
             _ => None,
         }
     }

@@ -65,6 +65,7 @@ fn facts(book: &Book, id: FieldId) -> Vec<Html> {
             .iter()
             .map(|from| html!("An offset from {}, to data that is not described here.", map::base(book, from))),
     );
+    facts.extend(field.pinned_size.iter().map(|size| html!("That data has {} bytes.", expression(book, size))));
     facts.extend(field.names.map(|names| {
         let what = if format[names].bits { "bits" } else { "values" };
         html!("Its {} are named in {}.", what, book.item_link(Block::Enum(names), &format[names].name))

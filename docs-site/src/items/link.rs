@@ -1,6 +1,9 @@
 //! A link's row: what it holds, where, and how much.
 
-use layoutc_spec::{Codec, Element, Encoding, FieldId, Formula, LinkId, Literal, Packing, Position, Shape};
+use layoutc_spec::{
+    Codec, CompanionLinkId, Computed, Element, Encoding, FieldId, Formula, LinkId, Literal, Packing, Position,
+    RecordId, Shape,
+};
 
 use super::formula::{choice, expression, literal};
 use super::table::Row;
@@ -17,7 +20,8 @@ pub fn row<'a>(book: &Book<'a>, id: LinkId) -> Row<'a> {
     facts.extend(link.big_endian.map(field::byte_order));
     facts.extend(arguments(book, &link.element, &link.arguments));
     facts.extend(content(book, id));
-    facts.extend(link.packing.iter().flat_map(|packing| compression(book, id, packing)));
+    facts.extend(link.packing.iter().flat_map(|packing| compression(book, id.record, packing)));
+    facts.extend(link.computed.iter().map(|how| computed(book, how)));
     facts.extend(placement(book, id));
     facts.extend(question::facts(book, id.record, &link.name));
     Row {
@@ -186,19 +190,61 @@ fn content(book: &Book, id: LinkId) -> Vec<Html> {
         };
         facts.push(html!("{}<ul>{}</ul>", rule, cases.collect::<Html>()));
     }
-    if link.holds_file {
-        let name = link
-            .named_by
-            .map(|name| html!(", named by {}", book.member_link(id.record, &book.format[name].name, Some(id.record))));
-        facts.push(html!("The bytes are a file of any format{}.", name));
-    }
+    facts.extend(link.holds_file.then(|| held_file(book, id.record, &link.held_format, link.named_by)));
     facts
 }
 
-fn compression(book: &Book, id: LinkId, packing: &Packing) -> Vec<Html> {
-    let own = |field: FieldId| book.member_link(id.record, &book.format[field].name, Some(id.record));
+/// The row of a link into the companion file.
+pub fn companion_row<'a>(book: &Book<'a>, id: CompanionLinkId) -> Row<'a> {
+    let link = &book.format[id];
+    let [size, offset] =
+        [link.size, link.offset].map(|field| book.member_link(id.record, &book.format[field].name, Some(id.record)));
+    let mut facts = vec![html!("{} bytes, at {} from the start of the companion file.", size, offset)];
+    facts.extend(link.holds_file.then(|| held_file(book, id.record, &link.held_format, link.named_by)));
+    facts.extend(compression(book, id.record, &link.packing));
+    Row {
+        id: url::member_anchor(book.format, id.record, &link.name),
+        name: link.name.clone(),
+        doc: &link.doc,
+        facts,
+        rating: Some(&link.rating),
+        ..Row::default()
+    }
+}
+
+fn held_file(book: &Book, record: RecordId, format: &Option<String>, named_by: Option<LinkId>) -> Html {
+    let format = format.as_ref().map_or(html!("any format"), |name| html!("the format <code>{}</code>", name));
+    let name =
+        named_by.map(|name| html!(", named by {}", book.member_link(record, &book.format[name].name, Some(record))));
+    html!("The bytes are a file of {}{}.", format, name)
+}
+
+fn computed(book: &Book, how: &Computed) -> Html {
+    let table = match how {
+        Computed::Copy(original) => return html!("A copy of {}.", expression(book, original)),
+        Computed::Table(table) => table,
+    };
+    let over = expression(book, &table.over);
+    let keys = Html::join(table.values[..table.keys].iter().map(|key| expression(book, key)), ", ");
+    match &table.groups {
+        Some(groups) => html!("Computed: {} groups of {}, by {}.", expression(book, groups), over, keys),
+        None => html!("Computed: one for each of {}{}.", over, (table.keys > 0).then(|| html!(", sorted by {}", keys))),
+    }
+}
+
+fn compression(book: &Book, record: RecordId, packing: &Packing) -> Vec<Html> {
+    let own = |field: FieldId| book.member_link(record, &book.format[field].name, Some(record));
     let size = packing.decoded_size.map(|field| html!(" It decodes to {} bytes.", own(field)));
     let mut facts = vec![html!("Compression: {}.{}", choice(book, &packing.codec, codec), size)];
+    facts.extend(packing.chunking.iter().map(|chunking| {
+        let when = chunking.when.as_ref().map(|when| html!(" when {}", expression(book, when)));
+        let size = u64::from(chunking.chunks.size);
+        html!("In chunks of {} bytes{}, each with a {}.", size, when, book.record_link(chunking.record))
+    }));
+    facts.extend(packing.key.iter().map(|key| html!("The stored bytes are XORed with {}.", expression(book, key))));
+    facts.extend(
+        packing.level.iter().map(|level| html!("Changed content is compressed at level {}.", expression(book, level))),
+    );
     facts.extend(packing.rewrite.iter().map(|rewrite| {
         let fields: Html =
             rewrite.fields.iter().map(|(field, value)| html!(", {} = {}", own(*field), literal(value))).collect();

@@ -16,7 +16,8 @@ pub fn card(book: &Book, id: RecordId, doc: Html) -> Html {
     let record = &book.format[id];
     let fields = rows(book, &["Offset", "Size", "Type", "Field"], table(book, id));
     let others = id.links(format).filter(|(_, link)| link.row.is_none());
-    let links = rows(book, &["What it leads to"], others.map(|(id, _)| link::row(book, id)));
+    let companions = id.companion_links(format).map(|(id, _)| link::companion_row(book, id));
+    let links = rows(book, &["What it leads to"], others.map(|(id, _)| link::row(book, id)).chain(companions));
     let lets = record.lets.iter().map(|named| Row {
         id: url::member_anchor(format, id, &named.name),
         name: named.name.clone(),
@@ -78,6 +79,10 @@ fn facts(book: &Book, id: RecordId) -> Vec<Html> {
     if !parameters.is_empty() {
         facts.push(html!("What leads to it gives it {}.", Html::join(parameters, ", ")));
     }
+    facts.extend(record.parameters.iter().filter_map(|parameter| {
+        let value = expression(book, parameter.next.as_ref()?);
+        Some(html!("The next record of its list gets <code>{}</code> = {}.", parameter.name, value))
+    }));
     let order = |is_big: &bool| if *is_big { "big-endian" } else { "little-endian" };
     facts.extend(record.big_endian.iter().map(|own| html!("Byte order: {}.", choice(book, own, order))));
     if id.fields(format).any(|(field, _)| field.follows(format).is_some()) {

@@ -113,3 +113,84 @@ fn replacing_a_member_of_a_corpus_container_changes_no_other() {
         }
     }
 }
+
+fn hashed(names: &[&str]) -> bnd4::Model {
+    let members = names.iter().map(|&name| bnd4::Member { name: name.into(), ..Default::default() }).collect();
+    bnd4::Model { members, extended: 4, hash_table: Some(Default::default()), ..Default::default() }
+}
+
+/// The hash and the member of each entry of a hash table, and the length of each bucket.
+fn hash_table(binder: &[u8]) -> (Vec<(u32, u32)>, Vec<u32>) {
+    let table = bnd4::View::parse(binder).unwrap().hash_table().unwrap();
+    let hashes = table.hashes().iter().map(|entry| (entry.hash().get(), entry.member_index().get()));
+    (hashes.collect(), table.buckets().iter().map(|bucket| bucket.length().get()).collect())
+}
+
+#[test]
+fn a_hash_table_follows_the_names() {
+    // The hash of `/a` is 47 × 37 + 97, and even hashes are in the first of two buckets.
+    let mut binder = bnd4::Model::parse(&hashed(&["B", "a"]).to_bytes().unwrap()).unwrap();
+    assert_eq!(hash_table(&binder.to_bytes().unwrap()), (vec![(1836, 1), (1837, 0)], vec![1, 1]));
+    binder.members[0].name = "\\c".into();
+    assert_eq!(hash_table(&binder.to_bytes().unwrap()), (vec![(1836, 1), (1838, 0)], vec![2, 0]));
+    binder.members.pop();
+    assert_eq!(hash_table(&binder.to_bytes().unwrap()), (vec![(1838, 0)], vec![1, 0]));
+}
+
+#[test]
+fn a_stale_hash_table_is_a_finding_and_no_rename_writes_one() {
+    let mut stale = hashed(&["a", "b"]).to_bytes().unwrap();
+    let name = stale.windows(4).position(|bytes| bytes == b"b\0\0\0").unwrap();
+    stale[name] = b'd';
+    readers!(bnd4, "schema/bnd4").agree(&stale);
+    let findings = bnd4::View::parse(&stale).unwrap().findings();
+    assert!(findings.iter().any(|finding| finding.path == "hash_table.hashes"), "{findings:?}");
+
+    let mut binder = bnd4::Model::parse(&stale).unwrap();
+    binder.members[0].name = "e".into();
+    assert_eq!(binder.to_bytes(), hashed(&["e", "d"]).to_bytes());
+}
+
+#[test]
+#[ignore = "needs LAYOUTC_CORPUS"]
+fn the_hash_tables_of_real_binders_are_the_computed_ones() {
+    let mut tables = 0;
+    for (path, bytes) in layoutc_tests::corpus_files("") {
+        let inner = dcx::View::parse(&bytes).ok().map(|envelope| envelope.payload().content().unwrap().into_owned());
+        if let Some(table) = bnd4::Model::parse(&inner.unwrap_or(bytes)).ok().and_then(|binder| binder.hash_table) {
+            assert!(table.kept.is_empty(), "{path:?}");
+            tables += 1;
+        }
+    }
+    assert!(tables > 0);
+}
+
+#[test]
+fn a_member_that_is_compressed_as_an_envelope_states_the_inner_size() {
+    let mut binder = bnd4::Model::parse(&binder4()).unwrap();
+    binder.members[1].data = bnd4::Packed::new(Codec::Stored, envelope(b"DFLT", &[7; 1000])).unwrap();
+    let bytes = binder.to_bytes().unwrap();
+    let member = bnd4::View::parse_strict(&bytes).unwrap().members().get(1).unwrap();
+    assert_eq!(member.decoded_size().unwrap().get(), 1000);
+}
+
+#[test]
+fn a_zlib_trailer_that_is_missing_or_little_endian_is_a_finding_and_a_wrong_one_an_error() {
+    let with_trailer = |change: fn(&mut Vec<u8>)| {
+        let mut stream = dcx::Packed::new(Codec::Zlib, b"content").unwrap().stored().to_vec();
+        let mut trailer = stream.split_off(stream.len() - 4);
+        change(&mut trailer);
+        let payload = dcx::Packed::from_stored(Codec::Zlib, [stream, trailer].concat(), Some(7));
+        dcx::Model { payload, ..Default::default() }.to_bytes().unwrap()
+    };
+    let missing = with_trailer(Vec::clear);
+    let whole = with_trailer(|_| ());
+    let outside = [&missing, &whole[missing.len()..]].concat();
+    for file in [missing, outside, with_trailer(|trailer| trailer.reverse())] {
+        let view = dcx::View::parse(&file).unwrap();
+        assert_eq!(*view.payload().content().unwrap(), *b"content");
+        assert!(view.findings().iter().any(|finding| finding.message.contains("Adler-32")));
+        readers!(dcx, "schema/dcx").agree(&file);
+    }
+    assert!(dcx::View::parse(&with_trailer(|trailer| trailer[0] ^= 1)).unwrap().payload().content().is_err());
+}

@@ -41,7 +41,7 @@ fn table(plan: &TablePlan, rows: &[Vec<i64>], groups: Option<i64>, big_endian: b
 
 impl<'a> Reader<'a> {
     /// Keeps the stored bytes of a computed link, if the writer would not arrive at them.
-    pub(super) fn keep_computed(&self, id: LinkId, owner: &RecordView<'a>, window: Window<'a>, kept: &mut Kept) {
+    pub(crate) fn keep_computed(&self, id: LinkId, owner: &RecordView<'a>, window: Window<'a>, kept: &mut Kept) {
         let (Some(plan), Some(code)) = (&self.plan[id].computed, &self.interpreter[id].computed) else { return };
         let name = &self.format[id].name;
         let scope = Scope::new(self, owner);

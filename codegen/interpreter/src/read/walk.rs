@@ -310,6 +310,9 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
             Content::Padding(_) | Content::Packed(..) => {}
             content => walk.within(name, |walk| self.content(id, content, owner, window, walk))?,
         }
+        if SURVEY && code.computed.is_some() {
+            walk.computed_link(window.spot(name, 0), level(), |kept| reader.keep_computed(id, owner, window, kept));
+        }
         Ok(())
     }
 

@@ -275,6 +275,17 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         }
     }
 
+    /// Notes a finding if a computed link is stale. `keep` compares it as loading a model does.
+    pub fn computed_link(&mut self, spot: Spot<'_>, level: Level, keep: impl FnOnce(&mut crate::Kept)) {
+        let mut kept = crate::Kept::default();
+        if self.reports() {
+            keep(&mut kept);
+        }
+        if kept.has_stale_link() {
+            self.finding(spot, level, &"this is stale: it is not what follows from the rest of the file");
+        }
+    }
+
     /// Notes a finding unless an index is `none` or names one of the `len` records of `table`.
     #[inline]
     pub fn index(&mut self, spot: Spot<'_>, level: Level, index: i64, none: Option<i64>, table: &str, len: usize) {

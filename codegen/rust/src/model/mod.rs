@@ -1,7 +1,7 @@
 //! The owned side of a record.
 
 mod checks;
-mod computed;
+pub mod computed;
 mod fields;
 mod links;
 mod load;

@@ -115,6 +115,10 @@ fn link(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
         quote!(#note.within(#name)?; #share)
     });
     let flaw = match &link.content {
+        _ if let Some(computed) = &link.computed => {
+            let keep = crate::model::computed::keep(link, computed, scope);
+            Some(quote!(walk.computed_link(window.spot(#name, 0), #level, |kept| { #keep });))
+        }
         Content::Padding(len) => {
             let len = attempted(scope.expr(len));
             Some(quote!(walk.padding(#name, #level, window, #len);))

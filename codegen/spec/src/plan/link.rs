@@ -146,6 +146,8 @@ pub(super) struct Neighbours {
     pub is_followed: Vec<bool>,
     /// An inline link has `align` or `pad`, of which a reader knows nothing.
     pub has_gaps: bool,
+    /// A link that another follows has an offset that may not be stored, or that the writer does not fill in.
+    pub has_loose_offset: bool,
 }
 
 impl LinkPlan {
@@ -172,6 +174,8 @@ impl LinkPlan {
             (Position::Pinned(_), _) => false,
             (Position::At { field, .. } | Position::Range(field), _) => format[*field].when.is_none(),
             (Position::Inline, _) => !neighbours.has_gaps,
+            // The link before may be empty, and a reader then takes it to be wherever its offset says.
+            (Position::After(_), _) => !neighbours.has_loose_offset,
             _ => true,
         };
         let checks_case = !content.cases().is_empty() && are_cases_at_hand(scope, link);

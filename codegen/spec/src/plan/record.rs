@@ -140,11 +140,22 @@ impl RecordPlan {
 }
 
 fn links(scope: Scope, offsets: &Offsets) -> Vec<LinkPlan> {
-    let record = &scope.format()[scope.record];
-    let mut neighbours = Neighbours { is_followed: vec![false; record.links.len()], has_gaps: false };
+    let format = scope.format();
+    let record = &format[scope.record];
+    let mut neighbours =
+        Neighbours { is_followed: vec![false; record.links.len()], has_gaps: false, has_loose_offset: false };
     for link in &record.links {
         match link.position {
-            Position::After(earlier) => neighbours.is_followed[earlier.index] = true,
+            Position::After(earlier) => {
+                neighbours.is_followed[earlier.index] = true;
+                neighbours.has_loose_offset |= match format[earlier].position {
+                    Position::At { .. } => {
+                        earlier.offset_field(format).is_none_or(|field| format[field].when.is_some())
+                    }
+                    Position::Pinned(_) => true,
+                    _ => false,
+                };
+            }
             Position::Inline => neighbours.has_gaps |= link.align.is_some() || link.pad.is_some(),
             _ => {}
         }
