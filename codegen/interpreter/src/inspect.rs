@@ -133,7 +133,9 @@ impl Node {
 
     fn record(format: &Format, id: RecordId, path: String, offset: usize, size: usize) -> Self {
         let name = format[id].name.clone();
-        let level = format[id].fields.iter().map(|field| field.rating.level).max().unwrap_or(Level::Unknown);
+        let rows = format[id].links.iter().filter(|link| link.row.is_some()).map(|link| &link.rating);
+        let ratings = format[id].fields.iter().map(|field| &field.rating).chain(rows);
+        let level = ratings.map(|rating| rating.level).max().unwrap_or(Level::Unknown);
         Self { value: name.clone(), name, path, item: Item::Record(id), offset, size, level, children: Vec::new() }
     }
 
@@ -159,7 +161,8 @@ impl<'a> Observer<'a> for Tree {
             return;
         }
         let (format, window) = (reader.format, record.window);
-        let size = reader.fields_size(kind, record).min(window.len());
+        let has_variable_row = kind != format.root && kind.inline_links(format).any(|(_, link)| link.row.is_some());
+        let size = if has_variable_row { window.len() } else { reader.fields_size(kind, record).min(window.len()) };
         let mut node = Node::record(format, kind, String::new(), window.offset() as usize, size);
         if let Some((via, owner)) = via.zip(self.open.last_mut()) {
             let link = owner.link_mut(via);

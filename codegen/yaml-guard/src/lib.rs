@@ -72,7 +72,9 @@ impl Guard {
                 self.open.push((anchor, Extent { bytes: 16, depth: 1 }));
                 if self.open.len() > DEPTH_LIMIT { Err(Excess::Depth) } else { Ok(()) }
             }
-            Event::SequenceEnd | Event::MappingEnd => self.open.pop().map_or(Ok(()), |(anchor, all)| self.add(anchor, all)),
+            Event::SequenceEnd | Event::MappingEnd => {
+                self.open.pop().map_or(Ok(()), |(anchor, all)| self.add(anchor, all))
+            }
             Event::Scalar(ref text, _, anchor, _) => self.add(anchor, Extent { bytes: 16 + text.len(), depth: 0 }),
             Event::Alias(anchor) => {
                 let copy = *self.anchors.get(&anchor).ok_or(Excess::Cycle)?;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use layoutc_yaml_guard::{Excess, Guard};
 use saphyr_parser::{Event, Parser, Span};
 
 use serde_yaml::Value;
@@ -13,16 +14,8 @@ use serde_yaml::value::{Tag, TaggedValue};
 use crate::diagnostic::{Focus, Report};
 use crate::{Code, SchemaFile};
 
-/// How deep mappings and lists may nest.
-const MAX_DEPTH: usize = 32;
-/// How many bytes a file's aliases may stand for, in all. A value counts as its text and 16 more.
-const MAX_ALIASED: usize = 4 << 20;
-
 pub(crate) struct Node {
     span: Span,
-    /// Its size with its aliases expanded.
-    weight: usize,
-    depth: usize,
     content: Content,
 }
 
@@ -38,14 +31,15 @@ struct Builder<'a> {
     report: &'a Report<'a>,
     events: Parser<'a, saphyr_parser::StrInput<'a>>,
     anchors: HashMap<usize, Arc<Node>>,
-    aliased: usize,
+    guard: Guard,
     failed: bool,
 }
 
 impl Node {
     pub fn parse(file: &SchemaFile, report: &Report) -> Option<Arc<Self>> {
         let events = Parser::new_from_str(&file.text);
-        let mut builder = Builder { file, report, events, anchors: HashMap::new(), aliased: 0, failed: false };
+        let mut builder =
+            Builder { file, report, events, anchors: HashMap::new(), guard: Guard::default(), failed: false };
         let mut root = None;
         loop {
             match builder.next()? {
@@ -55,11 +49,10 @@ impl Node {
                     return None;
                 }
                 (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
-                event => root = Some(builder.node(event, 0)?),
+                event => root = Some(builder.node(event)?),
             }
         }
-        let empty =
-            || Arc::new(Self { span: Span::default(), weight: 0, depth: 0, content: Content::List(Vec::new()) });
+        let empty = || Arc::new(Self { span: Span::default(), content: Content::List(Vec::new()) });
         (!builder.failed).then(|| root.unwrap_or_else(empty))
     }
 
@@ -185,54 +178,37 @@ impl<'a> Builder<'a> {
             let at = bytes(&self.file.text, Span::empty(*error.marker())).start;
             syntax_error(self.file, at, error.info(), self.report);
         };
-        self.events.next_event()?.map_err(refuse).ok()
+        let (event, span) = self.events.next_event()?.map_err(refuse).ok()?;
+        let Err(excess) = self.guard.admit(&event) else { return Some((event, span)) };
+        let (code, help) = match excess {
+            Excess::Depth => (Code::Limit, "no key needs that"),
+            Excess::Aliases => (Code::Limit, "use fewer aliases of values that hold aliases"),
+            Excess::Cycle => (Code::Cycle, "move it out"),
+        };
+        self.error(code, span, excess.to_string(), help);
+        None
     }
 
-    fn node(&mut self, (event, mut span): (Event<'a>, Span), depth: usize) -> Option<Arc<Node>> {
-        let aliased = if let Event::Alias(anchor) = event { self.anchors.get(&anchor).cloned() } else { None };
-        if depth + aliased.as_ref().map_or(0, |node| node.depth) > MAX_DEPTH {
-            self.error(Code::Limit, span, format!("this is nested more than {MAX_DEPTH} deep"), "no key needs that");
-            return None;
-        }
+    fn node(&mut self, (event, mut span): (Event<'a>, Span)) -> Option<Arc<Node>> {
         let (content, anchor, tag) = match event {
             Event::Scalar(text, _, anchor, tag) => (Content::Scalar(text.into_owned()), anchor, tag),
-            Event::SequenceStart(anchor, tag) => (self.list(&mut span, depth)?, anchor, tag),
-            Event::MappingStart(anchor, tag) => (self.map(&mut span, depth)?, anchor, tag),
-            _ => return self.alias(aliased, span),
+            Event::SequenceStart(anchor, tag) => (self.list(&mut span)?, anchor, tag),
+            Event::MappingStart(anchor, tag) => (self.map(&mut span)?, anchor, tag),
+            Event::Alias(anchor) => return self.anchors.get(&anchor).cloned(),
+            _ => return None,
         };
         if let Some(tag) = tag.filter(|tag| !tag.is_yaml_core_schema()) {
             let message = format!("YAML reads `{tag}` as a tag");
             self.error(Code::YamlSyntax, span, message, "put quotes around an expression that starts with `!`");
         }
-        let (text, children): (usize, Vec<_>) = match &content {
-            Content::Scalar(text) => (text.len(), Vec::new()),
-            Content::List(items) => (0, items.iter().collect()),
-            Content::Map(map) => (map.keys().map(String::len).sum(), map.values().map(|(_, node)| node).collect()),
-        };
-        let weight = 16 + text + children.iter().map(|child| child.weight).sum::<usize>();
-        let depth = children.iter().map(|child| child.depth + 1).max().unwrap_or(0);
-        let node = Arc::new(Node { span, weight, depth, content });
+        let node = Arc::new(Node { span, content });
         if anchor != 0 {
             self.anchors.insert(anchor, node.clone());
         }
         Some(node)
     }
 
-    fn alias(&mut self, target: Option<Arc<Node>>, span: Span) -> Option<Arc<Node>> {
-        let Some(target) = target else {
-            self.error(Code::Cycle, span, "this alias is inside its own anchor", "move it out");
-            return None;
-        };
-        self.aliased += target.weight;
-        if self.aliased > MAX_ALIASED {
-            let message = format!("the aliases of this file stand for more than {} MiB", MAX_ALIASED >> 20);
-            self.error(Code::Limit, span, message, "use fewer aliases of values that hold aliases");
-            return None;
-        }
-        Some(target)
-    }
-
-    fn list(&mut self, span: &mut Span, depth: usize) -> Option<Content> {
+    fn list(&mut self, span: &mut Span) -> Option<Content> {
         let mut items = Vec::new();
         loop {
             match self.next()? {
@@ -240,12 +216,12 @@ impl<'a> Builder<'a> {
                     span.end = end.end;
                     return Some(Content::List(items));
                 }
-                event => items.push(self.node(event, depth + 1)?),
+                event => items.push(self.node(event)?),
             }
         }
     }
 
-    fn map(&mut self, span: &mut Span, depth: usize) -> Option<Content> {
+    fn map(&mut self, span: &mut Span) -> Option<Content> {
         let mut entries = IndexMap::new();
         loop {
             let key = match self.next()? {
@@ -253,14 +229,14 @@ impl<'a> Builder<'a> {
                     span.end = end.end;
                     return Some(Content::Map(entries));
                 }
-                event => self.node(event, depth + 1)?,
+                event => self.node(event)?,
             };
             let Content::Scalar(name) = &key.content else {
                 self.error(Code::YamlSyntax, key.span, "a key must be a name", "put quotes around text with braces");
                 return None;
             };
             let event = self.next()?;
-            if let Some((first, _)) = entries.insert(name.clone(), (key.span, self.node(event, depth + 1)?)) {
+            if let Some((first, _)) = entries.insert(name.clone(), (key.span, self.node(event)?)) {
                 let help = format!("it is also on line {}; keep one of the two", first.start.line());
                 self.error(Code::DuplicateKey, key.span, format!("the key `{name}` is given twice"), help);
             }

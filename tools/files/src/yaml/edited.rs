@@ -1,7 +1,8 @@
 //! Edited YAML, checked before it is deserialized, with the line of each value.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use layoutc_yaml_guard::Guard;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span};
 use serde::de::DeserializeOwned;
 use serde_yaml::Value;
@@ -10,12 +11,6 @@ use super::{
     Mistake,
     slips::{BACKSLASH_ADVICE, Original, Scalar},
 };
-
-/// How deep the lists and maps of edited YAML may nest. serde_yaml reads no deeper, but takes quadratic time to say so.
-pub const DEPTH_LIMIT: usize = 127;
-
-/// How many bytes the aliases of edited YAML may stand for. A value counts as its text and 16 more.
-pub const ALIAS_LIMIT: usize = 16 << 20;
 
 /// The key that a dump prints last, with the value `true`. Without it, a dump that is cut short would be valid.
 pub const END_KEY: &str = "end_of_dump";
@@ -65,9 +60,7 @@ impl<'t> Edited<'t> {
             characters: text.chars().collect(),
             original,
             open: Vec::new(),
-            anchors: HashMap::new(),
-            size: 0,
-            aliased: 0,
+            guard: Guard::default(),
         };
         for event in Parser::new_from_str(text) {
             let (event, span) = event.map_err(syntax_mistake)?;
@@ -115,20 +108,13 @@ struct Reader<'t, 'o> {
     /// With none, slips are not looked for.
     original: Option<Original<'o>>,
     open: Vec<Open>,
-    /// The size of what each anchor stands for.
-    anchors: HashMap<usize, usize>,
-    /// The size of all values so far, with aliases written out.
-    size: usize,
-    /// The part of that size which comes from aliases.
-    aliased: usize,
+    guard: Guard,
 }
 
 /// A list or a map that has not ended yet.
 struct Open {
     /// Its position in [`Edited::values`].
     value: usize,
-    anchor: usize,
-    size_before: usize,
     next: Next,
     /// The keys of a map so far.
     keys: HashSet<String>,
@@ -145,15 +131,12 @@ enum Next {
 impl Reader<'_, '_> {
     fn read(&mut self, event: Event<'_>, span: Span) -> Result<(), Mistake> {
         let mistake = |message| Mistake { line: span.start.line(), message };
+        self.guard.admit(&event).map_err(|excess| mistake(excess.to_string()))?;
         match event {
-            Event::SequenceStart(anchor, _) => self.start(anchor, Next::Item(0), span),
-            Event::MappingStart(anchor, _) => self.start(anchor, Next::Key, span),
-            Event::SequenceEnd | Event::MappingEnd => {
-                if let Some(Open { anchor, size_before, .. }) = self.open.pop() {
-                    self.end(anchor, size_before);
-                }
-            }
-            Event::Scalar(text, style, anchor, tag) => {
+            Event::SequenceStart(..) => self.start(Next::Item(0), span),
+            Event::MappingStart(..) => self.start(Next::Key, span),
+            Event::SequenceEnd | Event::MappingEnd => drop(self.open.pop()),
+            Event::Scalar(text, style, _, tag) => {
                 if (style == ScalarStyle::Plain || tag.is_some()) && overflows_f32(&text) {
                     let message = format!("{text} is too large for a 32-bit float; if it is text, put it in quotes");
                     self.edited.overflow.get_or_insert(mistake(message));
@@ -161,41 +144,16 @@ impl Reader<'_, '_> {
                 self.check_key(&text).map_err(mistake)?;
                 self.check_scalar(&text, style, span).map_err(mistake)?;
                 self.locate(&text, span);
-                self.size += text.len();
-                self.end(anchor, self.size - text.len());
             }
-            Event::Alias(anchor) => {
-                self.locate("", span);
-                // An alias inside its own anchor stands for no end of bytes.
-                let copied = self.anchors.get(&anchor).copied().unwrap_or(ALIAS_LIMIT + 1);
-                self.size += copied;
-                self.aliased += copied;
-            }
+            Event::Alias(_) => self.locate("", span),
             _ => {}
-        }
-        if self.open.len() > DEPTH_LIMIT {
-            return Err(mistake(format!("this is nested more than {DEPTH_LIMIT} deep")));
-        }
-        if self.aliased > ALIAS_LIMIT {
-            return Err(mistake(format!("the aliases stand for more than {} MiB", ALIAS_LIMIT >> 20)));
         }
         Ok(())
     }
 
-    fn start(&mut self, anchor: usize, next: Next, span: Span) {
+    fn start(&mut self, next: Next, span: Span) {
         self.locate("", span);
-        self.open.push(Open {
-            value: self.edited.values.len().saturating_sub(1),
-            anchor,
-            size_before: self.size,
-            next,
-            keys: HashSet::new(),
-        });
-    }
-
-    fn end(&mut self, anchor: usize, size_before: usize) {
-        self.size += 16;
-        self.anchors.insert(anchor, self.size - size_before);
+        self.open.push(Open { value: self.edited.values.len().saturating_sub(1), next, keys: HashSet::new() });
     }
 
     /// Notes where a value starts. If a key is due, then `text` is that key.

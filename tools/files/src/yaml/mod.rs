@@ -26,7 +26,8 @@ mod slips;
 use std::{borrow::Cow, fmt};
 
 pub use changes::{changes, origins};
-pub use edited::{ALIAS_LIMIT, DEPTH_LIMIT, END_KEY, Edited};
+pub use edited::{END_KEY, Edited};
+pub use layoutc_yaml_guard::{ALIAS_LIMIT, DEPTH_LIMIT};
 pub use print::{print, widen};
 pub use serde_yaml::Value;
 

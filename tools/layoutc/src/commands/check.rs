@@ -23,7 +23,11 @@ impl Check {
         schemas::check_magics(&formats)?;
         WikiArgs { title: None, pages: self.pages }.read(schemas, &formats)?;
         for format in formats {
-            let fields = format.records.iter().map(|record| record.fields.len()).sum();
+            let fields = format.records.iter().map(|record| record.fields.len()).sum::<usize>()
+                + format
+                    .links()
+                    .filter(|(_, link)| link.row.is_some() && link.position == layoutc_spec::Position::Inline)
+                    .count();
             let counts = [(format.records.len(), "record"), (fields, "field"), (format.claims.len(), "claim")];
             let counts = counts.map(|(count, noun)| layoutc_census::counted(count as u64, noun));
             terminal::print(&format!("{}: ok ({})", format.name, counts.join(", ")))?;
