@@ -3,6 +3,7 @@
 use std::fs;
 
 use flver::{dump, flver2::*, samples};
+use layoutc_differential::{example_files, feature_cases};
 use layoutc_tests::{hex, workspace};
 
 const EXPRESSIONS: [&str; 12] = [
@@ -34,6 +35,7 @@ fn main() {
     write("flver2", models.clone());
     write("geometry", models.clone());
     write("formats", formats());
+    write("features", features());
     let with_dump = |file: &Vec<u8>| joined([dump::dump(&Model::parse(file).unwrap()).unwrap().as_bytes(), file]);
     write("apply", models.iter().map(with_dump));
     write("schema", schemas());
@@ -82,6 +84,14 @@ fn formats() -> Vec<Vec<u8>> {
         draw_param::Model::default().to_bytes(),
     ];
     written.into_iter().map(Result::unwrap).chain([samples::bnd3(&files), samples::bnd4(&files)]).collect()
+}
+
+/// Each example of the feature cases, after the name of its case.
+fn features() -> Vec<Vec<u8>> {
+    let examples = |(name, _): (String, bool)| {
+        example_files(&name).into_iter().map(move |file| joined([name.as_bytes(), b"\x01", &file]))
+    };
+    feature_cases().into_iter().flat_map(examples).collect()
 }
 
 /// Each `format.yaml` of the bundled schemas and the test cases, and one with a page.

@@ -7,6 +7,8 @@ pub mod programs;
 
 use std::path::{Path, PathBuf};
 
+pub use layoutc_differential::hex;
+
 /// The folder of real files that `LAYOUTC_CORPUS` names.
 pub fn corpus() -> PathBuf {
     let named = std::env::var_os("LAYOUTC_CORPUS").expect("LAYOUTC_CORPUS names a folder of real files");
@@ -32,18 +34,6 @@ pub fn corpus_files(folder: &str) -> impl Iterator<Item = (PathBuf, Vec<u8>)> + 
     };
     assert!(paths.iter().map(read).any(is_known), "{} has no model", corpus().join(folder).display());
     paths.into_iter().map(move |path| (path.clone(), read(&path)))
-}
-
-/// Bytes from hexadecimal pairs and `'quoted'` ASCII, with spaces anywhere between them.
-pub fn hex(text: &str) -> Vec<u8> {
-    let part = |(index, part): (usize, &str)| -> Vec<u8> {
-        if index % 2 == 1 {
-            return part.into();
-        }
-        let digits: String = part.split_whitespace().collect();
-        (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap()).collect()
-    };
-    text.split('\'').enumerate().flat_map(part).collect()
 }
 
 /// The examples of these pages compile.

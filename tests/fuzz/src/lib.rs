@@ -4,18 +4,20 @@ use std::borrow::Cow;
 
 use layoutc_spec::{Diagnostics, Format};
 
-/// Holds the generated `$module` to its promises on `$bytes`, and to the census's reading of them by the schema in
+/// Holds the generated `$module` to its promises on `$bytes`, and to the interpreter's reading of them by the schema in
 /// `schema/$name`. Gives the view if the bytes are accepted.
 #[macro_export]
 macro_rules! read_and_write {
     ($($module:ident)::+, $name:literal, $bytes:expr) => {{
         use std::sync::LazyLock;
+        use layoutc_interpreter::Interpreter;
         use $($module)::+::View;
 
-        static FORMAT: LazyLock<layoutc_spec::Format> =
-            LazyLock::new(|| layoutc_spec::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../schema/", $name)).unwrap());
+        static INTERPRETER: LazyLock<Interpreter> = LazyLock::new(|| {
+            Interpreter::new(layoutc_spec::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../schema/", $name)).unwrap())
+        });
         let (bytes, parsed): (&[u8], _) = ($bytes, View::parse($bytes));
-        let inspection = layoutc_interpreter::Interpreter::new(FORMAT.clone()).inspect(bytes);
+        let inspection = INTERPRETER.inspect(bytes);
         assert_eq!(inspection.error.as_ref(), parsed.as_ref().err());
         parsed.ok().inspect(|view| {
             assert_eq!(inspection.findings, view.findings());
@@ -23,7 +25,11 @@ macro_rules! read_and_write {
             $crate::show(view);
             let mut model = view.to_model();
             assert!(model.to_bytes().unwrap() == bytes, "it writes back as other bytes");
+            let mut interpreted = INTERPRETER.parse(bytes).unwrap();
+            assert!(INTERPRETER.write(&interpreted).unwrap() == bytes, "the interpreter writes other bytes");
             model.normalize();
+            interpreted.normalize();
+            assert!(INTERPRETER.write(&interpreted) == model.to_bytes(), "the writers place it differently");
             if let Ok(normal) = model.to_bytes() {
                 assert!(View::parse(&normal).unwrap().to_model().to_bytes().unwrap() == normal);
             }
@@ -42,13 +48,13 @@ pub fn show(value: impl std::fmt::Debug) {
     std::hint::black_box(format!("{value:?}"));
 }
 
-/// A refused schema has errors to show. An accepted one gives Rust, and the census reads `file` by it.
+/// A refused schema has errors to show. An accepted one gives Rust, and `file` is refused or writes back by it.
 pub fn use_schema(loaded: Result<Format, Diagnostics>, file: &[u8]) {
     match loaded {
         Err(errors) => assert!(!errors.to_string().is_empty()),
         Ok(format) => {
             syn::parse2::<syn::File>(layoutc_rust::emit(&format)).unwrap();
-            layoutc_interpreter::Interpreter::new(format.clone()).inspect(file);
+            _ = layoutc_differential::BackEnds::new(format.clone(), None).read(file);
             take_census(&[format], file);
         }
     }

@@ -4,10 +4,11 @@
 //! pngcheck, opentype-sanitizer and python3-fonttools as independent readers.
 
 use layoutc_census::{Census, Origin, Set, Verdict, assess};
+use layoutc_differential::BackEnds;
 use layoutc_tests::hex;
 use layoutc_tests::programs::checked_by;
 
-use crate::readers::{Readers, readers};
+use crate::readers::readers;
 
 mod elf {
     layoutc_macros::include_format!("../schema/examples/elf", serde);
@@ -160,7 +161,7 @@ fn the_class_of_an_object_file_sets_the_width_of_its_fields() {
 }
 
 /// The files of one kind below a folder, once they have round-tripped and a census has borne out the schema.
-fn installed(readers: &Readers, folder: &str) -> Vec<Vec<u8>> {
+fn installed(readers: &BackEnds, folder: &str) -> Vec<Vec<u8>> {
     let format = readers.interpreter.format();
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
     let files: Vec<_> = entries
@@ -169,9 +170,8 @@ fn installed(readers: &Readers, folder: &str) -> Vec<Vec<u8>> {
         .collect();
     assert!(!files.is_empty(), "there is no {} file in {folder}", format.name);
     for (name, bytes) in &files {
-        let reading = (readers.generated)(bytes).unwrap_or_else(|error| panic!("{name}: {error}"));
-        assert_eq!(reading.findings, [], "{name}");
-        readers.agree(bytes);
+        let (_, findings) = readers.read(bytes).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(findings, [], "{name}");
     }
     let set = Set { origin: Origin::Retail, ..Default::default() };
     let report = Census::new(std::slice::from_ref(format)).of_bytes(&set, &files);
