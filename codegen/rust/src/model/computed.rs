@@ -57,7 +57,7 @@ fn table(plan: &TablePlan, scope: &Scope<'_>, big_endian: TokenStream) -> TokenS
     let list = scope.expr(&plan.over).receiver();
     let columns = plan.columns.iter().map(column);
     let (function, argument) = match &plan.groups {
-        Some(groups) => (quote!(grouped), scope.expr(groups).receiver()),
+        Some(groups) => (quote!(grouped), quote::ToTokens::into_token_stream(scope.expr(groups))),
         None => (quote!(sorted), size(plan.keys)),
     };
     quote!(rt::math::attempt(|| {

@@ -157,7 +157,7 @@ impl Expr {
             }
             ExprKind::Call(Function::Exact(exact, _), arguments) => match exact {
                 Exact::Min | Exact::Max => false,
-                Exact::Div | Exact::Rem => !arguments[1].as_int().is_some_and(|by| by > 0),
+                Exact::Div | Exact::Rem => arguments[1].as_int().is_none_or(|by| by <= 0),
                 Exact::Shr => !arguments[1].as_int().is_some_and(|by| (0..64).contains(&by)),
                 _ => true,
             },

@@ -48,6 +48,8 @@ words! {
     }
     Literal {
         Self::Int(value) => format!("Int({value})"),
+        // A literal that meets an `f32` has been rounded, and this spells it as it was written.
+        Self::Float(value) if f64::from(*value as f32) == *value => format!("Float({:?})", *value as f32),
         Self::Float(value) => format!("Float({value:?})"),
         Self::Bool(value) => format!("Bool({value})"),
         Self::Bytes(bytes) => format!("Bytes({})", bytes.spell()),
