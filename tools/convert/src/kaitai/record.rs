@@ -383,7 +383,7 @@ impl<'e, 's> Writer<'e, 's> {
         if let Extent::Bits(len) = extent {
             let taken = self.open_byte.take().map_or(0, |(taken, _)| taken) + len;
             let shared = own_keys.0.iter().chain(&keys.0).filter(|(key, _)| key == "when" || key == "byte_order");
-            self.open_byte = (taken % 8 != 0).then(|| (taken % 8, Map(shared.cloned().collect())));
+            self.open_byte = (!taken.is_multiple_of(8)).then(|| (taken % 8, Map(shared.cloned().collect())));
             advance = Some(taken / 8);
         }
         self.offset =
