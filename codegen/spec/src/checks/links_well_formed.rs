@@ -122,8 +122,6 @@ fn suits(checker: &Checker, element: &Element, shape: &Shape) -> Fault {
         (Element::Text(_), Shape::Count(_)) => {
             fault("count", "a link holds one text", "give its bytes with `size`; for a list, put the text in a record")
         }
-        // A count ends the list, and an element that has no bytes is then an error of the file.
-        (&Element::Record(record), Shape::Count(_)) if record.inline_links(checker.format).next().is_some() => None,
         (&Element::Record(record), _) if shape.is_list_of(element) && may_be_empty(checker, record) => {
             let message =
                 format!("`{}` may have no bytes, so a list of it could be endless", checker.format[record].name);
