@@ -23,7 +23,7 @@ impl Compiler {
     fn compared(fold: Fold, list: ViewCode, operator: Operator, bound: Code) -> Code {
         Code::new(move |scope| {
             let list = list.run(scope)?.into_list();
-            let bound = if list.len() > 0 { bound.run(&scope.with(&View::Int(0)))? } else { 0 };
+            let bound = if !list.is_empty() { bound.run(&scope.with(&View::Int(0)))? } else { 0 };
             let ((low, high), wants_within) = (passing(operator, bound), operator != Operator::Ne);
             let ListView::Numbers(window, scalar) = list else {
                 let passes = |item: &View| (low..=high).contains(&item.as_int().into()) == wants_within;

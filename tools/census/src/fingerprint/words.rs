@@ -48,9 +48,7 @@ words! {
     }
     Literal {
         Self::Int(value) => format!("Int({value})"),
-        // A literal that meets an `f32` has been rounded, and this spells it as it was written.
-        Self::Float(value) if f64::from(*value as f32) == *value => format!("Float({:?})", *value as f32),
-        Self::Float(value) => format!("Float({value:?})"),
+        Self::Float(value) => format!("Float({})", as_written(*value)),
         Self::Bool(value) => format!("Bool({value})"),
         Self::Bytes(bytes) => format!("Bytes({})", bytes.spell()),
         Self::Text(text) => format!("Text({})", text.spell()),
@@ -116,4 +114,9 @@ impl<A: Word, B: Word> Word for (A, B) {
     fn spell(&self) -> String {
         format!("({}, {})", self.0.spell(), self.1.spell())
     }
+}
+
+/// A float literal in the digits that it was written with, although one that meets an `f32` has been rounded.
+fn as_written(value: f64) -> String {
+    if f64::from(value as f32) == value { format!("{:?}", value as f32) } else { format!("{value:?}") }
 }
