@@ -77,7 +77,7 @@ url=file://$work/repo
 
 step "packages: each has the licences and a README, and no stray file"
 cd "$work/repo"
-cargo package --workspace --exclude layoutc-tests --exclude layoutc-python --no-verify --target-dir "$work/packed"
+cargo package --workspace --exclude layoutc-tests --exclude layoutc-python --exclude layoutc-web --no-verify --target-dir "$work/packed"
 mkdir "$work/unpacked"
 patches='[patch.crates-io]'
 for archive in "$work"/packed/package/*.crate; do

@@ -22,6 +22,7 @@ pub struct Frame<'a> {
     pub title: Option<&'a str>,
     pub books: &'a [Book<'a>],
     pub folders: &'a [PageFolder],
+    pub has_workbench: bool,
 }
 
 type File = (String, Vec<u8>);
@@ -64,6 +65,7 @@ impl Frame<'_> {
             let beside = |step| pages.get(index.checked_add_signed(step)?).map(|page| link("", page));
             let variables = object! {
                 site: self.title.unwrap_or("layoutc"), has_guide: self.title.is_none(),
+                has_workbench: self.has_workbench,
                 root: url::root(folder), file: &page.file, title: &page.title, body: page.body.clone(),
                 outline: outline(&page.body), menu: menu.clone(), format: format.clone(),
                 filters: page.body.as_str().contains(" data-level=\""), previous: beside(-1), next: beside(1),

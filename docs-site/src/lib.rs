@@ -22,6 +22,7 @@ mod standalone;
 mod templates;
 mod url;
 mod wiki;
+mod workbench;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -32,6 +33,7 @@ use layoutc_spec::Format;
 pub use provenance::{Unreadable, provenance};
 pub use samples::Sample;
 pub use wiki::Wiki;
+pub use workbench::Workbench;
 
 use book::Book;
 use frame::Frame;
@@ -53,17 +55,21 @@ pub fn generate_wiki(formats: &[Format], report: &Report, samples: &[Sample], wi
     // The largest format is most likely the one that readers come for.
     books.sort_by_key(|book| Reverse(book.format.records.len()));
     let folders = pages::standalone(&resolver);
-    let frame = Frame { title: wiki.title.as_deref(), books: &books, folders: &folders };
+    let has_workbench = wiki.workbench.is_some();
+    let frame = Frame { title: wiki.title.as_deref(), books: &books, folders: &folders, has_workbench };
     let mut site: Site = templates::assets().chain(wiki.files()).collect();
+    if let Some(workbench) = &wiki.workbench {
+        site.extend(workbench.files(&Vec::from_iter(books.iter().map(|book| book.format))));
+    }
     let mut index = search::Index::default();
 
-    site.extend(frame.standalone("", &[pages::home(&books, report, &folders, frame.title)]));
+    site.extend(frame.standalone("", &[pages::home(&books, report, &folders, frame.title, has_workbench)]));
     for folder in &folders {
         site.extend(frame.standalone(folder.path, &folder.pages));
         index.add(folder.path, folder.title, folder.pages.iter().flat_map(Page::search_entries));
     }
     for book in &books {
-        let groups = pages::of_format(book);
+        let groups = pages::of_format(book, has_workbench);
         site.extend(frame.format(book, &groups));
         let pages = groups.iter().flat_map(|group| &group.pages);
         index.add(&url::folder(book.format), &book.format.name, pages.flat_map(Page::search_entries));

@@ -5,6 +5,7 @@ use layoutc_spec::{Format, Origin, Question, RecordId};
 
 pub const GUIDE: &str = "guide/";
 pub const PAGES: &str = "pages/";
+pub const WORKBENCH: &str = "workbench/";
 pub const OVERVIEW: &str = "index.html";
 pub const STRUCTURE: &str = "structure.html";
 pub const VALUES: &str = "values.html";

@@ -6,11 +6,15 @@ use layoutc_census::Digest;
 use layoutc_spec::SchemaFile;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 
+use crate::workbench::Workbench;
+
 /// A site's own title, pages and images. The default is layoutc's own site, with the guide.
 #[derive(Clone, Debug, Default)]
 pub struct Wiki {
     /// The name of the site. A site that has one leaves out layoutc's guide.
     pub title: Option<String>,
+    /// The workbench, if the site is to have one.
+    pub workbench: Option<Workbench>,
     /// The Markdown pages that belong to no format, in reading order.
     pub(crate) pages: Vec<SchemaFile>,
     /// Each image, by the format whose prose shows it, if any, and by its path as that prose gives it.

@@ -12,7 +12,7 @@ use crate::{rating, url};
 /// The most unreadable files that are named.
 const FAULTS: usize = 20;
 
-pub fn home(books: &[Book], report: &Report, folders: &[PageFolder], title: Option<&str>) -> Page {
+pub fn home(books: &[Book], report: &Report, folders: &[PageFolder], title: Option<&str>, has_workbench: bool) -> Page {
     let formats = books.iter().map(|book| {
         let format = book.format;
         object! {
@@ -33,7 +33,7 @@ pub fn home(books: &[Book], report: &Report, folders: &[PageFolder], title: Opti
     });
     let content = object! {
         formats: list(formats), levels: list(levels), faults: list(faults), more: (more > 0).then(|| thousands(more)),
-        folders: list(folders), title,
+        folders: list(folders), title, has_workbench,
     };
     Page::new("index.html", "Formats", "home.html", content)
 }

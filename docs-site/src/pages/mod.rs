@@ -18,7 +18,7 @@ use crate::markdown::Context;
 use crate::page::{MenuGroup, Page};
 
 /// All pages of one format, under the headings of its menu.
-pub fn of_format(book: &Book) -> Vec<MenuGroup> {
+pub fn of_format(book: &Book, has_workbench: bool) -> Vec<MenuGroup> {
     let format = book.format;
     let mut chapters: Vec<_> =
         book.chapters.iter().map(|chapter| Page::prose(chapter, Context::Format { book, card: items::card })).collect();
@@ -29,7 +29,7 @@ pub fn of_format(book: &Book) -> Vec<MenuGroup> {
         Some(claims::page(book)),
         Some(unknowns::page(book)),
     ];
-    let records = format.record_ids().map(|id| record::page(book, id)).collect();
+    let records = format.record_ids().map(|id| record::page(book, id, has_workbench)).collect();
     vec![
         MenuGroup { title: "Read", open: true, code: false, pages: chapters },
         MenuGroup { title: "Look up", open: true, code: false, pages: reference.into_iter().flatten().collect() },

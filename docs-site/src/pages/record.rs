@@ -11,7 +11,7 @@ use crate::items::{self, diagram, example, record};
 use crate::page::Page;
 use crate::{markdown, rating, url};
 
-pub fn page(book: &Book, id: RecordId) -> Page {
+pub fn page(book: &Book, id: RecordId, has_workbench: bool) -> Page {
     let format = book.format;
     let record = &book.format[id];
     let chapters = book.chapters.iter().filter(|chapter| chapter.embedded.contains(&Block::Record(id)));
@@ -19,7 +19,7 @@ pub fn page(book: &Book, id: RecordId) -> Page {
     let chapters = chapters.map(|chapter| html!(r#"<a href="{}#{}">{}</a>"#, chapter.file, anchor, chapter.title));
     let claims = format.claims.iter().enumerate().filter(|(_, claim)| claim.each == id);
     let content = object! {
-        name: &record.name, doc: markdown::note(book, &record.doc),
+        has_workbench, name: &record.name, doc: markdown::note(book, &record.doc),
         model: names::model(format, id), view: names::view(format, id),
         chapters: Html::join(chapters, ", "), referrers: Html::join(referrers(book, id), ", "),
         card: record::card(book, id, Html::default()), example: example::of_record(book, id),

@@ -34,7 +34,7 @@ export async function open(t, url, options = DESKTOP, within = address("")) {
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => { faults.push(`a script ran: ${dialog.message()}`); dialog.dismiss(); });
-  page.on("request", (request) => request.url().startsWith(within) || faults.push(`asked for ${request.url()}`));
+  page.on("request", (request) => request.url().replace(/^blob:.*/, within).startsWith(within) || faults.push(`asked for ${request.url()}`));
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
@@ -45,7 +45,7 @@ export async function open(t, url, options = DESKTOP, within = address("")) {
 
 // Serves SITE under a sub-path, and gives its address. `replace` may give other content for a file.
 export async function host(replace = () => undefined) {
-  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".json": "application/json", ".wasm": "application/wasm" };
   const server = createServer(async ({ url }, response) => {
     const name = url.replace("/a/b/", "").split("?")[0];
     const body = replace(name) ?? (await readFile(path.join(process.env.SITE, name)).catch(() => null));

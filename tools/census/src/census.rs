@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::{Mutex, PoisonError};
 
+use layoutc_interpreter::container::Trail;
 use layoutc_spec::Format;
 use rayon::prelude::*;
 
@@ -41,6 +42,18 @@ impl<'f> Census<'f> {
     pub fn of_bytes(&self, set: &Set, files: &[(impl AsRef<str> + Sync, impl AsRef<[u8]> + Sync)]) -> Report {
         self.take(|traversal, visit| {
             files.par_iter().for_each(|(name, bytes)| traversal.bytes(set, name.as_ref(), bytes.as_ref(), visit));
+        })
+    }
+
+    /// Counts files that arrive one at a time, as one set. Each has its name, and its bytes or why it has none.
+    pub fn of_files<'n>(&self, set: &Set, files: impl Iterator<Item = (&'n str, Result<Vec<u8>, Unread>)>) -> Report {
+        self.take(|traversal, visit| {
+            for (name, bytes) in files {
+                match bytes {
+                    Ok(bytes) => traversal.bytes(set, name, &bytes, visit),
+                    Err(unread) => visit(Met::unread(set, &Trail::outermost(name), unread)),
+                }
+            }
         })
     }
 

@@ -42,7 +42,12 @@ pub enum Content<'a> {
     Unread(Unread),
 }
 
-impl Met<'_, '_> {
+impl<'m> Met<'m, '_> {
+    /// A file whose bytes were not read.
+    pub(crate) fn unread(set: &'m Set, trail: &'m Trail<'m>, why: Unread) -> Self {
+        Self { set, content: Content::Unread(why), trail, reader: None, stored: None }
+    }
+
     /// Which file it is.
     pub fn location(&self) -> Location {
         self.trail.into()
@@ -92,13 +97,7 @@ impl Traversal {
                 let trail = &Trail::outermost(&entry.name).with_beside(&beside);
                 match entry.read(&mut buffer, head_len, |head| !self.walker.candidates(trail, head).is_empty()) {
                     Ok(bytes) => self.walker.walk_from(trail, bytes, &InParallel { set: &entry.set, visit: &visit }),
-                    Err(unread) => visit(Met {
-                        set: &entry.set,
-                        content: Content::Unread(unread),
-                        trail,
-                        reader: None,
-                        stored: None,
-                    }),
+                    Err(unread) => visit(Met::unread(&entry.set, trail, unread)),
                 }
                 done(entry);
             }

@@ -10,5 +10,6 @@ mod walk;
 
 pub use companion::{Beside, Companion};
 pub use member::{Holder, Member, Name, members};
+pub use replace::owner;
 pub use trail::Trail;
 pub use walk::{Content, File, Limits, Visitor, Walker, is_container};

@@ -149,7 +149,7 @@ fn holder<'m>(interpreter: &Interpreter, model: &'m mut Model, member: &Member, 
 }
 
 /// The record of a model that has the link at a path such as `members[3].data`.
-fn owner<'m>(interpreter: &Interpreter, root: &'m mut Record, path: &str) -> Option<&'m mut Record> {
+pub fn owner<'m>(interpreter: &Interpreter, root: &'m mut Record, path: &str) -> Option<&'m mut Record> {
     let mut steps = Vec::from_iter(path.split(['.', '[', ']']).filter(|step| !step.is_empty()));
     steps.pop();
     // A model keeps the records of the pool in the root, so a step into the pool starts again from there.

@@ -21,7 +21,7 @@ impl Check {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
         let formats = schemas.load()?;
         schemas::check_magics(&formats)?;
-        WikiArgs { title: None, pages: self.pages }.read(schemas, &formats)?;
+        WikiArgs { title: None, pages: self.pages, workbench: None }.read(schemas, &formats)?;
         for format in formats {
             let fields = format.records.iter().map(|record| record.fields.len()).sum::<usize>()
                 + format

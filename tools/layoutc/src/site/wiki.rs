@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use layoutc_site::Wiki;
+use layoutc_site::{Wiki, Workbench};
 use layoutc_spec::Format;
 
 use crate::schemas::Schemas;
@@ -17,6 +17,9 @@ pub struct WikiArgs {
     /// A folder of Markdown pages that belong to no format
     #[arg(long, value_name = "DIR")]
     pub pages: Option<PathBuf>,
+    /// Add the workbench, from the folder that `node tools/web/build.js` writes
+    #[arg(long, value_name = "DIR")]
+    pub workbench: Option<PathBuf>,
 }
 
 impl WikiArgs {
@@ -30,6 +33,10 @@ impl WikiArgs {
             terminal::note(&format!("This site has no `{link}`, so links to it are shown as text"));
         }
         wiki.title.clone_from(&self.title);
+        if let Some(dir) = &self.workbench {
+            let refused = |error| Usage(format!("cannot take the workbench from {}: {error}", dir.display()));
+            wiki.workbench = Some(Workbench::read(dir).map_err(refused)?);
+        }
         Ok(wiki)
     }
 }

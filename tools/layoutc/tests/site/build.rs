@@ -3,6 +3,15 @@ use std::fs;
 use crate::{Project, TOY};
 
 #[test]
+fn a_site_without_the_workbench_says_how_to_add_it() {
+    let project = Project::toy();
+    project.run("build", 0);
+    assert!(project.read("out/index.html").contains("guide/workbench.html#adding-it-to-a-site"));
+    assert!(!project.read("out/formats/toy/record-header.html").contains("uiTry"));
+    assert!(project.run("build --workbench corpus", 2).contains("it has no layoutc.wasm"));
+}
+
+#[test]
 fn the_same_input_gives_the_same_bytes_and_so_does_its_stored_report() {
     let project = Project::toy();
     fs::remove_dir_all(project.path("corpus/made")).unwrap();

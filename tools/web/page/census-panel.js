@@ -1,0 +1,98 @@
+// A census of a folder. It has a worker of its own, so the rest of the page goes on and Cancel can end it at once.
+import { $, counted, element } from "../../hex-view/assets/dom.js";
+import { Engine, described } from "./engine.js";
+import { download, input, onPicked, select } from "./ui.js";
+/** @import { SchemaPanel } from "./schema-panel.js" */
+
+/** @typedef {{ check: string, game: string | null, level: string, verdict: string, reason: string }} Judgement */
+/** @typedef {{ format: string, files: number, judgements: Judgement[] }} Assessed The worst verdicts come first. */
+/** @typedef {{ formats: Assessed[], skipped: number, unreadable: number, faults: string[] }} Summary */
+
+/**
+ * @param {string} title
+ * @param {HTMLElement} content
+ */
+function section(title, content, isAlarming = false) {
+  const details = element("details", "", "", { open: isAlarming });
+  details.append(element("summary", isAlarming ? "alarm" : "", title), content);
+  return details;
+}
+
+/** @param {string[][]} rows The first is the heading. */
+function table(rows) {
+  const whole = element("table", "");
+  for (const row of rows) {
+    whole.appendChild(element("tr", "")).append(...row.map((text) => element(row === rows[0] ? "th" : "td", "", text)));
+  }
+  return whole;
+}
+
+/** @param {Assessed} assessed */
+function verdictsOf({ format, files, judgements }) {
+  const sections = [...new Set(judgements.map(({ verdict }) => verdict))].map((verdict) => {
+    const rows = judgements.filter((it) => it.verdict === verdict).map(({ check, level, reason }) => [check, level, reason]);
+    return section(`${verdict}: ${rows.length}`, table([["Check", "Level", "Why"], ...rows]), verdict === "refuted");
+  });
+  return [element("h2", "", `${format}: ${counted(files, "file")}`), ...sections];
+}
+
+export class CensusPanel {
+  /** @param {SchemaPanel} schemas */
+  constructor(schemas) {
+    this.schemas = schemas;
+    /** @type {Engine | undefined} */
+    this.engine = undefined;
+    onPicked("pickFolder", (files) => this.take(files));
+    $("cancel").onclick = () => this.engine?.stop("The census was cancelled.");
+  }
+
+  listGames() {
+    const chosen = select("game").value;
+    const games = Object.assign({ "": "No game" }, ...[...this.schemas.checked.values()].map(({ games }) => games));
+    select("game").replaceChildren(...Object.entries(games).map(([id, title]) => new Option(title, id, false, id === chosen)));
+  }
+
+  /** @param {boolean} isRunning */
+  showRunning(isRunning) {
+    $("progress").hidden = $("cancel").hidden = !isRunning;
+    input("pickFolder").disabled = isRunning;
+  }
+
+  /** @param {File[]} picked */
+  async take(picked) {
+    const files = picked.filter((file) => file.name !== "corpus.yaml");
+    const set = { game: select("game").value || null, origin: select("origin").value, complete: input("complete").checked };
+    const only = input("only").checked ? this.schemas.folder : null;
+    const engine = this.engine = new Engine(location.href);
+    /** @param {number} done */
+    const showProgress = (done) => {
+      Object.assign($("progress"), { max: files.length, value: done });
+      $("summary").textContent = `Read ${done.toLocaleString("en")} of ${counted(files.length, "file")}.`;
+    };
+    $("verdicts").replaceChildren();
+    $("saveReport").hidden = true;
+    showProgress(0);
+    this.showRunning(true);
+    try {
+      const { drafts } = this.schemas;
+      await engine.call({ do: "check", schemas: drafts.folders.map((folder) => drafts.schema(folder)) });
+      /** @type {{ answer: Summary, bytes: Uint8Array<ArrayBuffer> }} */
+      const { answer, bytes } = await engine.call({ do: "census", set, only, files: described(files) }, files, showProgress);
+      $("summary").textContent = [
+        `Read ${counted(files.length, "file")}, of which ${answer.skipped.toLocaleString("en")} had no known format.`,
+        set.origin === "retail" ? "" : "There are no verdicts, since only retail files are evidence.",
+        set.origin === "retail" && !set.game ? "A format that has games needs a game for its verdicts." : "",
+        files.length < picked.length ? "The choices above stand in for corpus.yaml, which is not read here." : "",
+      ].join(" ");
+      const faults = section(counted(answer.unreadable, "unreadable file"), table([["Fault"], ...answer.faults.map((fault) => [fault])]), true);
+      $("verdicts").append(...(answer.unreadable ? [faults] : []), ...answer.formats.flatMap(verdictsOf));
+      $("saveReport").onclick = () => download("census.json", bytes);
+      $("saveReport").hidden = false;
+    } catch (error) {
+      $("summary").textContent = /** @type {Error} */ (error).message;
+    } finally {
+      engine.stop("The census has ended.");
+      this.showRunning(false);
+    }
+  }
+}

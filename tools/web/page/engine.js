@@ -1,0 +1,66 @@
+/** @import { Reply, Request } from "./protocol.js" */
+
+/** A worker with the WebAssembly in it. Its answers come in the order of the calls. */
+export class Engine {
+  /** @param {URL | string} folder Where the workbench's files are. */
+  constructor(folder) {
+    /** @type {Map<number, { resolve: (reply: Reply) => void, reject: (error: Error) => void, onStep?: (step: number) => void }>} */
+    this.waiting = new Map();
+    this.calls = 0;
+    /** @type {Error | undefined} */
+    this.ended = undefined;
+    this.worker = new Worker(new URL("worker.js", folder));
+    this.worker.onerror = () => this.stop("The workbench's worker could not be started.");
+    this.worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
+      const waiting = this.waiting.get(data.id);
+      if (data.step !== undefined) return waiting?.onStep?.(data.step);
+      this.waiting.delete(data.id);
+      if (data.error === undefined) waiting?.resolve(data);
+      else waiting?.reject(new Error(data.error));
+    };
+  }
+
+  /**
+   * @template Answer
+   * @param {Request} request
+   * @param {Blob[]} files
+   * @param {(step: number) => void} [onStep]
+   * @returns {Promise<{ answer: Answer, bytes: Uint8Array<ArrayBuffer> }>}
+   */
+  async call(request, files = [], onStep = undefined) {
+    if (this.ended) throw this.ended;
+    const id = this.calls++;
+    this.worker.postMessage({ id, request, files });
+    /** @type {Reply} */
+    const { answer, bytes } = await new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject, onStep }));
+    return { answer: /** @type {Answer} */ (answer), bytes: bytes ?? new Uint8Array() };
+  }
+
+  /** @param {string} why The error of every call that has no answer yet. */
+  stop(why) {
+    this.worker.terminate();
+    this.ended = new Error(why);
+    for (const { reject } of this.waiting.values()) reject(this.ended);
+    this.waiting.clear();
+  }
+}
+
+/**
+ * Files, as a request describes them.
+ * @param {File[]} files
+ */
+export const described = (files) => files.map((file) => ({ name: file.webkitRelativePath || file.name, size: file.size }));
+
+/** @typedef {{ folder: string, files: Record<string, string>, pages: Record<string, string> }} Bundled `pages` has each record's URL from the top of the site. */
+
+/**
+ * The schemas of the site.
+ * @param {URL | string} folder
+ * @returns {Promise<Bundled[]>}
+ */
+export async function loadBundled(folder) {
+  if (location.protocol === "file:") throw new Error("Browsers run the workbench only from a web server. Try `layoutc serve`.");
+  const response = await fetch(new URL("schemas.json", folder));
+  if (!response.ok) throw new Error(`The site's schemas could not be loaded (${response.status}).`);
+  return response.json();
+}

@@ -1,0 +1,136 @@
+// Opening a file, showing it, and changing its values.
+import { $ } from "../../hex-view/assets/dom.js";
+import { showMenu } from "../../hex-view/assets/menu.js";
+import { showFile, watchSelection } from "../../hex-view/assets/view.js";
+import { described } from "./engine.js";
+import { download, input, onPicked, say } from "./ui.js";
+/** @import { Listed, Reading, TreeNode } from "../../hex-view/assets/tree.js" */
+/** @import { Engine } from "./engine.js" */
+/** @import { SchemaPanel } from "./schema-panel.js" */
+
+/** How long after an edit of a schema the file's members are listed again, which takes longer than recolouring one. */
+const RELIST_DELAY_MS = 700;
+
+export class FilePanel {
+  /**
+   * @param {Engine} engine
+   * @param {SchemaPanel} schemas
+   */
+  constructor(engine, schemas) {
+    this.engine = engine;
+    this.schemas = schemas;
+    /** @type {File | undefined} The file with the values that were changed. Only a copy is in the worker. */
+    this.file = undefined;
+    this.isUnsaved = false;
+    /** @type {Listed[]} */
+    this.listed = [];
+    this.index = 0;
+    /** The folder of the schema that the shown file was read with. */
+    this.readWith = "";
+    /** @type {string | undefined} */
+    this.selectedPath = undefined;
+    this.relisting = 0;
+
+    onPicked("pickFile", ([file]) => this.open(file));
+    watchSelection((thing) => this.showSelected(thing?.level ? thing : undefined));
+    $("edit").onsubmit = (event) => {
+      event.preventDefault();
+      this.setValue();
+    };
+    $("saveFile").onclick = () => {
+      if (this.file) download(this.file.name, this.file);
+      this.isUnsaved = false;
+    };
+    addEventListener("beforeunload", (event) => this.isUnsaved && event.preventDefault());
+  }
+
+  /** @param {File} file */
+  async open(file) {
+    if (this.isUnsaved && !confirm("The values that you changed are not downloaded, and will be lost.")) return;
+    say("");
+    await this.list(file);
+    this.isUnsaved = false;
+    $("saveFile").hidden = true;
+    // An envelope is of less interest than what it holds.
+    const isEnvelope = (/** @type {number} */ index) => !this.listed[index].error && this.listed[index + 1]?.name === file.name && this.listed[index + 1].format;
+    await this.pick(this.listed.findIndex((_, index) => !isEnvelope(index)));
+  }
+
+  /** @param {File} file */
+  async list(file) {
+    clearTimeout(this.relisting);
+    /** @type {{ answer: Listed[] }} */
+    const { answer } = await this.engine.call({ do: "open", file: described([file])[0] }, [file]);
+    this.file = file;
+    this.listed = answer;
+    if (this.index >= answer.length) this.index = 0;
+  }
+
+  /** @param {number} index */
+  async pick(index) {
+    this.index = index;
+    const [folder] = [...this.schemas.checked].find(([, { format }]) => format && format === this.listed[index].format) ?? [];
+    if (folder && folder !== this.schemas.folder && !this.schemas.isOwn) this.schemas.open(folder);
+    this.drawMenu();
+    await this.show(false);
+  }
+
+  drawMenu() {
+    showMenu(this.listed, this.index, (index) => this.pick(index));
+  }
+
+  /** The file that is shown, and the schema that reads it if that one fits. */
+  get target() { return { index: this.index, folder: this.schemas.folder }; }
+
+  /** @param {boolean} keepPlace */
+  async show(keepPlace) {
+    const listed = this.listed[this.index];
+    /** @type {{ answer: { folder: string, format: string | null, reading: Reading }, bytes: Uint8Array }} */
+    const { answer, bytes } = await this.engine.call({ do: "show", target: this.target });
+    this.readWith = answer.folder;
+    $("welcome").hidden = true;
+    $("view").hidden = false;
+    showFile({ ...listed, format: answer.format }, answer.reading, bytes, keepPlace);
+  }
+
+  async onSchemaChanged() {
+    if (!this.file) return;
+    await this.show(true);
+    clearTimeout(this.relisting);
+    this.relisting = setTimeout(async () => {
+      const before = JSON.stringify(this.listed);
+      if (this.file) await this.list(this.file);
+      if (JSON.stringify(this.listed) === before) return;
+      this.drawMenu();
+      await this.show(true);
+    }, RELIST_DELAY_MS);
+  }
+
+  /** @param {Partial<TreeNode>} [node] A field or a link. */
+  async showSelected(node) {
+    const record = node?.parent?.record ?? "";
+    const page = this.schemas.drafts.bundled.get(this.readWith)?.pages[record];
+    Object.assign($("row"), { hidden: !page, href: `../${page}#field:${record}.${node?.name}`, textContent: `${record}.${node?.name} on the site` });
+    $("edit").hidden = true;
+    const path = this.selectedPath = node?.path;
+    if (path === undefined) return;
+    /** @type {{ answer: string | null }} */
+    const { answer } = await this.engine.call({ do: "get", target: this.target, path });
+    if (path !== this.selectedPath || answer === null) return;
+    input("value").value = answer;
+    $("edit").hidden = false;
+  }
+
+  async setValue() {
+    const { file } = this;
+    if (!file) return;
+    clearTimeout(this.relisting);
+    /** @type {{ answer: string[], bytes: Uint8Array<ArrayBuffer> }} */
+    const { answer: notices, bytes } = await this.engine.call({ do: "set", target: this.target, path: this.selectedPath, value: input("value").value });
+    await this.list(new File([bytes], file.name));
+    this.isUnsaved = true;
+    $("saveFile").hidden = false;
+    say(notices.join("; "));
+    await this.show(true);
+  }
+}

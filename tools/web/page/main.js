@@ -1,0 +1,65 @@
+// The workbench's page.
+import { $ } from "../../hex-view/assets/dom.js";
+import { CensusPanel } from "./census-panel.js";
+import { Drafts } from "./drafts.js";
+import { Engine, loadBundled } from "./engine.js";
+import { FilePanel } from "./file-panel.js";
+import { SchemaPanel } from "./schema-panel.js";
+import { say } from "./ui.js";
+/** @import { JsonSchema } from "./completion.js" */
+
+/**
+ * @param {"File" | "Census" | "Schema"} name
+ * @param {boolean} isShown
+ */
+function showPanel(name, isShown) {
+  $(`${name.toLowerCase()}Panel`).hidden = !isShown;
+  $(`show${name}`).ariaPressed = String(isShown);
+}
+
+/** @param {"File" | "Census"} name */
+function switchTo(name) {
+  showPanel("File", name === "File");
+  showPanel("Census", name === "Census");
+}
+
+async function start() {
+  const bundled = await loadBundled(location.href);
+  const engine = new Engine(location.href);
+  const drafts = new Drafts(bundled, () => say("This browser does not store your edits. Download the schema to keep them."));
+  /** @type {{ answer: JsonSchema }} */
+  const { answer: jsonSchema } = await engine.call({ do: "json_schema" });
+  const schemas = new SchemaPanel(engine, drafts, jsonSchema, async () => {
+    census.listGames();
+    await files.onSchemaChanged();
+  });
+  /** @type {FilePanel} */
+  const files = new FilePanel(engine, schemas);
+  /** @type {CensusPanel} */
+  const census = new CensusPanel(schemas);
+  await schemas.checkStale();
+  $("bench").inert = false;
+  return files;
+}
+
+// Whatever fails, from a file that cannot be read to a trap in the worker, ends here as a message.
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  say(event.reason?.message ?? String(event.reason));
+});
+$("showFile").onclick = () => switchTo("File");
+$("showCensus").onclick = () => switchTo("Census");
+$("showSchema").onclick = () => showPanel("Schema", !!$("schemaPanel").hidden);
+$("bench").inert = true;
+const started = start();
+
+addEventListener("dragover", (event) => event.preventDefault());
+// In the capturing phase, or the editor would insert a file that is dropped on it.
+addEventListener("drop", async (event) => {
+  const file = event.dataTransfer?.files[0];
+  if (!file) return;
+  event.preventDefault();
+  event.stopPropagation();
+  switchTo("File");
+  await (await started).open(file);
+}, true);

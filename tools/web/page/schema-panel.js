@@ -1,0 +1,159 @@
+// Choosing, editing, checking and downloading schemas.
+import { strToU8, zipSync } from "fflate";
+import { $, element } from "../../hex-view/assets/dom.js";
+import { Editor } from "./editor.js";
+import { coalesced, download, onPicked, say, select } from "./ui.js";
+/** @import { JsonSchema } from "./completion.js" */
+/** @import { Drafts } from "./drafts.js" */
+/** @import { Engine } from "./engine.js" */
+/** @import { Checked } from "./protocol.js" */
+
+const MANIFEST = "format.yaml";
+
+/** @param {string} name */
+const emptySchema = (name) => `layoutc: 1
+name: ${name}
+root: header
+byte_order: little
+
+# Add a row for each field that you work out. Once the magic is known, give it \`value: "…", required: true\`.
+records:
+  header:
+    size: 16
+    partial: true
+    fields:
+      - { offset: 0x00, size: 4, type: char, field: magic, confidence: inferred }
+`;
+
+export class SchemaPanel {
+  /**
+   * @param {Engine} engine
+   * @param {Drafts} drafts
+   * @param {JsonSchema} jsonSchema
+   * @param {() => Promise<void>} onChanged Called when another schema is chosen, or an edit passes the checker.
+   */
+  constructor(engine, drafts, jsonSchema, onChanged) {
+    this.engine = engine;
+    this.drafts = drafts;
+    this.onChanged = onChanged;
+    this.folder = "";
+    this.file = MANIFEST;
+    /** @type {Map<string, Checked>} */
+    this.checked = new Map();
+    /** @type {Set<string>} The folders that have changed since they were checked. */
+    this.stale = new Set(drafts.folders);
+    this.checkStale = coalesced(() => this.check());
+    this.editor = new Editor($("editor"), jsonSchema, (text) => {
+      drafts.save(this.folder, this.file, text);
+      this.changed(this.folder);
+    });
+
+    select("schema").onchange = () => {
+      this.open(select("schema").value);
+      onChanged();
+    };
+    select("schemaFile").onchange = () => this.open(this.folder, select("schemaFile").value);
+    $("newSchema").onclick = () => this.add("my-format", (name) => ({ [MANIFEST]: emptySchema(name) }));
+    onPicked("pickImport", ([file]) => this.import(file));
+    $("saveSchema").onclick = () => this.download();
+    $("discard").onclick = () => {
+      const { folder } = this;
+      if (!confirm(`Your work on ${folder} will be lost.`)) return;
+      drafts.discard(folder);
+      this.open(folder);
+      this.changed(folder);
+    };
+    // Another tab has edited a schema. Without this, the next key here would undo that.
+    addEventListener("storage", ({ key, newValue }) => {
+      const folder = drafts.adopt(key ?? "", newValue);
+      if (!folder) return;
+      if (folder === this.folder) this.open(folder, this.file);
+      this.changed(folder);
+    });
+    const last = history.state?.schema;
+    this.open(last?.folder ?? drafts.folders.findLast((folder) => drafts.editedFiles(folder).length), last?.file);
+  }
+
+  /** Whether the schema in the editor is the user's own, and none of the site's. */
+  get isOwn() { return !this.drafts.bundled.has(this.folder); }
+
+  /**
+   * @param {string | undefined} folder
+   * @param {string} file
+   */
+  open(folder, file = MANIFEST) {
+    const { folders } = this.drafts;
+    this.folder = folder !== undefined && folders.includes(folder) ? folder : folders[0];
+    const { files } = this.drafts.schema(this.folder);
+    this.file = file in files ? file : MANIFEST;
+    history.replaceState({ schema: { folder: this.folder, file: this.file } }, "");
+    select("schemaFile").replaceChildren(...Object.keys(files).map((name) => new Option(name, name, false, name === this.file)));
+    this.editor.open(this.file, files[this.file]);
+    this.draw();
+  }
+
+  /**
+   * Starts a schema of the user's own.
+   * @param {string} wanted Its folder, which gets a number if it is taken.
+   * @param {(folder: string) => Record<string, string>} filesFor
+   */
+  add(wanted, filesFor) {
+    let folder = wanted;
+    for (let number = 2; this.drafts.folders.includes(folder); number++) folder = `${wanted}-${number}`;
+    for (const [file, text] of Object.entries(filesFor(folder))) this.drafts.save(folder, file, text);
+    this.open(folder);
+    this.changed(folder);
+  }
+
+  /** @param {File} file A page of Markdown tables. */
+  async import(file) {
+    /** @type {{ answer: { name: string, files: Record<string, string>, notes: string[] } }} */
+    const { answer } = await this.engine.call({ do: "import", name: file.name, text: await file.text() });
+    this.add(answer.name, () => answer.files);
+    say(answer.notes.join("\n"));
+  }
+
+  /** @param {string} folder */
+  changed(folder) {
+    this.stale.add(folder);
+    this.checkStale();
+  }
+
+  async check() {
+    const schemas = [...this.stale].map((folder) => this.drafts.schema(folder));
+    this.stale.clear();
+    /** @type {{ answer: Record<string, Checked> }} */
+    const { answer } = await this.engine.call({ do: "check", schemas });
+    for (const [folder, checked] of Object.entries(answer)) this.checked.set(folder, checked);
+    this.draw();
+    if (Object.values(answer).some(({ problems }) => !problems.length)) await this.onChanged();
+  }
+
+  draw() {
+    select("schema").replaceChildren(...this.drafts.folders.map((folder) => {
+      const isEdited = this.drafts.bundled.has(folder) && this.drafts.editedFiles(folder).length;
+      const note = this.checked.get(folder)?.problems.length ? " (has errors)" : isEdited ? " (edited)" : "";
+      return new Option(folder + note, folder, false, folder === this.folder);
+    }));
+    $("discard").textContent = this.isOwn ? "Delete" : "Discard edits";
+    $("discard").hidden = !this.drafts.editedFiles(this.folder).length;
+    const problems = this.checked.get(this.folder)?.problems ?? [];
+    this.editor.mark(problems.filter(({ file }) => file === this.file));
+    $("problems").replaceChildren(...problems.map((problem) => {
+      const onclick = () => {
+        if (problem.file !== this.file) this.open(this.folder, problem.file);
+        this.editor.goTo(problem);
+      };
+      const item = element("li", "");
+      item.append(element("button", "", `${problem.file}:${problem.line}: ${problem.message}; ${problem.help}`, { onclick }));
+      return item;
+    }));
+  }
+
+  download() {
+    const { folder, files } = this.drafts.schema(this.folder);
+    const entries = Object.entries(files).map(([name, text]) => [`${folder}/${name}`, strToU8(text)]);
+    download(`${folder}.zip`, new Uint8Array(zipSync(Object.fromEntries(entries))));
+    say(this.checked.get(folder)?.problems.length ? "The schema is downloaded with its errors." : "");
+  }
+}

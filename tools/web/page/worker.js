@@ -1,0 +1,117 @@
+// Runs the WebAssembly. A panic there is a trap that spoils the instance, so this script then starts a new one and
+// brings it to the state that the old one had.
+/** @import { Call, Reply, Schema } from "./protocol.js" */
+
+/** How often one request starts again after a trap. */
+const MOST_RESTARTS = 100;
+const PROGRESS_INTERVAL_MS = 100;
+
+const compiled = fetch("layoutc.wasm").then(async (response) => {
+  if (!response.ok) throw new Error(`layoutc.wasm could not be loaded (${response.status})`);
+  return WebAssembly.compile(await response.arrayBuffer());
+});
+
+/** @typedef {{ memory: WebAssembly.Memory, call: (length: number) => void }} Exports */
+/** @type {Exports | undefined} */
+let instance;
+/** @type {Map<string, Schema>} The schemas that the instance has, by their folders. */
+const schemas = new Map();
+/** @type {Call | undefined} The call that opened its file. */
+let opening;
+/** @type {{ call: Call, input: Uint8Array, reply: Reply, step?: number, panic?: string }} The call that is running. */
+let running;
+let lastProgress = 0;
+
+/** @type {(address: number, length: number) => Uint8Array<ArrayBuffer>} */
+const memoryAt = (address, length) => new Uint8Array(/** @type {Exports} */ (instance).memory.buffer, address >>> 0, length >>> 0);
+/** @type {(address: number, length: number) => string} */
+const textAt = (address, length) => new TextDecoder().decode(memoryAt(address, length));
+
+/** @type {Record<string, (...numbers: number[]) => unknown>} What src/wasm.rs imports. */
+const host = {
+  request: (address, length) => memoryAt(address, length).set(running.input),
+  answer: (address, length) => Object.assign(running.reply, JSON.parse(textAt(address, length))),
+  attach: (address, length) => (running.reply.bytes = memoryAt(address, length).slice()),
+  panicked: (address, length) => (running.panic = textAt(address, length)),
+  read_file(file, address, length) {
+    // In pieces, so that a large file is not in memory twice.
+    const PIECE = 32 << 20;
+    const target = memoryAt(address, length);
+    try {
+      for (let at = 0; at < target.length; at += PIECE) {
+        const piece = running.call.files[file].slice(at, Math.min(at + PIECE, target.length));
+        target.set(new Uint8Array(new FileReaderSync().readAsArrayBuffer(piece)), at);
+      }
+      return true;
+    } catch {
+      return false;
+    }
+  },
+  step(step) {
+    running.step = step;
+    if (performance.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
+    lastProgress = performance.now();
+    postMessage({ id: running.call.id, step });
+  },
+};
+
+/**
+ * @param {Exports} exports
+ * @param {Call} call
+ */
+function run(exports, call) {
+  running = { call, input: new TextEncoder().encode(JSON.stringify(call.request)), reply: { id: call.id } };
+  exports.call(running.input.length);
+  return running.reply;
+}
+
+async function start() {
+  instance = /** @type {Exports} */ ((await WebAssembly.instantiate(await compiled, { host })).exports);
+  run(instance, { id: -1, request: { do: "check", schemas: [...schemas.values()], failed: {} }, files: [] });
+  // If opening the file traps, it is forgotten, or no later start would get past it.
+  const call = opening;
+  opening = undefined;
+  if (call) run(instance, call);
+  opening = call;
+  return instance;
+}
+
+/** @param {Call} call */
+function remember(call) {
+  const { request } = call;
+  if (request.do === "check") for (const schema of /** @type {Schema[]} */ (request.schemas)) schemas.set(schema.folder, schema);
+  if (request.do === "open") opening = call;
+}
+
+/**
+ * Runs a call. Where one of its steps traps, it runs again and takes that step as failed.
+ * @param {Call} call
+ * @returns {Promise<Reply>}
+ */
+async function serve(call) {
+  /** @type {Record<number, string>} */
+  const failed = {};
+  for (let restarts = 0; ; restarts++) {
+    const attempt = { ...call, request: { ...call.request, failed } };
+    try {
+      const reply = run(instance ?? (await start()), attempt);
+      if (!reply.error) remember(attempt);
+      return reply;
+    } catch (error) {
+      instance = undefined;
+      const isOwn = running?.call === attempt;
+      const why = (isOwn && running.panic) || `the reader stopped, which it does when memory runs out (${error})`;
+      const step = isOwn ? running.step : undefined;
+      if (step === undefined || step in failed || restarts === MOST_RESTARTS) return { id: call.id, error: running ? why : String(error) };
+      failed[step] = why;
+    }
+  }
+}
+
+let queue = Promise.resolve();
+onmessage = (/** @type {MessageEvent<Call>} */ { data }) => {
+  queue = queue.then(async () => {
+    const reply = await serve(data);
+    postMessage(reply, reply.bytes ? [reply.bytes.buffer] : []);
+  });
+};

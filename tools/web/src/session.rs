@@ -1,0 +1,166 @@
+//! The requests of the page, and the state that they share.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use layoutc_hex_view::{Found, Reading, contents};
+use layoutc_interpreter::{Interpreter, Model};
+use layoutc_runtime::{Error, ErrorKind};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::census::Order;
+use crate::schemas::{Draft, Schemas, import};
+use crate::{Host, HostFile, Result, edit};
+
+/// What the page asks for.
+#[derive(Deserialize)]
+pub struct Request {
+    #[serde(flatten)]
+    job: Job,
+    /// Why each of these steps failed in an earlier run. See [`Host::step`].
+    failed: BTreeMap<usize, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+enum Job {
+    /// The language's JSON Schema.
+    JsonSchema,
+    /// Checks some schemas, and uses them from now on.
+    Check { schemas: Vec<Draft> },
+    /// Makes a schema from Markdown tables.
+    Import { name: String, text: String },
+    /// Lists a file and those inside it.
+    Open { file: HostFile },
+    /// The tree of one of them, with its bytes.
+    Show { target: Target },
+    /// A value as text to edit, or null if it cannot be changed.
+    Get { target: Target, path: String },
+    /// The outermost file with that value changed. The answer is the writer's notices.
+    Set { target: Target, path: String, value: String },
+    /// The verdicts of a census, with its report.
+    Census(Order),
+}
+
+/// One of the files that `Open` listed, and the folder of the schema in the editor.
+#[derive(Deserialize)]
+struct Target {
+    index: usize,
+    folder: String,
+}
+
+/// The answer to a request.
+pub struct Reply<'s> {
+    /// Its JSON.
+    pub json: String,
+    /// The file that goes with it, if any.
+    pub bytes: Cow<'s, [u8]>,
+}
+
+impl<'s> Reply<'s> {
+    fn new(answer: impl Serialize, bytes: impl Into<Cow<'s, [u8]>>) -> Result<Self> {
+        Ok(Self { json: serde_json::to_string(&answer)?, bytes: bytes.into() })
+    }
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    folder: &'a str,
+    format: &'a str,
+    reading: Reading<'a>,
+}
+
+/// The schemas and the open file of one page.
+#[derive(Default)]
+pub struct Session {
+    schemas: Schemas,
+    /// The open file, and then those inside it.
+    files: Vec<Found>,
+}
+
+impl Session {
+    /// Carries out a request.
+    ///
+    /// # Errors
+    /// A message for the user. The session is then as it was.
+    pub fn answer(&mut self, Request { job, failed }: Request, host: &dyn Host) -> Result<Reply<'_>> {
+        let start_step = |step: usize| {
+            host.step(step);
+            failed.get(&step).cloned().map_or(Ok(()), Err)
+        };
+        match job {
+            Job::JsonSchema => Reply::new(layoutc_spec::json_schema(), &[]),
+            Job::Check { schemas } => Reply::new(self.schemas.check(schemas), &[]),
+            Job::Import { name, text } => Reply::new(import(name, text)?, &[]),
+            Job::Open { file } => {
+                let bytes = file.read(host, 0, u64::MAX).map_err(|why| format!("{}: {why}", file.name))?;
+                let mut steps = 0;
+                self.files = contents(&self.schemas.walker(), &file.name, &bytes, || {
+                    steps += 1;
+                    start_step(steps).map_err(|why| Error::new(ErrorKind::Invalid, why))
+                });
+                Reply::new(Vec::from_iter(self.files.iter().map(|file| &file.listed)), &[])
+            }
+            Job::Show { target } => self.show(&target),
+            Job::Get { target, path } => {
+                let model = self.parse(&target).ok();
+                Reply::new(model.and_then(|(interpreter, mut model)| edit::get(interpreter, &mut model, &path)), &[])
+            }
+            Job::Set { target, path, value } => self.set(&target, &path, &value),
+            Job::Census(order) => {
+                let (summary, report) = order.take(&self.schemas, host, &start_step)?;
+                Reply::new(summary, report.into_bytes())
+            }
+        }
+    }
+
+    /// A file, with the folder and the interpreter of the schema that reads it. That is the one in the editor, unless
+    /// the file lacks its magic and is of another known format.
+    fn resolve(&self, target: &Target) -> Result<(&Found, &str, &Interpreter)> {
+        let file = self.files.get(target.index).ok_or("no file is open")?;
+        let all = &self.schemas.interpreters;
+        let edited = all.get_key_value(&target.folder);
+        let fitting = edited.filter(|(_, edited)| edited.is_match(file.bytes.as_deref().unwrap_or_default()));
+        let told = all.iter().find(|(_, known)| Some(&known.format().name) == file.listed.format.as_ref());
+        let (folder, interpreter) =
+            fitting.or(told).or(edited).ok_or("the schema has errors, so it cannot read this file")?;
+        Ok((file, folder, interpreter))
+    }
+
+    fn show(&self, target: &Target) -> Result<Reply<'_>> {
+        let (file, folder, interpreter) = self.resolve(target)?;
+        let Some(bytes) = &file.bytes else {
+            let error = json!({ "path": "", "offset": null, "message": file.listed.error });
+            let reading = json!({ "error": error, "findings": [], "uncovered": [], "rows": [] });
+            return Reply::new(json!({ "folder": "", "format": null, "reading": reading }), &[]);
+        };
+        let format = interpreter.format();
+        let inspection = file.inspect(interpreter);
+        Reply::new(Shown { folder, format: &format.name, reading: Reading::new(format, &inspection) }, bytes)
+    }
+
+    fn parse(&self, target: &Target) -> Result<(&Interpreter, Model)> {
+        let (file, _, interpreter) = self.resolve(target)?;
+        Ok((interpreter, interpreter.parse(file.bytes.as_deref().ok_or("the file is not decoded")?)?))
+    }
+
+    fn set(&self, target: &Target, path: &str, text: &str) -> Result<Reply<'_>> {
+        let (interpreter, mut model) = self.parse(target)?;
+        edit::set(interpreter, &mut model, path, text).map_err(|why| format!("{path}: {why}"))?;
+        let content = interpreter.write(&model)?;
+        edit::check_written(
+            interpreter,
+            self.files[target.index].bytes.as_deref().unwrap_or_default(),
+            &content,
+            path,
+        )?;
+
+        let Found { listed, bytes, .. } = &self.files[0];
+        let outermost = bytes.as_deref().unwrap_or_default();
+        let mut notices = Vec::new();
+        let route = &self.files[target.index].route;
+        let written = self.schemas.walker().replace(&listed.name, outermost, route, content, &mut notices)?;
+        Reply::new(Vec::from_iter(notices.iter().map(ToString::to_string)), written)
+    }
+}
