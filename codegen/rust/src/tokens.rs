@@ -118,12 +118,29 @@ fn has_question_mark(tokens: &TokenStream) -> bool {
 
 /// `value`, which may leave early with `?`, as a `Result`.
 pub fn attempted(value: impl ToTokens) -> TokenStream {
-    caught(quote!(Ok(#value)))
+    caught(ok(value))
+}
+
+/// `Ok(value)`, or the call itself if `value` is only a call with a `?`.
+pub fn ok(value: impl ToTokens) -> TokenStream {
+    let tokens = Vec::from_iter(value.to_token_stream());
+    let is_part_of_call = |token: &TokenTree| match token {
+        TokenTree::Punct(punct) => ['.', ':', '?'].contains(&punct.as_char()),
+        TokenTree::Ident(word) => word != "if" && word != "match" && word != "as",
+        TokenTree::Group(_) | TokenTree::Literal(_) => true,
+    };
+    match tokens.split_last() {
+        Some((TokenTree::Punct(last), call)) if last.as_char() == '?' && call.iter().all(is_part_of_call) => {
+            quote!(#(#call)*)
+        }
+        _ => quote!(Ok(#value)),
+    }
 }
 
 /// `value`, which `parse` has evaluated without an error, where no error can be reported.
 pub fn validated(value: TokenStream) -> TokenStream {
-    if has_question_mark(&value) { quote!(rt::math::attempt(|| Ok(#value)).unwrap_or_default()) } else { value }
+    let outcome = attempted(&value);
+    if has_question_mark(&value) { quote!(#outcome.unwrap_or_default()) } else { value }
 }
 
 /// The name of a variable or a parameter, with an underscore before it if `body` does not use it.

@@ -31,6 +31,9 @@ mod ttf {
 mod wav {
     layoutc_macros::include_format!("../schema/examples/wav", serde);
 }
+mod zip {
+    layoutc_macros::include_format!("../schema/examples/zip", serde);
+}
 
 /// One grey pixel.
 const PIXEL: &str = "89 'PNG' 0D0A1A0A  0000000D 'IHDR' 00000001 00000001 08 00 00 00 00 3A7E9B55
@@ -251,4 +254,14 @@ for name in sys.argv[1:]:
     for font in edited {
         checked_by(&["ots-sanitize"], &[font]);
     }
+}
+
+/// One stored member, `a`.
+const ARCHIVE: &str = "504B0304 14000000 00000000 2100AC2A 93D80200 00000200 00000100 00006168 69504B01 02140314 00000000 00000021
+    00AC2A93 D8020000 00020000 00010000 00000000 00000000 00800100 00000061 504B0506 00000000 01000100 2F000000
+    21000000 0000";
+
+#[test]
+fn an_archive_is_read_from_its_end() {
+    readers!(zip, "schema/examples/zip").agree_around(&hex(ARCHIVE));
 }

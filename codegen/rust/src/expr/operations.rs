@@ -193,7 +193,8 @@ impl Scope<'_> {
         match fold {
             Fold::Filter | Fold::Map => unreachable!("only claims build lists"),
             _ if fold == Fold::Sum || body.can_fail(self.record.format()) => {
-                Code::atom(quote!(rt::math::#name(#list.iter(), |#item| Ok(#code))?))
+                let code = crate::tokens::ok(code);
+                Code::atom(quote!(rt::math::#name(#list.iter(), |#item| #code)?))
             }
             Fold::Count => Code::atom(quote!(#list.iter().filter(|&#item| #code).count())).cast(quote!(i64)),
             Fold::All | Fold::Any | Fold::Sum => Code::atom(quote!(#list.iter().#name(|#item| #code))),

@@ -39,7 +39,10 @@ pub fn keep(link: Link<'_>, computed: &ComputedPlan, scope: &Scope<'_>) -> Token
         ComputedPlan::Copy(original) => {
             let original = scope.expr(original);
             let copy = scope.content(link);
-            quote!(let _ = rt::math::attempt(|| Ok(kept.keep_copy(#name, #original, #copy, #window.bytes())));)
+            quote!(let _ = rt::math::attempt(|| {
+ kept.keep_copy(#name, #original, #copy, #window.bytes());
+ Ok(())
+ });)
         }
         ComputedPlan::Table(plan) => {
             let table = table(plan, scope, quote!(#window.is_big_endian()));

@@ -138,7 +138,8 @@ fn put(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
         (_, Source::Checksum(value)) => {
             let value = scope.expr(value).into_token_stream();
             let out = binding("out", &value);
-            quote!(out.checksum::<#ty>(#offset, &this.kept, #name, |#out| Ok(#value)))
+            let value = crate::tokens::ok(value);
+            quote!(out.checksum::<#ty>(#offset, &this.kept, #name, |#out| #value))
         }
         (Storage::Narrow(_, bits), _) => {
             let bits = scope.expr(bits);

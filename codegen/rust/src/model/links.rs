@@ -123,7 +123,8 @@ pub fn is_last(formula: &Formula, scope: &Scope<'_>) -> TokenStream {
     let (inner, item) = scope.bind();
     let is_last = inner.expr(&formula.expr).into_token_stream();
     let item = binding(item, &is_last);
-    quote!(|#item| Ok(#is_last))
+    let is_last = crate::tokens::ok(is_last);
+    quote!(|#item| #is_last)
 }
 
 /// Writes `value` at the cursor. It gives the `Result` of the number of its elements.

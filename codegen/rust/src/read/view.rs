@@ -190,7 +190,7 @@ pub fn method(named: Item<'_, LetId>, side: Side) -> Option<TokenStream> {
     };
     let value = Scope::of(record, side, quote!(self)).expr(&named.value);
     let (ty, value) = if named.value.can_fail(format) {
-        (quote!(rt::Result<#ty>), quote!(Ok(#value)))
+        (quote!(rt::Result<#ty>), crate::tokens::ok(value))
     } else {
         (ty, value.into_token_stream())
     };
