@@ -125,7 +125,9 @@ pub fn attempted(value: impl ToTokens) -> TokenStream {
 pub fn ok(value: impl ToTokens) -> TokenStream {
     let tokens = Vec::from_iter(value.to_token_stream());
     let is_part_of_call = |token: &TokenTree| match token {
-        TokenTree::Punct(punct) => ['.', ':', '?'].contains(&punct.as_char()),
+        // The first dot of a range is joint.
+        TokenTree::Punct(dot) if dot.as_char() == '.' => dot.spacing() == proc_macro2::Spacing::Alone,
+        TokenTree::Punct(punct) => [':', '?'].contains(&punct.as_char()),
         TokenTree::Ident(word) => word != "if" && word != "match" && word != "as",
         TokenTree::Group(_) | TokenTree::Literal(_) => true,
     };
