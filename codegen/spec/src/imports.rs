@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::{Focus, Report};
-use crate::raw::{Document, Map, Record};
+use crate::raw::{Document, Either, Map, Record, Text};
 use crate::{Code, Origin, SchemaFile, snake_case};
 
 /// How many records may extend each other in a row.
@@ -32,9 +32,54 @@ impl SchemaFile {
 type Documents<'a> = [(&'a SchemaFile, Document)];
 
 pub(crate) fn apply(documents: &mut Documents, report: &mut Report) {
+    keep_own_settings(documents);
     extend_records(documents, report);
     if documents.iter().any(|(file, _)| file.import().is_some()) {
         drop_unused(documents);
+    }
+}
+
+/// Gives imported records the byte order and the encoding of their own format, where the schema has others. A choice
+/// reads the root of its own format, so it cannot be carried over.
+fn keep_own_settings(documents: &mut Documents) {
+    let settings = |manifest: &Document| {
+        [(&manifest.byte_order, "little"), (&manifest.text, "utf8")].map(|(choice, default)| match choice {
+            None => Some(Text(default.into())),
+            Some(Either::Short(word)) => Some(word.clone()),
+            Some(Either::Long(_)) => None,
+        })
+    };
+    let own = settings(&documents[0].1);
+    let manifests = documents.iter().filter(|(file, _)| file.name.ends_with(crate::MANIFEST));
+    let imported: HashMap<_, _> =
+        manifests.filter_map(|(file, it)| Some((SchemaFile::import(*file)?, settings(it)))).collect();
+    for (file, document) in documents {
+        let Some(theirs) = file.import().and_then(|import| imported.get(import)) else { continue };
+        let [byte_order, encoding] = [0, 1].map(|index| theirs[index].clone().filter(|_| theirs[index] != own[index]));
+        let keep_encoding = |held: Option<&Text>, own: &mut Option<Text>| {
+            if own.is_none() && held.is_some_and(|held| snake_case(held) == "text") {
+                *own = encoding.clone();
+            }
+        };
+        for record in document.records.values_mut() {
+            record.byte_order = record.byte_order.take().or(byte_order.clone().map(Either::Short));
+            let mut unions = Vec::new();
+            for field in &mut record.fields {
+                let is_text = snake_case(&field.r#type) == "char" && crate::syntax::integer(&field.size).is_none();
+                keep_encoding(
+                    Some(&if is_text { Text("text".into()) } else { field.r#type.clone() }),
+                    &mut field.encoding,
+                );
+                unions.push(&mut field.cases);
+            }
+            for link in record.links.values_mut() {
+                keep_encoding(link.of.as_ref(), &mut link.encoding);
+                unions.push(&mut link.cases);
+            }
+            for case in unions.into_iter().flatten().flat_map(Map::values_mut) {
+                keep_encoding(Some(&case.of), &mut case.encoding);
+            }
+        }
     }
 }
 

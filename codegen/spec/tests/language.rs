@@ -151,7 +151,7 @@ fn what_is_too_deep_or_too_large_is_refused() {
 
     let record = |n| format!("  r{n}: {{ links: {{ a: {{ of: r{0} }}, b: {{ of: r{0} }} }} }}\n", n + 1);
     assert_eq!(codes(&["0 1 u8 a"], &((0..30).map(record).collect::<String>() + "  r30: {}")), [Code::Limit]);
-    assert_eq!(load_str(&"[".repeat(100)).unwrap_err()[0].code, Code::Limit);
+    assert_eq!(load_str(&"[".repeat(200)).unwrap_err()[0].code, Code::Limit);
 }
 
 #[test]

@@ -138,7 +138,7 @@ fn a_hash_table_follows_the_names() {
 }
 
 #[test]
-fn a_stale_hash_table_is_a_finding_and_no_rename_writes_one() {
+fn a_stale_hash_table_is_a_finding_and_no_edit_writes_one() {
     let mut stale = hashed(&["a", "b"]).to_bytes().unwrap();
     let name = stale.windows(4).position(|bytes| bytes == b"b\0\0\0").unwrap();
     stale[name] = b'd';
@@ -149,6 +149,10 @@ fn a_stale_hash_table_is_a_finding_and_no_rename_writes_one() {
     let mut binder = bnd4::Model::parse(&stale).unwrap();
     binder.members[0].name = "e".into();
     assert_eq!(binder.to_bytes(), hashed(&["e", "d"]).to_bytes());
+
+    let mut binder = bnd4::Model::parse(&stale).unwrap();
+    binder.members[0].set_data(b"new").unwrap();
+    assert_eq!(bnd4::View::parse(&binder.to_bytes().unwrap()).unwrap().findings(), []);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 pub use layoutc_runtime::Probed;
-use layoutc_spec::{Format, Schema};
+use layoutc_spec::{Format, Level, Role, Schema};
 
 use crate::Fingerprints;
 
@@ -49,6 +49,25 @@ impl Probes {
         let parts = |format: &Format| Fingerprints::new(format).of_layout();
         let compiled = || self.loaded.get_or_init(|| self.compiled_from.load().ok()).as_ref();
         self.compiled_from.is_source_of(format)
-            || compiled().is_some_and(|compiled| parts(compiled).is_subset(&parts(format)))
+            || compiled().is_some_and(|compiled| parts(compiled).is_subset(&parts(&with_old_labels(format, compiled))))
     }
+}
+
+/// `format` with what `compiled` says about its fields, as far as that does not change how a file is read: constraints
+/// that are only findings, defaults, and the names of fields that were Unknown.
+fn with_old_labels(format: &Format, compiled: &Format) -> Format {
+    let mut format = format.clone();
+    for record in &mut format.records {
+        let old_fields = compiled.records.iter().filter(|old| old.name == record.name).flat_map(|old| &old.fields);
+        for (field, old) in record.fields.iter_mut().zip(old_fields) {
+            if [&*field, old].iter().all(|it| !it.required && matches!(it.role, Role::Stored | Role::Constant(_))) {
+                field.role = old.role.clone();
+            }
+            if old.rating.level == Level::Unknown {
+                field.name = old.name.clone();
+            }
+            field.default = old.default.clone();
+        }
+    }
+    format
 }

@@ -85,7 +85,7 @@ impl Walker {
             if outside.is_some() {
                 return Err(invalid("a member cannot be replaced through two companion files"));
             }
-            let bytes = rebuilt_companion(&reader, &stored, &mut model, &companion.bytes, &in_companion)?;
+            let bytes = edited_companion(&reader, &stored, &mut model, &companion.bytes, &in_companion)?;
             outside =
                 Some(Companion { name: companion.name.clone(), position: companion.position, bytes: bytes.into() });
         }
@@ -105,9 +105,9 @@ impl Walker {
     }
 }
 
-/// A companion file with `changed` data at some paths. It keeps what comes before the first member, and stores every
-/// member again so that no dead bytes stay. The model of the index is made to point into it.
-fn rebuilt_companion<'a>(
+/// A companion file with `changed` data at some paths. Data of the old size takes its old place, unless another member
+/// shares that, and other data goes to the end. No other byte changes, since nothing says what else points to them.
+fn edited_companion<'a>(
     reader: &Reader<'a>,
     stored: &Stored<'a>,
     model: &mut Model,
@@ -119,15 +119,22 @@ fn rebuilt_companion<'a>(
     }
     let mut members = Vec::new();
     add_companion_members(&mut members, reader, stored, old, true)?;
-    members.sort_by_key(|member| member.offset);
-    let first = members.iter().find(|member| !member.packed.stored().is_empty());
-    let mut new = old[..first.map_or(old.len(), |member| member.offset as usize)].to_vec();
+    let range = |member: &Member| member.offset as usize..member.offset as usize + member.packed.stored().len();
+    let mut new = old.to_vec();
     for member in &members {
         let Holder::Companion(link) = member.link else { continue };
         let path = member.path(reader, stored);
-        let data =
-            changed.iter().find(|(changed, _)| *changed == path).map_or(member.packed, |(_, data)| data.as_ref());
-        reader.interpreter.store_in_companion(holder(reader.interpreter, model, member, &path)?, link, &mut new, data);
+        let Some((_, data)) = changed.iter().find(|(changed, _)| *changed == path) else { continue };
+        let record = holder(reader.interpreter, model, member, &path)?;
+        let place = range(member);
+        let users = members.iter().map(range).filter(|other| other.start < place.end && place.start < other.end);
+        if users.count() == 1 && data.stored().len() == place.len() {
+            reader.interpreter.store_in_companion(record, link, &mut Vec::new(), data.as_ref());
+            record.fields[reader.format[link].offset.index] = Value::Int(member.offset.into());
+            new[place].copy_from_slice(data.stored());
+        } else {
+            reader.interpreter.store_in_companion(record, link, &mut new, data.as_ref());
+        }
     }
     Ok(new)
 }

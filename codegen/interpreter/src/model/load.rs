@@ -28,6 +28,7 @@ impl<'a> Reader<'a> {
         let link = |(link, _)| match self.has(link, record) {
             true if self.plan[link].computed.is_some() => {
                 self.keep_computed(link, record, self.window(link, record), &mut kept);
+                load.note(&kept);
                 Value::None
             }
             true => {

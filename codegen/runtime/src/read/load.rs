@@ -9,12 +9,13 @@ pub struct Load<'a> {
     texts: HashMap<(usize, usize, Encoding, bool), Text>,
     /// An edit must leave the pieces where they are.
     is_fixed: bool,
+    has_stale_link: bool,
 }
 
 impl<'a> Load<'a> {
     /// Starts on a surveyed file. `gaps_move` is the schema's word that nothing points to undescribed bytes.
     pub fn new(survey: Survey<'a>, gaps_move: bool) -> Self {
-        Self { is_fixed: survey.is_fixed(gaps_move), survey, texts: HashMap::new() }
+        Self { is_fixed: survey.is_fixed(gaps_move), survey, texts: HashMap::new(), has_stale_link: false }
     }
 
     /// What the record in this window keeps to begin with: its offset, if it must stay there.
@@ -25,6 +26,11 @@ impl<'a> Load<'a> {
             kept.keep_home(record.offset());
         }
         kept
+    }
+
+    /// Notes what a record that has computed links keeps.
+    pub fn note(&mut self, kept: &Kept) {
+        self.has_stale_link |= kept.has_stale_link();
     }
 
     /// An owned text. One that many records name is held once.
@@ -48,6 +54,6 @@ impl<'a> Load<'a> {
 
     /// How the file's placement differs from the schema's.
     pub fn departures(&self) -> Departures {
-        self.survey.departures(self.is_fixed)
+        self.survey.departures(self.is_fixed, self.has_stale_link)
     }
 }

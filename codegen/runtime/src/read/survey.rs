@@ -164,7 +164,7 @@ impl<'a> Survey<'a> {
     }
 
     /// What a model must remember to write the same file again.
-    pub(super) fn departures(&self, is_fixed: bool) -> Departures {
+    pub(super) fn departures(&self, is_fixed: bool, has_stale_link: bool) -> Departures {
         let store = |(index, section): (usize, &Section)| StoredSection {
             pieces: self.placement.pieces_of(index).map(|piece| (piece.offset, piece.len)).collect(),
             start: section.start,
@@ -179,7 +179,12 @@ impl<'a> Survey<'a> {
             pins: self.pins.clone(),
         });
         let keep = |gap: &Window<'_>| Unreferenced { offset: gap.offset(), bytes: gap.bytes().into() };
-        Departures { stored, unreferenced: self.unreferenced.iter().map(keep).collect(), tail: self.tail }
+        Departures {
+            source: has_stale_link.then(|| crc32fast::hash(self.file.bytes())),
+            stored,
+            unreferenced: self.unreferenced.iter().map(keep).collect(),
+            tail: self.tail,
+        }
     }
 }
 

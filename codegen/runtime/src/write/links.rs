@@ -24,8 +24,11 @@ impl Writer {
 
     /// Writes a computed table whose records have `stride` bytes.
     pub fn computed_table(&mut self, table: Result<Vec<u8>>, stride: usize, kept: &Kept, name: &str) -> Result<usize> {
-        let len = match kept.stale_bytes(name, table.as_deref().ok()) {
-            Some(stale) => self.bytes(stale)?,
+        let len = match kept.stale_bytes(name, table.as_deref().ok()).filter(|_| !self.refreshes_tables) {
+            Some(stale) => {
+                self.has_stale_table = true;
+                self.bytes(stale)?
+            }
             None => self.bytes(&table?)?,
         };
         Ok(len / stride)

@@ -30,10 +30,16 @@ impl Writer {
     pub fn finish(mut self, departures: &Departures, pad_to: i64, optional_tail: i64, write: Write) -> Result<Written> {
         loop {
             let outcome = self.attempt(departures, Ending { pad_to, optional_tail }, write);
-            if !std::mem::take(&mut self.varints.is_resized) {
-                break outcome?;
+            if std::mem::take(&mut self.varints.is_resized) {
+                self.varints.only_grow = true;
+                continue;
             }
-            self.varints.only_grow = true;
+            outcome?;
+            let is_edited = || departures.source.is_some_and(|source| source != crc32fast::hash(&self.out));
+            if !(std::mem::take(&mut self.has_stale_table) && is_edited()) {
+                break;
+            }
+            self.refreshes_tables = true;
         }
         self.intents.sort_unstable();
         let is_doubtful = self.pool.iter().any(|record| !record.is_listed) || !departures.unreferenced.is_empty();

@@ -72,6 +72,10 @@ pub struct Writer {
     pub(super) intents: Vec<Reading>,
     /// The stored placement does not serve any more.
     pub(super) disagrees: bool,
+    /// A computed table was written as it had been stored, and not as it is computed.
+    pub(super) has_stale_table: bool,
+    /// The file has been edited, so no such table stays.
+    pub(super) refreshes_tables: bool,
 }
 
 impl Writer {
@@ -94,6 +98,8 @@ impl Writer {
             varints: Varints::default(),
             intents: Vec::new(),
             disagrees: false,
+            has_stale_table: false,
+            refreshes_tables: false,
         }
     }
 

@@ -76,7 +76,8 @@ fn keep_field(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
 fn keep_link(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
     let name = link.name();
     if let Some(computed) = &link.computed {
-        return Some(super::computed::keep(link, computed, scope));
+        let keep = super::computed::keep(link, computed, scope);
+        return Some(quote!(#keep load.note(&kept);));
     }
     Some(match &link.content {
         Content::Range { count, .. } => {

@@ -140,6 +140,12 @@ impl Typer<'_, '_> {
             (ExprKind::Literal(written), Some(ty)) => {
                 Expr::new(ExprKind::Literal(round(written, ty)), value.ty.clone())
             }
+            (ExprKind::Let(_, id), Some(_))
+                if let Some(named) = self.resolver.let_value(*id, 0)
+                    && matches!(named.formula.expr.kind, ExprKind::Literal(Literal::Float(_))) =>
+            {
+                self.rounded_like(&named.formula.expr, other)
+            }
             (ExprKind::If(test, a, b), Some(_)) => {
                 (**test).clone().choose(self.rounded_like(a, other), self.rounded_like(b, other))
             }

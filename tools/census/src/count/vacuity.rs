@@ -100,6 +100,7 @@ impl Conditions<'_> {
             ExprKind::Binary(operator, left, right) => {
                 let (value, limit) = match (left.as_int(), right.as_int()) {
                     (Some(limit), _) if matches!(operator, Operator::Eq | Operator::Ne) => (right, limit),
+                    (_, None) if matches!(right.kind, ExprKind::Call(Function::Len, _)) => (left, i64::MAX),
                     (_, limit) => (left, limit?),
                 };
                 let is_index =
@@ -108,8 +109,16 @@ impl Conditions<'_> {
                     Operator::Eq | Operator::Ne if is_index || self.means_missing(value, limit) => {
                         Some(*operator == Operator::Eq)
                     }
-                    Operator::Gt if limit == 0 && self.means_missing(value, limit) => Some(false),
                     Operator::Lt | Operator::Ge if limit == 0 && is_index => Some(*operator == Operator::Lt),
+                    // An index that is too large names nothing, and a count that is too small has nothing to name.
+                    Operator::Gt | Operator::Ge if is_index && limit > 0 => Some(true),
+                    Operator::Lt | Operator::Le if is_index && limit > 0 => Some(false),
+                    Operator::Gt | Operator::Ge if limit >= 0 && self.means_missing(value, 0) => {
+                        Some(*operator == Operator::Ge && limit == 0)
+                    }
+                    Operator::Lt | Operator::Le if limit >= 0 && self.means_missing(value, 0) => {
+                        Some(*operator == Operator::Le || limit > 0)
+                    }
                     _ => None,
                 }
             }
@@ -141,7 +150,17 @@ impl Conditions<'_> {
             ExprKind::Link(record, id) if self.is_optional(*id) => and(is_stored(record), present(expr)),
             ExprKind::Case(union, _) => and(is_stored(union), present(expr)),
             ExprKind::Let(record, id) => is_stored(&inlined(&self.format[*id].value.expr, record, depth)),
-            ExprKind::If(condition, then, otherwise) => choose(condition, is_stored(then), is_stored(otherwise)),
+            ExprKind::If(condition, then, otherwise) => {
+                let branch = |value: &Expr, taken_when: bool| {
+                    let stands_in = self.when_missing(condition, expr) == Some(taken_when);
+                    if stands_in && matches!(value.kind, ExprKind::Literal(_)) {
+                        truth(false)
+                    } else {
+                        is_stored(value)
+                    }
+                };
+                choose(condition, branch(then, true), branch(otherwise, false))
+            }
             ExprKind::Fold(_, list, body) => and(is_stored(list), any(list, self.is_stored(body, depth + 1))),
             ExprKind::Call(Function::Distinct | Function::Flat | Function::Skip, operands) => {
                 and(is_stored(&operands[0]), any(expr, truth(true)))

@@ -118,5 +118,7 @@ impl<A: Word, B: Word> Word for (A, B) {
 
 /// A float literal in the digits that it was written with, although one that meets an `f32` has been rounded.
 fn as_written(value: f64) -> String {
-    if f64::from(value as f32) == value { format!("{:?}", value as f32) } else { format!("{value:?}") }
+    // An `f32` tells all numbers of six digits apart. One that needs more was written out exactly.
+    let short: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+    format!("{:?}", if f64::from(short as f32) == value { short } else { value })
 }

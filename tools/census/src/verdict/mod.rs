@@ -159,7 +159,11 @@ fn judge(format: &Format, report: &Report, check: &Check, game: Option<&str>, le
     let published = check.published(format, game);
     let interval = Interval::of(&measured, check.fewest_files(format));
     let is_rate = check.is_rate(format);
-    let complete = whole().any(|(set, _)| set.unreadable == 0 && same_build(set) != Some(false));
+    let complete = whole().any(|(set, tally)| {
+        set.unreadable == 0
+            && same_build(set) != Some(false)
+            && tally.distinct >= measured.distinct.min(crate::FEWEST_FILES)
+    });
 
     let share = |holds, of| format!("{} of {}", thousands(holds), thousands(of));
     let held = format!("{} in {}", share(measured.holds, measured.of), counted(measured.files, "file"));

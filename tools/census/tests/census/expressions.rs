@@ -116,11 +116,13 @@ claims:
 #[test]
 fn a_stored_value_compares_as_the_number_that_it_is() {
     let file = [&u64::MAX.to_le_bytes()[..], &0.1f32.to_le_bytes()].concat();
-    for (claim, holds) in [("big < 100", 0), ("big > 100", 1), ("tenth == 0.1", 1), ("tenth > 0.1", 0)] {
+    for (claim, holds) in
+        [("big < 100", 0), ("big > 100", 1), ("tenth == 0.1", 1), ("tenth > 0.1", 0), ("tenth == k", 1)]
+    {
         let format = load(&format!(
             "{{ layoutc: 1, name: numbers, root: pair, games: {{ new: New }},
                claims: {{ c: {{ says: C., holds: {claim}, confidence: observed }} }},
-               records: {{ pair: {{ fields: [
+               records: {{ pair: {{ let: {{ k: 0.1 }}, fields: [
                  {{ offset: 0, size: 8, type: u64, field: big,   confidence: observed }},
                  {{ offset: 8, size: 4, type: f32, field: tenth, confidence: observed }} ] }} }} }}"
         ));

@@ -48,3 +48,16 @@ fn every_truncation_shows_what_there_is() {
     }
     assert_eq!(rows(&Interpreter::new(format.clone()).inspect(&bytes[..7])).len(), 3);
 }
+
+#[test]
+fn an_imported_record_keeps_its_byte_order_and_its_encoding() {
+    let own = "{ layoutc: 1, name: own, root: all, imports: [other],
+                 records: { all: { links: { point: { of: point } } } } }";
+    let other = "{ layoutc: 1, name: other, root: point, byte_order: big, text: latin1, records: { point: { fields: [
+                   { offset: 0, size: 2, type: u16, field: x, confidence: observed },
+                   { offset: 2, size: varies, type: text, field: label, confidence: observed } ] } } }";
+    let schema = layoutc_spec::Schema::from_files("", [("format.yaml", own), ("@other/format.yaml", other)]);
+    let tree = Interpreter::new(schema.load().unwrap()).inspect(b"\x00\x01\xE9\x00").root;
+    let values = tree.descendants().filter(|node| node.children.is_empty()).map(|node| node.value.as_str());
+    assert_eq!(Vec::from_iter(values), ["1", "\"é\""]);
+}

@@ -67,6 +67,11 @@ fn an_empty_list_an_absent_field_or_no_index_is_no_evidence() {
         "len(items) == 0 || items[0].weight == 2",
         "!(count > 0 && limit == 1)",
         "first == 255 || items[first].weight < 10",
+        "len(items) < 1 || items[0].weight == 2",
+        "count <= 0 || items[0].weight == 2",
+        "first > 254 || items[first].weight < 10",
+        "first >= len(items) || items[first].weight < 10",
+        "(if present(extra) then extra else 0) < 10",
         "if first == 255 then true else items[first].weight < 10",
     ] {
         assert_eq!(verdicts(&format!("holds: '{holds}'"), "c"), ONLY_WHEN_FULL, "{holds}");

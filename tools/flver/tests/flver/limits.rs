@@ -63,7 +63,7 @@ fn small_yaml_cannot_stand_for_a_huge_edit() {
         (document(" [".repeat(250_000)), "edit.yaml:5:"),
         (document("- ".repeat(500_000)), "edit.yaml:5: this is nested more than 127 deep"),
         (document(anchor + &entry("*a").repeat(5_000)), "the aliases stand for more than 16 MiB"),
-        (document("  &a [*a]".into()), "the aliases stand for more than 16 MiB"),
+        (document("  &a [*a]".into()), "this alias is inside its own anchor"),
         (document(entry("copy").repeat(5_000)), "over 262,144 entries"),
     ] {
         flver.write("edit.yaml", yaml);

@@ -211,11 +211,16 @@ records:
 
 /// An index of two shelves, and its companion.
 fn pair(name: &[u8]) -> (Vec<u8>, Vec<u8>) {
+    // Data of another size goes to the end, and every other byte stays.
     let (first, second) = (shelf(name), shelf(b"other"));
+    let is_moved = name.len() != b"plate".len();
+    let in_place = if is_moved { shelf(b"plate") } else { first.clone() };
+    let mut data = [&b"DD"[..], &in_place, b"GAP", &second, b"TAIL"].concat();
+    let start = if is_moved { data.len() } else { 2 };
+    data.extend(first.iter().filter(|_| is_moved));
     let [start, first_len, next, second_len] =
-        [2, first.len(), 2 + first.len(), second.len()].map(|number| (number as u16).to_le_bytes());
-    let index = [&b"INDX"[..], &start, &first_len, b"a\0", &next, &second_len, b"b\0"].concat();
-    (index, [&b"DD"[..], &first, &second].concat())
+        [start, first.len(), 5 + in_place.len(), second.len()].map(|number| (number as u16).to_le_bytes());
+    ([&b"INDX"[..], &start, &first_len, b"a\0", &next, &second_len, b"b\0"].concat(), data)
 }
 
 #[test]
@@ -231,12 +236,14 @@ fn an_index_finds_its_companion_on_disk_or_in_its_binder() {
             vec![("x.bnd", bnd4(&[("N:\\X.DAT", &data), ("N:\\x.idx.dcx", &dcx(index))]))],
         ]
     };
-    for (number, (old, new)) in files(b"plate").into_iter().zip(files(b"saucer")).enumerate() {
+    let edits = ["saucer", "spoon"]
+        .map(|name| files(b"plate").into_iter().zip(files(name.as_bytes())).map(move |it| (name, it)));
+    for (number, (name, (old, new))) in edits.into_iter().flatten().enumerate() {
         old.iter().for_each(|(name, file)| project.write(&format!("{number}/{name}"), file));
         assert!(project.run(&format!("query shelf.item name {number} --count"), 0).contains("2        2  cup"));
         let input = format!("{number}/{}", old[0].0);
         project.run(&format!("dump {input} --member a -o d.yaml"), 0);
-        edit(&project, "d.yaml", "plate", "saucer");
+        edit(&project, "d.yaml", "plate", name);
         project.run(&format!("apply {input} d.yaml -o {input}"), 0);
         new.iter()
             .for_each(|(name, file)| assert!(bytes(&project, &format!("{number}/{name}")) == *file, "{number} {name}"));

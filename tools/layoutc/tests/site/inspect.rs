@@ -44,7 +44,7 @@ fn a_bad_file_is_shown_up_to_its_fault() {
     let project = Project::toy();
     project.write("cut", b"TOY1\x05\0\0\0\x07\0\0\0no end");
     let printed = project.run("inspect cut", 1);
-    assert!(printed.contains("width = 5") && printed.contains("error: cut: name at 0x0: "), "{printed}");
+    assert!(printed.contains("width = 5") && printed.contains("error: cut: name at 0xC: "), "{printed}");
     let file = &project.json("inspect cut --json", 1)["files"][0];
     assert_eq!([&file["error"]["path"], &file["root"]["children"][1]["value"]], ["name", "5"]);
     assert_eq!(file["uncovered"][0]["offset"], 12);
