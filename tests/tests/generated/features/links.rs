@@ -94,7 +94,7 @@ fn a_sized_union_falls_back_to_raw_bytes() {
     assert_eq!(read("00 01 03  07  010203").1, HeadSized::Other(vec![1, 2, 3]));
     assert_eq!(
         unions::refusal("03 00 00  07"),
-        "bare at 0x0: none of the schema's cases applies, so the size is not known"
+        "bare at 0x3: none of the schema's cases applies, so the size is not known"
     );
     assert_eq!(
         Model { tag: 2, ..Default::default() }.to_bytes().unwrap_err().to_string(),
