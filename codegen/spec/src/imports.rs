@@ -52,7 +52,7 @@ fn keep_own_settings(documents: &mut Documents) {
     let own = settings(&documents[0].1);
     let manifests = documents.iter().filter(|(file, _)| file.name.ends_with(crate::MANIFEST));
     let imported: HashMap<_, _> =
-        manifests.filter_map(|(file, it)| Some((SchemaFile::import(*file)?, settings(it)))).collect();
+        manifests.filter_map(|(file, it)| Some((SchemaFile::import(file)?, settings(it)))).collect();
     for (file, document) in documents {
         let Some(theirs) = file.import().and_then(|import| imported.get(import)) else { continue };
         let [byte_order, encoding] = [0, 1].map(|index| theirs[index].clone().filter(|_| theirs[index] != own[index]));
