@@ -70,14 +70,13 @@ pub fn running(mut command: Command) -> Work<'static> {
     work(move || measure(&mut command))
 }
 
-/// A folder with `copies` links to each file, so that start-up is not most of the work.
+/// A folder with `copies` of each file, so that start-up is not most of the work. A census would read links only once.
 fn folder(top: &Path, name: &str, files: &[&File], copies: usize) -> Result<(PathBuf, Vec<PathBuf>)> {
     let (folder, mut paths) = (top.join(name), Vec::new());
     fs::create_dir(&folder)?;
     for (index, file) in files.iter().enumerate() {
         let path = |copy| folder.join(format!("{index}-{copy}"));
-        fs::write(path(0), &file.bytes)?;
-        (1..copies).try_for_each(|copy| fs::hard_link(path(0), path(copy)))?;
+        (0..copies).try_for_each(|copy| fs::write(path(copy), &file.bytes))?;
         paths.extend((0..copies).map(path));
     }
     Ok((folder, paths))

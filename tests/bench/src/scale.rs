@@ -65,7 +65,7 @@ fn vertex_count(bytes: &[u8]) -> usize {
         .sum()
 }
 
-/// Hard links to the models, a heavy or a light one in turn so as to keep to the wiki's vertices for each file.
+/// Copies of the models, a heavy or a light one in turn so as to keep to the wiki's vertices for each file.
 fn corpus(top: &Path, models: &[File], divisor: usize) -> Result<(PathBuf, usize)> {
     let (folder, originals) = (top.join(format!("corpus-{divisor}")), top.join(format!("originals-{divisor}")));
     [&folder, &originals].into_iter().try_for_each(fs::create_dir)?;
@@ -79,7 +79,7 @@ fn corpus(top: &Path, models: &[File], divisor: usize) -> Result<(PathBuf, usize
     for index in 0..FILES / divisor {
         let (path, vertices) =
             piles[usize::from(total < index * VERTICES / FILES)].next().expect("there are light and heavy models");
-        fs::hard_link(path, folder.join(index.to_string()))?;
+        fs::copy(path, folder.join(index.to_string()))?;
         total += vertices;
     }
     Ok((folder, total))
