@@ -80,7 +80,7 @@ pub struct Corpus {
 
 impl Corpus {
     /// Lists the files, each with the set that the nearest `corpus.yaml` gives it. Symbolic links are followed, and
-    /// a file that several paths lead to is listed once in its set.
+    /// a file that several paths lead to is listed once for its game, in the set of the place where it really is.
     pub fn open(paths: &[impl AsRef<Path>], overrides: &Overrides) -> Result<Self, CorpusError> {
         let resolve =
             |path: &Path| absolute(path).map_err(|error| CorpusError { path: path.into(), problem: error.to_string() });
@@ -89,18 +89,22 @@ impl Corpus {
         roots.dedup_by(|inner, outer| inner.starts_with(outer));
 
         let mut manifests = Manifests { roots: &roots, nearest: HashMap::new() };
-        let mut entries = Vec::new();
-        let mut listed = HashSet::new();
+        let mut entries: Vec<Entry> = Vec::new();
+        let mut listed = HashMap::new();
         for root in &roots {
             for (path, problem) in list(root) {
                 let manifest = manifests.nearest(path.parent())?;
                 let base = manifest.as_ref().map_or(root.parent().unwrap_or(root), |manifest| &manifest.folder);
                 let declared = manifest.as_ref().and_then(|manifest| manifest.set_of(&path));
                 let set = overrides.over(declared.cloned().unwrap_or_default());
-                if identity(&path).is_ok_and(|file| !listed.insert((file, set.clone()))) {
-                    continue;
+                let key = identity(&path).ok().map(|file| (file, set.game.clone()));
+                let position = key.map_or(entries.len(), |key| *listed.entry(key).or_insert(entries.len()));
+                let entry = Entry { name: name(path.strip_prefix(base).unwrap_or(&path)), path, set, problem };
+                match entries.get_mut(position) {
+                    None => entries.push(entry),
+                    Some(first) if first.set != entry.set && !has_link_below(root, &entry.path) => *first = entry,
+                    Some(_) => {}
                 }
-                entries.push(Entry { name: name(path.strip_prefix(base).unwrap_or(&path)), path, set, problem });
             }
         }
         let read = manifests.nearest.values().flatten().filter(|_| overrides.game.is_none());
@@ -164,6 +168,11 @@ fn absolute(path: &Path) -> io::Result<PathBuf> {
         }
     }
     Ok(resolved)
+}
+
+/// Whether the way from `root` to `path` takes a symbolic link.
+fn has_link_below(root: &Path, path: &Path) -> bool {
+    path.ancestors().take_while(|step| *step != root).any(Path::is_symlink)
 }
 
 /// What all paths to one file have in common, hard links too.

@@ -113,6 +113,15 @@ fn a_file_with_several_paths_is_listed_once_and_a_copy_is_another_file() {
     assert_eq!(listed(&dir, &["b", "a", "soft"], &Overrides::default()), ["a/x unverified", "a/y unverified"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_does_not_turn_a_mod_into_a_retail_file() {
+    let dir = folder(&[("corpus.yaml", MANIFEST.as_bytes()), ("a/mods/y", b"")]);
+    let top = dir.path().join("top");
+    std::os::unix::fs::symlink(top.join("a/mods"), top.join("a/link")).unwrap();
+    assert_eq!(listed(&dir, &["."], &Overrides::default()), ["a/mods/y unverified new"]);
+}
+
 #[test]
 fn bad_files_are_named_and_stop_nothing() {
     let good = widths(&[1]);
