@@ -132,7 +132,7 @@ test("a schema starts from an import, and may import another", async (t) => {
   await drop(page, "a.note", toyFile(5));
   await shows(page, "#tree", "second5");
   await page.getByRole("button", { name: "New" }).click();
-  await write(page, "{ layoutc: 1, name: other, root: header, imports: [dcx] }");
+  await write(page, "{ layoutc: 1, name: other, root: header, byte_order: big, imports: [dcx] }");
   await drop(page, "a.dcx", readFileSync(BINDER).subarray(0, 70));
   await shows(page, "#about", "other");
 });
