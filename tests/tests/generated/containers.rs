@@ -198,3 +198,16 @@ fn a_zlib_trailer_that_is_missing_or_little_endian_is_a_finding_and_a_wrong_one_
     }
     assert!(dcx::View::parse(&with_trailer(|trailer| trailer[0] ^= 1)).unwrap().payload().content().is_err());
 }
+
+#[test]
+fn changed_content_is_compressed_at_the_level_that_the_header_states() {
+    let content: String = (0..20_000u64).map(|number| format!("{} ", number * number % 9973)).collect();
+    for codec in [*b"ZSTD", *b"DFLT"] {
+        let [fast, thorough] = [1, 9].map(|level| {
+            let mut envelope = dcx::Model { codec, level, ..Default::default() };
+            envelope.set_payload(content.as_bytes()).unwrap();
+            envelope.payload.stored().len()
+        });
+        assert!(thorough < fast, "{thorough} and {fast}");
+    }
+}
