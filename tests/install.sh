@@ -30,7 +30,7 @@ check_commands() (
 
 # use_library WAY NAME DEPENDENCY MORE: a crate with that one dependency, and MORE in its manifest, reads a model.
 use_library() (
-    step "$1: a crate that depends on $2 runs, builds no C and links no part of the compiler"
+    step "$1: a crate that depends on $2 runs, builds no C and links no emitter"
     mkdir -p "$work/$1/uses-$2/src" && cd "$work/$1/uses-$2"
     printf '[package]\nname = "uses-%s"\nedition = "2024"\n[dependencies]\n%s = %s\n%s\n' "$2" "$2" "$3" "$4" >Cargo.toml
     cp "$root/Cargo.lock" .
@@ -51,7 +51,9 @@ RUST
     cargo tree --prefix none --edges normal,no-proc-macro >linked
     grep -q '^layoutc-spec ' built && grep -q '^layoutc-runtime ' linked || fail "cargo tree lists no layoutc crate"
     ! grep -E '^(cc|cmake|[^ ]*-sys) ' built || fail "it builds C"
-    ! grep -E '^(layoutc-(spec|rust|schemas)|syn|quote|serde_yaml) ' linked || fail "it links the compiler"
+    ! grep -E '^(layoutc-rust|syn|quote) ' linked || fail "it links the emitter"
+    # flver opens containers through the interpreter, which loads their schemas.
+    [ "$2" = flver ] || ! grep -E '^(layoutc-(spec|schemas)|serde_yaml) ' linked || fail "it links the loader of schemas"
 )
 
 # use_macro WAY SOURCE: the crate that the installed command makes gets the macro from SOURCE, and passes its test.
@@ -77,7 +79,7 @@ url=file://$work/repo
 
 step "packages: each has the licences and a README, and no stray file"
 cd "$work/repo"
-cargo package --workspace --exclude layoutc-tests --exclude layoutc-python --exclude layoutc-web --no-verify --target-dir "$work/packed"
+cargo package --workspace --exclude layoutc-tests --exclude layoutc-differential --exclude layoutc-python --exclude layoutc-web --no-verify --target-dir "$work/packed"
 mkdir "$work/unpacked"
 patches='[patch.crates-io]'
 for archive in "$work"/packed/package/*.crate; do
