@@ -5,10 +5,6 @@ records:
   header:
     fields:
       - { offset: 0, size: 4, type: u32, field: count, confidence: unknown }
-    links:
-      first: { of: node }
-  node:
-    fields:
-      - { offset: 0, size: 4, type: u32, field: count, confidence: unknown }
-    links:
-      children: { count: count, of: node }
+    let:
+      a: b + 1
+      b: a + 1
