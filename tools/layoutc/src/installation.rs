@@ -6,7 +6,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The libraries that a derived crate names, and those that they need.
 const DIRECT: [&str; 2] = ["macros", "runtime"];
-const INDIRECT: [&str; 3] = ["rust", "schemas", "spec"];
+const INDIRECT: [&str; 4] = ["rust", "schemas", "spec", "yaml-guard"];
 
 /// The lines of `[dependencies]`, and a `[patch]` table if they need one.
 pub fn dependencies() -> (String, String) {
