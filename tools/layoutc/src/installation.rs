@@ -74,7 +74,7 @@ mod tests {
         }
         let (dependencies, patches) = from_source("", &package("schemas"));
         assert!(dependencies.contains(&format!("layoutc-runtime = \"{VERSION}\"")));
-        assert_eq!(patches.matches("{ path = ").count(), 5);
+        assert_eq!(patches.matches("{ path = ").count(), 6);
 
         std::fs::write(package("schemas").join(".cargo-ok"), "").unwrap();
         assert_eq!(from_source("", &package("schemas")), (dependencies, String::new()));
