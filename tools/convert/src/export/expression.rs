@@ -25,6 +25,7 @@ impl Printer<'_> {
         let text = match &expr.kind {
             ExprKind::Literal(literal) => number(literal)?,
             ExprKind::Field(owner, field) => format!("{}{}", self.prefix(owner)?, self.format[*field].name),
+            ExprKind::Bound(0) => "it".into(),
             ExprKind::Let(owner, id) => {
                 Self { this: self.prefix(owner)?, ..self }.print(&self.format[*id].value.expr)?
             }
@@ -52,6 +53,7 @@ impl Printer<'_> {
     fn prefix(self, owner: &Expr) -> Option<&'static str> {
         match owner.kind {
             ExprKind::This => Some(self.this),
+            ExprKind::Bound(0) => Some("it."),
             ExprKind::File => Some(if self.scope == self.format.root { "" } else { "file." }),
             _ => None,
         }
@@ -62,6 +64,7 @@ fn number(literal: &Literal) -> Option<String> {
     match literal {
         Literal::Int(value @ 0..=64) => Some(value.to_string()),
         Literal::Int(value @ 0..) => Some(format!("{value:#X}")),
+        Literal::Int(value) if *value != i64::MIN => Some(value.to_string()),
         Literal::Bool(value) => Some(value.to_string()),
         _ => None,
     }

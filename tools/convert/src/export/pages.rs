@@ -9,19 +9,23 @@ use layoutc_spec::prose::{Block, Mark, Piece, Reader, Resource, Target, headings
 use layoutc_spec::{Format, MANIFEST};
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 
-use super::description::{Claim, Confidence, Description, NamedValue, Table, Test, Verdict};
+use super::description::{Claim, Confidence, Description, EncodingSet, Layout, NamedValue, Table, Test, Verdict};
 use super::prose::{self, Context, table};
 use super::sentences::{alternatives, value};
 use crate::text::{Taken, code, escape, link, paragraphs, slug, title_case};
 use crate::yaml::Map;
 use crate::{Converted, File, Note};
 
+/// A site serves the page of this name at the address of its folder, where the page's links would lead astray.
+const FOLDER_PAGE: &str = "index";
+
 /// A page for the format, for each record and for each topic, and a page for each other kind of item. Each has a
 /// `title` in its front matter. `verdicts` are those of a census, if there is one.
 pub fn markdown(format: &Format, verdicts: Option<Vec<Verdict>>) -> Converted {
     let description = Description::new(format, verdicts);
     let mut names = Taken::default();
-    let topics = format.pages.iter().map(|page| names.take(&slug(page.name.trim_end_matches(".md"), "page"), "-"));
+    let stems = format.pages.iter().map(|page| slug(page.name.trim_end_matches(".md"), "page"));
+    let topics = stems.map(|stem| names.take(if stem == FOLDER_PAGE { "introduction" } else { &stem }, "-"));
     let mut book = Book {
         format,
         description: &description,
@@ -70,7 +74,7 @@ pub fn markdown(format: &Format, verdicts: Option<Vec<Verdict>>) -> Converted {
 }
 
 pub fn record_path(name: &str) -> String {
-    format!("records/{name}")
+    format!("records/{name}{}", if name == FOLDER_PAGE { "-record" } else { "" })
 }
 
 /// Where the verdicts of a check are shown: with its claim, on its record's page, or with the layout.
@@ -205,6 +209,7 @@ impl Page<'_> {
         paragraphs([
             self.note(&format.doc),
             format!("A file starts with {}.", self.record_link(&description.root)),
+            file_names(description),
             format!(
                 "Byte order: {}. Text: {}.",
                 alternatives(&description.byte_order),
@@ -217,6 +222,7 @@ impl Page<'_> {
             },
             section("Contents", topics.chain([other_pages]).collect()),
             section("Records", self.block(Block::Diagram)),
+            section("Contributing a census", self.note(&format.contribute)),
             section("Sources", table(&["Source", "Notes"], sources)),
         ])
     }
@@ -262,12 +268,40 @@ impl Page<'_> {
     }
 
     fn table(&self, facts: &Table) -> String {
-        let header: Vec<_> = facts.columns.iter().map(|column| escape(&title_case(column))).collect();
-        let header: Vec<_> = header.iter().map(String::as_str).chain(["Confidence", "Notes"]).collect();
-        let rows = facts.rows.iter().map(|row| {
-            row.cells.iter().map(value).chain([self.confidence(&row.confidence), self.note(&row.doc)]).collect()
+        let rows = facts.rows.iter().map(|row| (row.cells.iter().map(value).collect(), &row.confidence, &*row.doc));
+        self.rated_table(&facts.doc, facts.columns.keys().map(String::as_str), rows)
+    }
+
+    fn encodings(&self, set: &EncodingSet) -> String {
+        let rows = set.rows.iter().map(|row| {
+            let keys = row.r#for.iter().map(|names| value(&names.clone().into()));
+            (keys.chain([code(&row.stored), code(&row.rule)]).collect(), &row.confidence, &*row.doc)
         });
-        paragraphs([self.note(&facts.doc), table(&header, rows)])
+        self.rated_table(&set.doc, set.keys.iter().map(String::as_str).chain(["stored", "rule"]), rows)
+    }
+
+    /// A note, and a table whose rows each have some cells, a confidence and a note.
+    fn rated_table<'t>(
+        &self,
+        doc: &str,
+        columns: impl Iterator<Item = &'t str>,
+        rows: impl Iterator<Item = (Vec<String>, &'t Confidence, &'t str)>,
+    ) -> String {
+        let header: Vec<_> = columns.map(|column| escape(&title_case(column))).collect();
+        let header: Vec<_> = header.iter().map(String::as_str).chain(["Confidence", "Notes"]).collect();
+        let rows =
+            rows.map(|(cells, confidence, doc)| [cells, vec![self.confidence(confidence), self.note(doc)]].concat());
+        paragraphs([self.note(doc), table(&header, rows)])
+    }
+
+    fn layout(&self, layout: &Layout) -> String {
+        let rows = layout.sections.iter().map(|section| {
+            let cells = [&section.align, &section.pad_to, &section.start, &section.size, &section.end];
+            let cells = cells.map(|cell| cell.as_deref().map(code).unwrap_or_default());
+            [code(&section.name)].into_iter().chain(cells).chain([self.note(&section.doc)]).collect()
+        });
+        let header = ["Section", "Aligned to", "Padded to", "Start is in", "Size is in", "End is in", "Notes"];
+        paragraphs([self.layout_notes(layout), table(&header, rows), self.verdicts("layout")])
     }
 
     fn claim(&self, claim: &Claim) -> String {
@@ -316,6 +350,15 @@ impl Page<'_> {
     }
 }
 
+/// What the files of a format are called.
+fn file_names(description: &Description) -> String {
+    let names = Some(value(&description.file_names.clone().into())).filter(|names| !names.is_empty());
+    let companion = description.companion.as_ref().map(|own| {
+        format!("The name of its companion file ends in {} in place of {}.", code(&own.with), code(&own.replace))
+    });
+    paragraphs(names.map(|names| format!("File names: {names}.")).into_iter().chain(companion))
+}
+
 /// A heading and what goes under it, or nothing if nothing does.
 pub fn section(heading: &str, body: String) -> String {
     if body.is_empty() { body } else { format!("## {heading}\n\n{body}") }
@@ -362,9 +405,9 @@ impl Context for Page<'_> {
                 paragraphs([self.note(&names.doc), self.named_values(&names.values, names.bits)])
             }
             Block::Table(index) => self.table(&description.tables[index]),
-            Block::Encodings(index) => self.table(&description.encodings[index]),
+            Block::Encodings(index) => self.encodings(&description.encodings[index]),
             Block::Claim(index) => self.claim(&description.claims[index]),
-            Block::Layout => paragraphs([self.table(&description.layout), self.verdicts("layout")]),
+            Block::Layout => self.layout(&description.layout),
             Block::Diagram => {
                 let format = self.book.format;
                 let rows = format.records.iter().map(|record| {

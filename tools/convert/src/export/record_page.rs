@@ -11,7 +11,8 @@ use super::prose::table;
 use super::{describe, expression, sentences};
 use crate::text::{code, escape, paragraphs, title_case};
 
-const COLUMNS: [&str; 8] = ["Offset", "Size", "Type", "Field", "When", "Width", "Confidence", "Notes"];
+const COLUMNS: [&str; 10] =
+    ["Offset", "Size", "Type", "Field", "When", "Width", "Until", "Terminator", "Confidence", "Notes"];
 
 impl Page<'_> {
     pub fn record(&self, id: RecordId) -> String {
@@ -29,26 +30,24 @@ impl Page<'_> {
             let confidence = self.confidence(&link.confidence);
             vec![escape(&link.name), sentences::position(&link.position), when, confidence, self.link_notes(link)]
         });
-        let refusals =
-            record.refusals.iter().map(|own| vec![code(own.when.as_deref().unwrap_or_default()), escape(&own.value)]);
+        let companion_links = record.companion_links.iter().map(|link| {
+            let place = format!("At {} in the companion file", code(&link.at));
+            vec![
+                escape(&link.name),
+                place,
+                String::new(),
+                self.confidence(&link.confidence),
+                self.companion_notes(link),
+            ]
+        });
+        let refusals = record.refusals.iter().map(|own| vec![code(&own.when), escape(&own.says)]);
         let population =
             record.population.iter().map(|(game, count)| vec![escape(&format.games[game]), thousands(*count)]);
-        let parameters = Vec::from_iter(record.parameters.iter().map(|name| code(name))).join(", ");
         paragraphs([
-            self.note(&record.doc),
-            record
-                .size
-                .as_ref()
-                .map(|size| format!("Size of the fields in bytes: {}.", code(size)))
-                .unwrap_or_default(),
-            if parameters.is_empty() {
-                parameters
-            } else {
-                format!("The link that leads to it gives it {parameters}.")
-            },
-            self.byte_order(id),
+            self.record_notes(record),
+            self.byte_order(id) + bit_order(record),
             table(&COLUMNS, leading.chain(inline)),
-            section("Links", table(&["Link", "Where", "When", "Confidence", "Notes"], links)),
+            section("Links", table(&["Link", "Where", "When", "Confidence", "Notes"], links.chain(companion_links))),
             section("Named expressions", self.named_values(&record.lets, false)),
             section("Files that are refused", table(&["When", "Error"], refusals)),
             section("Published count", table(&["Game", "Records"], population)),
@@ -91,7 +90,7 @@ impl Page<'_> {
         }
         let size = match (&described.bits, field.coding) {
             (Some(bits), _) => format!("{} bit{}", bits.len, if bits.len == 1 { "" } else { "s" }),
-            (_, Coding::Varint(_)) => "varies".into(),
+            (_, Coding::Varint(_)) => format!("up to {}", field.size),
             _ => field.size.to_string(),
         };
         let order = field.big_endian.map_or("", |is_big| if is_big { " be" } else { " le" });
@@ -108,6 +107,8 @@ impl Page<'_> {
             escape(&field.label),
             self.expression_cell(id.record, &field.when),
             self.expression_cell(id.record, &field.width),
+            String::new(),
+            String::new(),
             self.confidence(&described.confidence),
             self.field_notes(described),
         ]
@@ -126,48 +127,71 @@ impl Page<'_> {
             escape(link.row.as_ref().unwrap_or(&link.name)),
             self.expression_cell(id.record, &link.when),
             String::new(),
+            if let Shape::Until(is_last) = &link.shape {
+                code(&self.expression(id.record, is_last))
+            } else {
+                String::new()
+            },
+            if let Shape::Terminated(end) = &link.shape { code(&spell_text(end)) } else { String::new() },
             self.confidence(&described.confidence),
             self.link_notes(described),
         ]
     }
 
-    /// The size cell and the type of a link, if those two say all that it takes to read it.
+    /// The size cell and the type of a link, if its row can say where it starts and ends.
     fn size_and_type(&self, id: LinkId) -> Option<(String, String)> {
-        let format = self.book.format;
-        let link = &format[id];
-        let is_plain =
-            link.align.is_none() && link.pad.is_none() && link.packing.is_none() && link.big_endian.is_none();
-        let name = match &link.element {
-            _ if !is_plain || !link.arguments.is_empty() => return None,
-            Element::Narrow(..) | Element::Union(_) => return None,
-            Element::Text(own) => {
-                let encoding = own.or(Some(format.encoding.otherwise).filter(|_| format.encoding.cases.is_empty()))?;
-                format!("{} text", describe::encoding(encoding))
-            }
-            _ => self.book.description.records[id.record.0].links[id.index].content.r#type.clone(),
-        };
-        let filling = if link.is_list() { format!("{name}[]") } else { name.clone() };
+        let link = &self.book.format[id];
+        if link.align.is_some() || link.pad.is_some() {
+            return None;
+        }
+        let name = self.element(id);
+        let filling = name.clone().map(|name| if link.is_list() { format!("{name}[]") } else { name });
+        let sized = |size: String| (size, filling.clone().unwrap_or_else(|| "see notes".into()));
         let size = |formula: &Formula| code(&self.expression(id.record, formula));
         Some(match &link.shape {
-            Shape::One => ("varies".into(), name),
-            Shape::Count(count) if link.is_list() => {
-                ("varies".into(), format!("{name}[{}]", self.expression(id.record, count)))
-            }
-            Shape::Count(len) | Shape::Size(len) | Shape::Within(Some(len)) => (size(len), filling),
-            Shape::Padded(len, 0) if matches!(link.position, Position::Field(_)) => (size(len), filling),
-            Shape::Rest | Shape::Within(None) => ("rest".into(), filling),
-            Shape::Padded(..) | Shape::Terminated(_) | Shape::Until(_) | Shape::Pooled(_) => return None,
+            Shape::One | Shape::Terminated(_) | Shape::Until(_) => ("varies".into(), filling?),
+            Shape::Count(len) if matches!(link.element, Element::Bytes | Element::Padding) => sized(size(len)),
+            Shape::Count(count) => ("varies".into(), format!("{}[{}]", name?, self.expression(id.record, count))),
+            Shape::Size(len) | Shape::Within(Some(len)) => sized(size(len)),
+            Shape::Padded(len, 0) if matches!(link.position, Position::Field(_)) => sized(size(len)),
+            Shape::Padded(len, _) => (size(len), "padded text".into()),
+            Shape::Rest | Shape::Within(None) => sized("rest".into()),
+            Shape::Pooled(_) => return None,
         })
+    }
+
+    /// The type of a link's element, if a word says all that it takes to read one.
+    fn element(&self, id: LinkId) -> Option<String> {
+        let format = self.book.format;
+        let link = &format[id];
+        match &link.element {
+            _ if link.packing.is_some() || link.big_endian.is_some() => None,
+            Element::Narrow(..) => None,
+            Element::Text(own) => {
+                let encoding = own.or(Some(format.encoding.otherwise).filter(|_| format.encoding.cases.is_empty()))?;
+                Some(format!("{} text", describe::encoding(encoding)))
+            }
+            _ => Some(self.book.description.records[id.record.0].links[id.index].content.r#type.clone()),
+        }
+    }
+}
+
+/// A sentence to follow that about the byte order, if the record's bit fields do not just go by that order.
+fn bit_order(record: &description::Record) -> &'static str {
+    match record.fields.iter().find_map(|field| field.bits.as_ref()?.high_first) {
+        Some(true) => " Bit fields start at the highest bit.",
+        Some(false) => " Bit fields start at the lowest bit.",
+        None => "",
     }
 }
 
 fn spell_bytes(bytes: &[u8]) -> String {
+    if bytes.len() > 1 && bytes.iter().all(|&byte| byte == 0) { "0".into() } else { spell_text(bytes) }
+}
+
+fn spell_text(bytes: &[u8]) -> String {
     let escaped = bytes.iter().map(|&byte| if byte == 0 { "\\0".into() } else { byte.escape_ascii().to_string() });
-    if bytes.len() > 1 && bytes.iter().all(|&byte| byte == 0) {
-        "0".into()
-    } else {
-        format!("\"{}\"", escaped.collect::<String>())
-    }
+    format!("\"{}\"", escaped.collect::<String>())
 }
 
 fn spell_number(value: &serde_json::Value) -> String {

@@ -2,9 +2,12 @@
 
 use serde_json::Value;
 
-use super::description::{Alternative, Content, Extent, Field, Index, Link, Position, Role};
+use super::description::{
+    Alternative, CompanionLink, Computed, Content, Extent, Field, HeldFile, Index, Layout, Link, Packing, Position,
+    Record, Role,
+};
 use super::pages::Page;
-use crate::text::code;
+use crate::text::{code, paragraphs};
 
 /// A choice, such as "`utf16` when `wide`, else `utf8`".
 pub fn alternatives(choice: &[Alternative]) -> String {
@@ -41,10 +44,7 @@ impl Page<'_> {
         let must = if field.required { "Must be" } else { "Is" };
         let allowed =
             field.allowed.as_ref().map(|values| format!("{must} one of {}.", value(&values.as_slice().into())));
-        let first_bit =
-            field.bits.as_ref().and_then(|bits| bits.high_first).map(|high| if high { "highest" } else { "lowest" });
         let sentences = [
-            first_bit.map(|end| format!("Bits are counted from the {end}.")),
             field.r#enum.as_ref().map(|name| format!("See {}.", self.link(&code(name), &format!("enums#{name}")))),
             if let Role::Computed(formula) = &field.role {
                 Some(format!("Computed as {}.", code(formula)))
@@ -53,6 +53,9 @@ impl Page<'_> {
             },
             allowed,
             field.index.as_ref().map(|index| format!("An index into {}.", list(index))),
+            about(&field.pins, "An offset from the start of the {}, to data that is not described."),
+            about(&field.pinned_size, "That data has {} bytes."),
+            field.default.as_ref().map(|default| format!("A new file has {}.", value(default))),
             about(&field.holds, "A good value meets {}."),
             match field.checked_when.as_deref() {
                 Some("false") => Some("Another value is no fault.".into()),
@@ -69,13 +72,72 @@ impl Page<'_> {
             Some(self.content(&link.content)),
             link.index.as_ref().map(|index| format!("{indices} {}.", list(index))),
             about(&link.byte_order, "Its byte order is {}."),
-            link.codec.as_ref().map(|codec| format!("Compression: {}.", alternatives(codec))),
-            about(&link.decoded_size, "It decodes to {} bytes."),
-            link.holds_file.then(|| "The bytes are a file.".into()),
+            link.packing.as_ref().map(|packing| self.packing(packing)),
+            link.holds.as_ref().map(held_file),
+            link.computed.as_ref().map(computed),
+            link.shared.then(|| "Equal content is stored once.".into()),
+            link.empty_at_section_start.then(|| "When it is empty, its offset is the start of its section.".into()),
             about(&link.align, "It starts at a multiple of {}."),
             about(&link.pad, "{} zero bytes follow it."),
         ];
         join(self.note(&link.doc), sentences)
+    }
+
+    /// The same for a link into the companion file.
+    pub fn companion_notes(&self, link: &CompanionLink) -> String {
+        let sentences = [
+            Some(format!("{} bytes.", code(&link.size))),
+            Some(self.packing(&link.packing)),
+            link.holds.as_ref().map(held_file),
+            (link.align > 1).then(|| format!("It starts at a multiple of `{}`.", link.align)),
+        ];
+        join(self.note(&link.doc), sentences)
+    }
+
+    /// A record's note, and then its size and what it is given.
+    pub fn record_notes(&self, record: &Record) -> String {
+        let parameters = record.parameters.iter().flat_map(|parameter| {
+            let given = format!("The link that leads to it gives it {}.", code(&parameter.name));
+            [Some(given), about(&parameter.next, "The next record of a list gets {} for that.")]
+        });
+        let order = record.order.as_ref().map(|order| {
+            format!(
+                "When {}, its links are stored in the order {}.",
+                code(&order.when),
+                value(&order.links.clone().into())
+            )
+        });
+        let size = about(&record.size, "Size of the fields in bytes: {}.");
+        paragraphs([self.note(&record.doc), join(String::new(), [size].into_iter().chain(parameters).chain([order]))])
+    }
+
+    /// The layout's note, and then how a file ends.
+    pub fn layout_notes(&self, layout: &Layout) -> String {
+        let sentences = [
+            about(&layout.pad_to, "The size of a file is a multiple of {}."),
+            layout
+                .optional_tail
+                .map(|multiple| format!("A file may be padded with zeros to a multiple of `{multiple}`.")),
+            layout.undescribed_is_movable.then(|| "Nothing points to the bytes that are not described.".into()),
+            about(&layout.checked_when, "This order is checked only when {}."),
+            Some(format!("*\\[{}\\]*", self.confidence(&layout.confidence))),
+        ];
+        paragraphs([self.note(&layout.doc), join(String::new(), sentences)])
+    }
+
+    fn packing(&self, packing: &Packing) -> String {
+        let chunks = packing.chunks.as_ref().map(|chunks| {
+            let when = about(&chunks.when, ", when {}").unwrap_or_default();
+            let record = self.record_link(&chunks.of);
+            format!("It is in chunks that decode to `{}` bytes, each described by a {record}{when}.", chunks.size)
+        });
+        let sentences = [
+            about(&packing.level, "The level is {}."),
+            about(&packing.xor, "The stored bytes are XORed with {}."),
+            chunks,
+            about(&packing.decoded_size, "It decodes to {} bytes."),
+        ];
+        join(format!("Compression: {}.", alternatives(&packing.codec)), sentences)
     }
 
     fn content(&self, content: &Content) -> String {
@@ -107,6 +169,24 @@ impl Page<'_> {
         let own = [about(&content.width, "Each has {} bits."), about(&content.encoding, "It is in {}.")];
         join(extent, own.into_iter().chain(arguments).chain(cases))
     }
+}
+
+fn held_file(file: &HeldFile) -> String {
+    let format = about(&file.format, " of the format {}").unwrap_or_default();
+    format!("The bytes are a file{format}{}.", about(&file.named_by, ", whose name is {}").unwrap_or_default())
+}
+
+fn computed(computed: &Computed) -> String {
+    let table = match computed {
+        Computed::Copy(original) => return format!("It is a copy of {}.", code(original)),
+        Computed::Table(table) => table,
+    };
+    let order = [
+        about(&table.group_by, "It has a record for each value of {}."),
+        (!table.sort_by.is_empty()).then(|| format!("It is sorted by {}.", value(&table.sort_by.clone().into()))),
+    ];
+    let cells = table.set.iter().map(|(field, cell)| Some(format!("Its {} is {}.", code(field), code(cell))));
+    join(format!("It is computed from {}.", code(&table.over)), order.into_iter().chain(cells))
 }
 
 fn list(index: &Index) -> String {

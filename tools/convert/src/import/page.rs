@@ -159,13 +159,19 @@ impl Cutter {
             table.title.clone_from(&self.title);
         }
         table.is_big_endian = self.byte_order(&table);
+        table.bit_order = bit_order(&table.note).or_else(|| bit_order(self.prose_above().rsplit("\n\n").next()?));
         self.page.parts.push(Part::Table(table));
+    }
+
+    /// The text since the last table or question.
+    fn prose_above(&self) -> &str {
+        if let Some(Part::Prose { text, .. }) = self.page.parts.last() { text.trim_end() } else { "" }
     }
 
     /// Whether a table is big-endian: as its note says, or else the paragraph above it, or else as the table before it
     /// is. Until a table has an order, any of the prose above it may give one.
     fn byte_order(&mut self, table: &Table) -> bool {
-        let prose = if let Some(Part::Prose { text, .. }) = self.page.parts.last() { text.trim_end() } else { "" };
+        let prose = self.prose_above();
         let paragraph = prose.rsplit("\n\n").next().unwrap_or_default();
         let named = |text: &str| {
             let text = text.to_lowercase().replace(['-', '\n'], " ");
@@ -181,6 +187,9 @@ impl Cutter {
                 (true, false) if !is_stated => {
                     Some("this table is read as big-endian, since the page names that order")
                 }
+                (false, true) if own.is_none() && named(prose) == Some((true, true)) => {
+                    Some("the page names both byte orders for this table; it is read as little-endian")
+                }
                 _ => None,
             };
             self.page.notes.extend(doubt.map(|message| Note::new(&self.page.file, table.line, message)));
@@ -188,6 +197,15 @@ impl Cutter {
         }
         self.is_big_endian == Some(true)
     }
+}
+
+/// The `bit_order` that some text names, if it names just one.
+fn bit_order(text: &str) -> Option<&'static str> {
+    let text = text.to_lowercase().replace(['-', '\n'], " ");
+    let has = |phrases: [&str; 3]| phrases.iter().any(|phrase| text.contains(phrase));
+    let is_high = has(["start at the highest bit", "msb first", "most significant bit first"]);
+    let is_low = has(["start at the lowest bit", "lsb first", "least significant bit first"]);
+    (is_high != is_low).then_some(if is_high { "high_first" } else { "low_first" })
 }
 
 fn heading(line: &str) -> Option<String> {

@@ -19,12 +19,14 @@ enum Column {
     Value,
     When,
     Width,
+    Until,
+    Terminator,
     Confidence,
     Note,
     Other,
 }
 
-const HEADERS: [(Column, &[&str]); 9] = [
+const HEADERS: [(Column, &[&str]); 11] = [
     (Column::Offset, &["offset", "off", "ofs", "at", "address", "addr", "position", "pos", "start"]),
     (Column::Size, &["size", "length", "len", "bytes"]),
     (Column::Type, &["type", "datatype"]),
@@ -32,6 +34,8 @@ const HEADERS: [(Column, &[&str]); 9] = [
     (Column::Value, &["value", "constant"]),
     (Column::When, &["when", "condition"]),
     (Column::Width, &["width"]),
+    (Column::Until, &["until"]),
+    (Column::Terminator, &["terminator"]),
     (Column::Confidence, &["confidence", "level", "certainty"]),
     (Column::Note, &["notes", "note", "description", "desc", "comment", "comments", "meaning", "purpose", "remarks"]),
 ];
@@ -129,6 +133,8 @@ impl<'a> Header<'a> {
                 Column::Value => row.value = plain(&cell),
                 Column::When => row.when = plain(&cell),
                 Column::Width => row.width = plain(&cell),
+                Column::Until => row.until = plain(&cell),
+                Column::Terminator => row.terminator = plain(&cell),
                 Column::Confidence => {
                     let is_whole;
                     (row.marks, is_whole) = badge::of_cell(&cell, games);

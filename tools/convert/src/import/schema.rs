@@ -220,7 +220,8 @@ impl Import<'_> {
             writer.note(row.line, format!("`{}` is kept as a note of `{name}`, because {}", row.name, reason(why)));
             doc += &format!("\n- {}", unfinished(row, writer));
         }
-        if record.fields.iter().any(|field| matches!(field.storage.extent, Extent::Bits(_))) {
+        let has_bits = record.fields.iter().any(|field| matches!(field.storage.extent, Extent::Bits(_)));
+        if has_bits && table.bit_order.is_none() {
             let end = if table.is_big_endian { "highest" } else { "lowest" };
             writer.note(table.line, format!("bit fields start at the {end} bit; set `bit_order` if they do not"));
         }
@@ -233,6 +234,7 @@ impl Import<'_> {
             .with_filled("doc", self.doc(&doc))
             .with_some("size", record.size)
             .with_some("byte_order", order)
+            .with_some("bit_order", table.bit_order.filter(|_| has_bits))
             .with("fields", Vec::from_iter(fields))
     }
 
@@ -270,6 +272,8 @@ impl Import<'_> {
             .with_some("required", is_magic.then_some(true))
             .with_filled("when", &row.when)
             .with_filled("width", &row.width)
+            .with_filled("until", &row.until)
+            .with_filled("terminator", super::value::terminator(&row.terminator))
             .with_some("encoding", storage.encoding)
             .with_some("byte_order", storage.byte_order)
             .with_filled("doc", self.doc(&sentences(doc)))
@@ -308,6 +312,8 @@ fn unfinished(row: &Row, writer: &mut Writer) -> String {
         ("value", &row.value),
         ("when", &row.when),
         ("width", &row.width),
+        ("until", &row.until),
+        ("terminator", &row.terminator),
         ("games", &row.games.join(", ")),
     ];
     let cells = cells.iter().filter(|(_, cell)| !cell.is_empty()).map(|(name, cell)| format!("{name} {}", code(cell)));

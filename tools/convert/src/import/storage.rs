@@ -63,6 +63,13 @@ impl Storage {
             (Some(bits), _) => Self::of_bits(bits, &ty, records),
             (_, Some(sum)) if let Some(size) = sum.as_number() => Self::of_size(size, &ty, records),
             (_, Some(sum)) => Some(Self::filling(sum.expression(), Some(sum), &ty, records)),
+            _ if let (Some(most), Element::Coded(_, None)) = (size.strip_prefix("up to "), &ty.element) => {
+                Self::of_size(number(most, 10)?, &ty, records)
+            }
+            _ if !row.until.is_empty() => Some(Self::new("varies", element(&ty, records)?.0 + "[]", Extent::Unknown)),
+            _ if !row.terminator.is_empty() && ty.element == Element::Bytes => {
+                Some(Self::new("varies", "bytes", Extent::Unknown))
+            }
             _ if size.is_empty() && range.is_some() => Self::of_size(range?, &ty, records),
             _ if ["", "varies", "variable", "var"].contains(&size.trim_end_matches('.')) => {
                 Self::of_type(&ty, fields, records).filter(|_| !row.ty.is_empty())
@@ -138,7 +145,8 @@ impl Storage {
         let element = element(ty, records).or_else(|| record_by_word(ty, multiple?.1, records));
         let name = match (&ty.element, element) {
             (Element::Char, _) => "char".into(),
-            (Element::Bytes | Element::Number(Scalar::U8), _) => "bytes".into(),
+            (Element::Bytes, _) => "bytes".into(),
+            (Element::Number(Scalar::U8), _) if ty.lanes.is_none() => "bytes".into(),
             (Element::Text(_), _) if ty.count.is_none() => "text".into(),
             (_, Some((name, Some(each)))) if let Some((count, _)) = multiple.filter(|(_, scale)| *scale == each) => {
                 return Self::new("varies", format!("{name}[{count}]"), extent);

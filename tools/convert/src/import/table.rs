@@ -14,6 +14,8 @@ pub struct Table {
     /// The games that it is for, if not those of the page.
     pub games: Vec<String>,
     pub is_big_endian: bool,
+    /// Where its bit fields start in a byte, in the words of the schema language, if the page says.
+    pub bit_order: Option<&'static str>,
     pub rows: Vec<Row>,
 }
 
@@ -30,6 +32,8 @@ pub struct Row {
     pub value: String,
     pub when: String,
     pub width: String,
+    pub until: String,
+    pub terminator: String,
     pub marks: Vec<Mark>,
     /// The games that it is for, if not those of the table.
     pub games: Vec<String>,

@@ -34,6 +34,13 @@ pub fn parse(text: &str, ty: FieldType, size: u64) -> Option<Yaml> {
     }
 }
 
+/// The bytes that end some text, as a string.
+pub fn terminator(text: &str) -> String {
+    hex_pairs(text)
+        .or_else(|| characters(text))
+        .map_or(text.into(), |bytes| bytes.into_iter().map(char::from).collect())
+}
+
 fn scalar_value(text: &str, scalar: Scalar) -> Option<Yaml> {
     let text = text.replace('−', "-");
     if scalar.is_float() {

@@ -1,10 +1,9 @@
-//! The exports.
+//! The Markdown export.
 
 use layoutc_convert::{Converted, export, import_pages};
 use layoutc_spec::prose::{events, headings};
-use layoutc_spec::{Format, Record, Role, Schema, format_dirs};
+use layoutc_spec::{Element, Format, Link, Record, RecordId, Role, Scalar, Schema, Shape, format_dirs};
 use pulldown_cmark::{Event, Options, Parser, Tag};
-use serde_json::{Value, json};
 
 const TOY: &str = r#"
 layoutc: 1
@@ -46,14 +45,27 @@ claims:
 const INTRO: &str = "# Intro\n\nSee [the kinds](enum:kind) and ![a map](map.png). {{sourced notes}}\n\n\
     1. One\n   - *Two*\n\n> ```\n> <code>\n> ```\n\n{{record part}}\n";
 
-fn toy() -> Format {
+pub fn toy() -> Format {
     Schema::from_files("", [("format.yaml", TOY), ("intro.md", INTRO)]).load().unwrap()
 }
 
-fn built_in() -> Vec<Format> {
-    let dirs = format_dirs(concat!(env!("CARGO_MANIFEST_DIR"), "/../../schema")).unwrap();
+fn formats_in(folder: &str) -> Vec<Format> {
+    let dirs = format_dirs(format!("{}/../../{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     assert!(!dirs.is_empty());
     dirs.iter().map(|dir| layoutc_spec::load(dir).unwrap()).collect()
+}
+
+/// The format whose files are the examples of the language's reference.
+pub fn of_the_reference() -> Format {
+    let blocks = include_str!("../../../../docs-site/guide/language.md").split("```yaml\n# ").skip(1);
+    let files = blocks.filter_map(|block| block.split("```").next()?.split_once('\n'));
+    Schema::from_files("", files.filter(|(name, _)| !name.contains('/'))).load().unwrap()
+}
+
+/// The bundled formats, the examples, the feature cases and the format of the reference.
+pub fn every_format() -> Vec<Format> {
+    let folders = ["schema", "schema/examples", "tests/cases/features"];
+    folders.into_iter().flat_map(formats_in).chain([of_the_reference(), toy()]).collect()
 }
 
 fn body<'c>(converted: &'c Converted, name: &str) -> &'c str {
@@ -98,28 +110,83 @@ fn exported_tables_import_to_the_same_layout() {
     assert_eq!(again.title, format.title);
 }
 
-#[test]
-fn the_leading_fields_of_each_built_in_record_import_again_or_are_named() {
-    for format in built_in() {
-        let converted = imported_again(&format);
-        let must_be_whole = ["flver2", "matbin", "tpf", "bnd3", "bnd4", "dcx"].contains(&&*format.name);
-        let again = converted.load().unwrap();
-        for before in format.records.iter().filter(|record| !record.leading_fields().is_empty()) {
-            let after = again
-                .records
-                .iter()
-                .find(|record| [before.name.clone(), format!("{}_record", before.name)].contains(&record.name))
-                .unwrap();
-            let is_named =
-                converted.notes.iter().any(|note| note.message.contains(&format!("a note of `{}`", after.name)));
-            if is_named && !must_be_whole {
-                continue;
-            }
-            let count = before.leading_fields().len();
-            let [before, after] = [layout(&format, before), layout(&again, after)];
-            assert_eq!(Some(&before[..count]), after.get(..count), "{}: {:#?}", format.name, converted.notes);
+/// A row of a record's table.
+enum Row<'f> {
+    Field(usize),
+    Link(&'f Link),
+}
+
+fn rows(format: &Format, record: RecordId) -> Vec<Row<'_>> {
+    let inline = record.inline_links(format).flat_map(|(id, link)| {
+        [Row::Link(link)].into_iter().chain(id.trailer(format).map(|field| Row::Field(field.index)))
+    });
+    (0..format[record].leading_fields().len()).map(Row::Field).chain(inline).collect()
+}
+
+/// What a link holds and how it ends. Padding comes back as bytes, and a count may come back as a size.
+fn content(format: &Format, link: &Link) -> String {
+    let element = match &link.element {
+        Element::Record(record) => format[*record].name.trim_end_matches("_record").into(),
+        Element::Text(own) => format!("{:?}", own.unwrap_or(format.encoding.otherwise)),
+        Element::Padding | Element::Scalar(Scalar::U8) => "Bytes".into(),
+        other => format!("{other:?}"),
+    };
+    let terminator = if let Shape::Terminated(end) = &link.shape { &end[..] } else { &[] };
+    let end =
+        (terminator, matches!(link.shape, Shape::Until(_)), matches!(link.shape, Shape::Rest | Shape::Within(None)));
+    format!("{:?}", (element, end, link.when.is_some(), link.packing.is_some(), link.big_endian))
+}
+
+/// The rows of a format that an export and an import change, as `record.name`. Each must be named in a note.
+fn changed_rows(format: &Format) -> Vec<String> {
+    let pages = export::markdown(format, None).files;
+    let converted = imported_again(format);
+    let again = converted.load().unwrap();
+    let mut changed = Vec::new();
+    for id in format.record_ids().filter(|&id| !rows(format, id).is_empty()) {
+        let record = &format[id];
+        let page = pages
+            .iter()
+            .find(|page| page.name.replace("-record", "") == format!("records/{}.md", record.name))
+            .unwrap();
+        let lines = page.text.lines().zip(1..).skip_while(|(text, _)| !text.starts_with("| Offset")).skip(2);
+        let names = [record.name.clone(), format!("{}_record", record.name)];
+        let twin = again.records.iter().find(|twin| names.contains(&twin.name)).unwrap();
+        let [before, after] = [layout(format, record), layout(&again, twin)];
+        for (row, (_, line)) in rows(format, id).into_iter().zip(lines) {
+            let (name, is_same) = match row {
+                Row::Field(index) => (&record.fields[index].name, after.contains(&before[index])),
+                Row::Link(link) => match twin.links.iter().find(|own| own.name == link.name) {
+                    Some(own) => (&link.name, content(&again, own) == content(format, link)),
+                    // One number, or a fixed run of bytes, comes back as a field.
+                    None => (&link.name, twin.fields.iter().any(|field| field.name == link.name)),
+                },
+            };
+            let is_named = converted.notes.iter().any(|note| note.file == page.name && note.line == line);
+            assert!(is_same || is_named, "{}: `{}.{name}` changes without a note", format.name, record.name);
+            changed.extend(is_named.then(|| format!("{}.{}.{name}", format.name, record.name)));
         }
     }
+    changed
+}
+
+#[test]
+fn each_row_of_each_format_imports_again_or_is_named() {
+    every_format().iter().for_each(|format| drop(changed_rows(format)));
+}
+
+#[test]
+fn in_the_bundled_formats_only_unions_and_compressed_data_do_not_import_again() {
+    let changed = Vec::from_iter(formats_in("schema").iter().flat_map(changed_rows));
+    let expected = [
+        "dcp.envelope.payload",
+        "dcx.header.payload",
+        "dcx-edge.header.payload",
+        "flver2.gx_item.payload",
+        "flver2.gxmd.entries",
+        "flver2.gxmd_entry.value",
+    ];
+    assert_eq!(changed, expected);
 }
 
 #[test]
@@ -134,9 +201,10 @@ fn a_topic_has_no_directive_left() {
 
 #[test]
 fn no_page_has_html_and_every_link_leads_to_a_page_and_its_heading() {
-    for format in built_in().into_iter().chain([toy()]) {
+    for format in every_format() {
         let converted = export::markdown(&format, None);
         for file in &converted.files {
+            assert!(!file.name.ends_with("/index.md"), "a site serves {} as its folder", file.name);
             let text = body(&converted, &file.name);
             let is_html = |event: Event| matches!(event, Event::Html(_) | Event::InlineHtml(_));
             assert!(!Parser::new_ext(text, Options::ENABLE_TABLES).any(is_html), "{text}");
@@ -151,21 +219,4 @@ fn no_page_has_html_and_every_link_leads_to_a_page_and_its_heading() {
             }
         }
     }
-}
-
-#[test]
-fn json_has_the_fields_their_levels_and_the_claims() {
-    let converted = export::json(&toy(), None);
-    let [document, schema] = [0, 1].map(|index| serde_json::from_str::<Value>(&converted.files[index].text).unwrap());
-    assert_eq!(document["layoutc_export"], 1);
-    let mask = &document["records"][0]["fields"][1];
-    assert_eq!([&mask["offset"], &mask["size"], &mask["type"]], [&json!(4), &json!(8), &json!("u64")]);
-    assert_eq!(mask["role"], json!({ "kind": "constant", "value": u64::MAX }));
-    let levels = json!({ "level": "sourced", "games": { "one": "proven", "two": "sourced" }, "sources": ["notes"] });
-    assert_eq!(mask["confidence"], levels);
-    let at = json!({ "kind": "at", "value": { "field": "data_offset", "from": "file", "scale": 1, "absent": null } });
-    assert_eq!(document["records"][1]["links"][1]["position"], at);
-    assert_eq!(document["claims"][0]["published"], json!({ "one": { "holds": 1500, "of": 1500 } }));
-    let keys = |value: &Value| Vec::from_iter(value.as_object().unwrap().keys().cloned());
-    assert_eq!(keys(&schema["properties"]), keys(&document));
 }

@@ -1,7 +1,9 @@
 //! From a checked format to its [`Description`].
 
+mod link;
+
 use layoutc_spec::{
-    self as spec, Choice, Coding, Element, FieldType, Format, Formula, LinkId, Literal, Rule, Scalar, Shape,
+    self as spec, Choice, Coding, Factor, FieldId, FieldType, Format, Formula, LinkId, Literal, Rule, Scalar,
 };
 use serde_json::Value;
 
@@ -21,12 +23,16 @@ impl Description {
             title: format.title.clone(),
             doc: format.doc.clone(),
             root: format[format.root].name.clone(),
+            file_names: format.file_names.clone(),
+            companion: format.companion.clone().map(|(replace, with)| Companion { replace, with }),
+            version: field_name(format, format.version),
             byte_order: alternatives(&format.big_endian, byte_order),
             text: alternatives(&format.encoding, encoding),
             games: format.games.clone(),
             subject: format.subject.clone(),
             sources: format.sources.iter().map(|(id, own)| (id.clone(), source(own))).collect(),
             published_by: format.published_by.clone(),
+            contribute: format.contribute.clone(),
             records: format.records.iter().map(|own| record(format, own)).collect(),
             enums: format.enums.iter().map(names).collect(),
             constants: format
@@ -36,7 +42,7 @@ impl Description {
                 .collect(),
             tables: format.tables.iter().map(table).collect(),
             encodings: format.encodings.iter().map(|set| encodings(format, set)).collect(),
-            layout: layout(&format.layout),
+            layout: layout(format, &format.layout),
             claims: format.claims.iter().map(|own| claim(format, own)).collect(),
             questions: format.questions.iter().map(|own| question(format, own)).collect(),
             pages: format.pages.iter().map(|page| (page.name.clone(), page.text.clone())).collect(),
@@ -47,6 +53,24 @@ impl Description {
 
 fn text(formula: &Option<Formula>) -> Option<String> {
     formula.as_ref().map(|formula| formula.text.clone())
+}
+
+fn field_name(format: &Format, field: Option<FieldId>) -> Option<String> {
+    field.map(|field| format[field].name.clone())
+}
+
+/// The word of the schema language for a variant that is named after it.
+fn word(variant: impl std::fmt::Debug) -> String {
+    spec::snake_case(&format!("{variant:?}"))
+}
+
+fn base(format: &Format, base: &spec::Base) -> String {
+    match base {
+        spec::Base::File => "file".into(),
+        spec::Base::Record => "record".into(),
+        spec::Base::Section(section) => format[*section].name.clone(),
+        spec::Base::Other(formula) => formula.text.clone(),
+    }
 }
 
 fn alternatives<T: Copy>(choice: &Choice<T>, name: fn(T) -> String) -> Vec<Alternative> {
@@ -62,7 +86,7 @@ fn byte_order(is_big_endian: bool) -> String {
 pub fn encoding(encoding: spec::Encoding) -> String {
     match encoding {
         spec::Encoding::ShiftJis => "shift_jis".into(),
-        other => format!("{other:?}").to_lowercase(),
+        other => word(other),
     }
 }
 
@@ -87,6 +111,7 @@ fn value(literal: &Literal, is_u64: bool) -> Value {
 fn named(name: &str, doc: &str, value: Value, rating: Option<&spec::Rating>) -> NamedValue {
     NamedValue {
         name: name.into(),
+        label: name.into(),
         doc: doc.into(),
         value,
         with: Default::default(),
@@ -95,15 +120,28 @@ fn named(name: &str, doc: &str, value: Value, rating: Option<&spec::Rating>) -> 
 }
 
 fn record(format: &Format, record: &spec::Record) -> Record {
-    let refusal = |own: &spec::Refusal| Alternative { when: Some(own.when.text.clone()), value: own.says.clone() };
+    let refusal = |own: &spec::Refusal| Refusal {
+        when: own.when.text.clone(),
+        says: own.says.clone(),
+        other_format: own.other_format,
+    };
+    let parameter =
+        |own: &spec::Parameter| Parameter { name: own.name.clone(), r#type: word(&own.ty), next: text(&own.next) };
+    let order = |own: &spec::Reorder| Order {
+        when: own.when.text.clone(),
+        links: own.links.iter().map(|&link| format[link].name.clone()).collect(),
+    };
     Record {
         name: record.name.clone(),
         doc: record.doc.clone(),
         size: text(&record.size),
         byte_order: record.big_endian.as_ref().map(|order| alternatives(order, byte_order)),
-        parameters: record.parameters.iter().map(|parameter| parameter.name.clone()).collect(),
+        parameters: record.parameters.iter().map(parameter).collect(),
+        partial: record.partial,
         fields: record.fields.iter().map(|own| field(format, own)).collect(),
-        links: record.links.iter().map(|own| link(format, own)).collect(),
+        links: record.links.iter().map(|own| link::link(format, own)).collect(),
+        companion_links: record.companion_links.iter().map(|own| link::companion(format, own)).collect(),
+        order: record.reorder.as_ref().map(order),
         lets: record
             .lets
             .iter()
@@ -114,8 +152,12 @@ fn record(format: &Format, record: &spec::Record) -> Record {
     }
 }
 
+fn is_u64(field: &spec::Field) -> bool {
+    matches!(field.ty, FieldType::Scalar(Scalar::U64) | FieldType::Array(Scalar::U64, _))
+}
+
 fn field(format: &Format, field: &spec::Field) -> Field {
-    let is_u64 = matches!(field.ty, FieldType::Scalar(Scalar::U64) | FieldType::Array(Scalar::U64, _));
+    let is_u64 = is_u64(field);
     let mut described = Field {
         name: field.name.clone(),
         label: field.label.clone(),
@@ -138,6 +180,9 @@ fn field(format: &Format, field: &spec::Field) -> Field {
             spec::Role::Derived => Role::Derived,
             spec::Role::Link(link) => Role::Link(format[*link].name.clone()),
         },
+        default: field.default.as_ref().map(|own| value(own, is_u64)),
+        pins: field.pins.as_ref().map(|own| base(format, own)),
+        pinned_size: text(&field.pinned_size),
         r#enum: field.names.map(|names| format[names].name.clone()),
         allowed: None,
         index: None,
@@ -161,84 +206,9 @@ fn index(format: &Format, list: LinkId, none: Option<i64>) -> Index {
     Index { list: format!("{}.{}", format[list.record].name, format[list].name), none }
 }
 
-fn link(format: &Format, link: &spec::Link) -> Link {
-    let own_index = link.index.as_ref().map(|own| index(format, own.table, own.none));
-    Link {
-        name: link.name.clone(),
-        doc: link.doc.clone(),
-        when: text(&link.when),
-        position: position(format, &link.position),
-        content: content(format, &link.shape, &link.element, &link.arguments),
-        byte_order: link.big_endian.map(byte_order),
-        codec: link.packing.as_ref().map(|own| alternatives(&own.codec, |codec| format!("{codec:?}").to_lowercase())),
-        decoded_size: link.packing.as_ref().and_then(|own| own.decoded_size).map(|field| format[field].name.clone()),
-        index: own_index.or(link.owns.map(|list| index(format, list, None))),
-        holds_file: link.holds_file,
-        section: link.section.map(|section| format[section].name.clone()),
-        align: text(&link.align),
-        pad: text(&link.pad),
-        confidence: confidence(&link.rating),
-    }
-}
-
-fn position(format: &Format, position: &spec::Position) -> Position {
-    match position {
-        spec::Position::Inline => Position::Inline,
-        spec::Position::Field(field) => Position::Field(format[*field].name.clone()),
-        spec::Position::After(link) => Position::After(format[*link].name.clone()),
-        spec::Position::At { field, base, scale, absent } => {
-            let from = match base {
-                spec::Base::File => "file".into(),
-                spec::Base::Record => "record".into(),
-                spec::Base::Section(section) => format[*section].name.clone(),
-                spec::Base::Other(formula) => formula.text.clone(),
-            };
-            Position::At { field: format[*field].name.clone(), from, scale: *scale, absent: *absent }
-        }
-        spec::Position::Pinned(formula) => Position::Expression(formula.text.clone()),
-        spec::Position::Range(field) => Position::Range(format[*field].name.clone()),
-        spec::Position::Pool => Position::Pool,
-    }
-}
-
-fn content(format: &Format, shape: &Shape, element: &Element, arguments: &[Formula]) -> Content {
-    let parameters = if let Element::Record(record) = element { &format[*record].parameters[..] } else { &[] };
-    let case = |case: &spec::Case| Case {
-        name: case.name.clone(),
-        doc: case.doc.clone(),
-        when: text(&case.when),
-        content: content(format, &case.shape, &case.element, &case.arguments),
-    };
-    Content {
-        r#type: match element {
-            Element::Scalar(scalar) | Element::Narrow(scalar, _) => scalar.name().into(),
-            Element::Array(scalar, lanes) => format!("{}[{lanes}]", scalar.name()),
-            Element::Bytes => "bytes".into(),
-            Element::Padding => "padding".into(),
-            Element::Text(_) => "text".into(),
-            Element::Record(record) => format[*record].name.clone(),
-            Element::Union(_) => "union".into(),
-        },
-        extent: match shape {
-            Shape::One => Extent::One,
-            Shape::Count(count) => Extent::Count(count.text.clone()),
-            Shape::Size(size) => Extent::Size(size.text.clone()),
-            Shape::Rest => Extent::Rest,
-            Shape::Within(size) => Extent::Within(text(size)),
-            Shape::Terminated(end) => Extent::Terminated(end.clone()),
-            Shape::Padded(size, filler) => Extent::Padded(size.text.clone(), *filler),
-            Shape::Until(is_last) => Extent::Until(is_last.text.clone()),
-            Shape::Pooled(pool) => Extent::Pooled(format[*pool].name.clone()),
-        },
-        width: if let Element::Narrow(_, width) = element { Some(width.text.clone()) } else { None },
-        encoding: if let Element::Text(own) = element { own.map(encoding) } else { None },
-        with: parameters.iter().zip(arguments).map(|(name, value)| (name.name.clone(), value.text.clone())).collect(),
-        cases: element.cases().iter().map(case).collect(),
-    }
-}
-
 fn names(names: &spec::Enum) -> Enum {
     let values = names.values.iter().map(|own| NamedValue {
+        label: own.label.clone(),
         with: own.attributes.clone(),
         ..named(&own.name, &own.doc, value(&Literal::Int(own.value), names.ty == Scalar::U64), Some(&own.rating))
     });
@@ -246,34 +216,60 @@ fn names(names: &spec::Enum) -> Enum {
     Enum { name: names.name.clone(), doc: names.doc.clone(), r#type: ty, bits: names.bits, values: values.collect() }
 }
 
-fn row(cells: impl IntoIterator<Item = impl Into<Value>>, doc: &str, rating: &spec::Rating) -> Row {
-    Row { cells: cells.into_iter().map(Into::into).collect(), doc: doc.into(), confidence: confidence(rating) }
-}
-
 fn table(table: &spec::Table) -> Table {
-    let rows = table.rows.iter().map(|own| row(own.cells.iter().map(|cell| value(cell, false)), &own.doc, &own.rating));
-    let columns = table.columns.keys().cloned().collect();
+    let rows = table.rows.iter().map(|row| Row {
+        cells: row.cells.iter().map(|cell| value(cell, false)).collect(),
+        doc: row.doc.clone(),
+        confidence: confidence(&row.rating),
+    });
+    let columns = table.columns.iter().map(|(name, ty)| (name.clone(), word(ty))).collect();
     Table { name: table.name.clone(), doc: table.doc.clone(), columns, rows: rows.collect() }
 }
 
-fn encodings(format: &Format, set: &spec::EncodingSet) -> Table {
-    let rows = set.rows.iter().map(|own| {
-        let keys = set.values(format, own).into_iter();
-        let keys = keys.map(|values| values.iter().map(|value| value.name.as_str()).collect::<Value>());
-        row(keys.chain([own.stored_type().into(), own.rule(format).into()]), &own.doc, &own.rating)
+fn encodings(format: &Format, set: &spec::EncodingSet) -> EncodingSet {
+    let names = |values: Vec<&spec::EnumValue>| values.iter().map(|value| value.name.clone()).collect();
+    let rows = set.rows.iter().map(|row| EncodingRow {
+        r#for: set.values(format, row).into_iter().map(names).collect(),
+        stored: row.stored_type(),
+        order: row.order.clone(),
+        bias: row.bias,
+        scale: if let Some(Factor::Scale(scale)) = row.factor { Some(scale) } else { None },
+        divisor: match row.factor {
+            Some(Factor::Divisor(divisor)) => Some(divisor.into()),
+            Some(Factor::DivisorOfFile(divisor)) => Some(format[divisor].name.as_str().into()),
+            Some(Factor::Scale(_)) | None => None,
+        },
+        w: row.w.map(|lane| lane.name().into()),
+        integers: row.integers,
+        rule: row.rule(format),
+        doc: row.doc.clone(),
+        confidence: confidence(&row.rating),
     });
-    let columns = set.keys.iter().map(|&key| format[key].name.clone()).chain(["stored".into(), "rule".into()]);
-    Table { name: set.name.clone(), doc: set.doc.clone(), columns: columns.collect(), rows: rows.collect() }
+    let keys = set.keys.iter().map(|&key| format[key].name.clone()).collect();
+    EncodingSet { name: set.name.clone(), doc: set.doc.clone(), keys, rows: rows.collect() }
 }
 
-fn layout(layout: &spec::Layout) -> Table {
-    let cells = |section: &spec::Section| [Some(section.name.clone()), text(&section.align), text(&section.pad_to)];
-    let rows = layout.sections.iter().map(|section| row(cells(section), &section.doc, &layout.rating)).collect();
-    Table {
-        name: "layout".into(),
+fn layout(format: &Format, layout: &spec::Layout) -> Layout {
+    let sections = layout.sections.iter().map(|section| Section {
+        name: section.name.clone(),
+        doc: section.doc.clone(),
+        align: text(&section.align),
+        pad_to: text(&section.pad_to),
+        start: field_name(format, section.start),
+        size: field_name(format, section.size).map(|field| match section.size_scale {
+            1 => field,
+            scale => format!("{field} * {scale}"),
+        }),
+        end: field_name(format, section.end),
+    });
+    Layout {
         doc: layout.doc.clone(),
-        columns: ["section", "align", "pad_to"].map(String::from).into(),
-        rows,
+        sections: sections.collect(),
+        pad_to: text(&layout.pad_to),
+        optional_tail: layout.optional_tail,
+        undescribed_is_movable: layout.undescribed_is_movable,
+        checked_when: text(&layout.checked_when),
+        confidence: confidence(&layout.rating),
     }
 }
 
@@ -293,6 +289,7 @@ fn claim(format: &Format, claim: &spec::Claim) -> Claim {
         },
         rate: claim.rate,
         published: published.collect(),
+        part_of: claim.part_of.clone(),
         confidence: confidence(&claim.rating),
     }
 }
