@@ -17,6 +17,7 @@ records:
       address_bits: if is_64 then 64 else 32
     refuse:
       - { when: section_count == 0 && sections_offset != 0, says: "a file with 65,280 sections or more keeps their count elsewhere" }
+      - { when: segment_count == 0xFFFF, says: "a file with 65,535 segments or more keeps their count elsewhere" }
       - { when: segment_count > 0 && segment_size != (if is_64 then 56 else 32), says: its program headers have another size }
       - { when: section_count > 0 && section_size != (if is_64 then 64 else 40), says: its section headers have another size }
     fields:
@@ -24,7 +25,7 @@ records:
       - { offset: 0x04, size: 1, type: u8,    field: class,           confidence: observed, enum: class, allowed: [elf64, elf32], required: true }
       - { offset: 0x05, size: 1, type: u8,    field: data,            confidence: observed, enum: data_encoding, allowed: [little, big], required: true }
       - { offset: 0x06, size: 1, type: u8,    field: header version,  confidence: observed, value: 1 }
-      - { offset: 0x07, size: 1, type: u8,    field: OS ABI,          confidence: sourced, source: gabi }
+      - { offset: 0x07, size: 1, type: u8,    field: OS ABI,          confidence: sourced, source: gabi, doc: "The operating system whose extensions the file uses, or 0 for none." }
       - { offset: 0x08, size: 1, type: u8,    field: ABI version,     confidence: sourced, source: gabi }
       - { offset: 0x09, size: 7, type: bytes, field: reserved,        confidence: observed, value: 0 }
       - { offset: 0x10, size: 2, type: u16,   field: kind,            confidence: observed, enum: file_kind }
@@ -33,7 +34,7 @@ records:
       - { offset: 0x18, size: 8, type: u64,   field: entry point,     confidence: observed, width: address_bits }
       - { offset: next, size: 8, type: u64,   field: segments offset, confidence: observed, width: address_bits }
       - { offset: next, size: 8, type: u64,   field: sections offset, confidence: observed, width: address_bits }
-      - { offset: next, size: 4, type: u32,   field: flags,           confidence: sourced, source: gabi, doc: Each machine has its own. }
+      - { offset: next, size: 4, type: u32,   field: flags,           confidence: sourced, source: gabi, doc: The meaning depends on the machine. }
       - { offset: next, size: 2, type: u16,   field: header size,     confidence: observed, computed: if is_64 then 64 else 52 }
       - { offset: next, size: 2, type: u16,   field: segment size,    confidence: observed }
       - { offset: next, size: 2, type: u16,   field: segment count,   confidence: observed }
@@ -68,7 +69,7 @@ records:
       - { offset: next, size: 8, type: u64, field: address,    confidence: observed, width: file.address_bits }
       - { offset: next, size: 8, type: u64, field: offset,     confidence: observed, width: file.address_bits }
       - { offset: next, size: 8, type: u64, field: size,       confidence: observed, width: file.address_bits }
-      - { offset: next, size: 4, type: u32, field: link,       confidence: observed, index: sections, none: 0 }
+      - { offset: next, size: 4, type: u32, field: link,       confidence: observed, index: sections, none: 0, doc: A related section. The kind says which. }
       - { offset: next, size: 4, type: u32, field: info,       confidence: sourced, source: gabi, doc: Its meaning depends on the kind. }
       - { offset: next, size: 8, type: u64, field: alignment,  confidence: observed, width: file.address_bits }
       - { offset: next, size: 8, type: u64, field: entry size, confidence: observed, width: file.address_bits }
@@ -89,14 +90,14 @@ records:
       - { offset: 0, size: varies, type: text, field: text, confidence: observed }
 
 layout:
-  doc: Linkers choose their own order, so another one is no finding.
+  doc: Linkers choose their own order, so any order is accepted.
   checked_when: false
   confidence: observed
   sections: { segments: {}, contents: {}, sections: {} }
 
 claims:
   first_section_is_null:
-    says: The first section header stands for no section.
+    says: The first section header is of the null kind.
     when: section_count > 0
     holds: sections[0].kind == section_kind::null
     confidence: observed

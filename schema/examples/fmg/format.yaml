@@ -50,10 +50,10 @@ records:
     fields:
       - { offset: 0x0, size: 4, type: u32, field: first slot, confidence: proven }
       - { offset: 0x4, size: 4, type: i32, field: first ID,   confidence: proven }
-      - { offset: 0x8, size: 4, type: i32, field: last ID,    confidence: proven, doc: It is one of the group's IDs. }
+      - { offset: 0x8, size: 4, type: i32, field: last ID,    confidence: proven, doc: The range includes this ID. }
       - { offset: 0xC, size: 4, type: u32, field: reserved,   confidence: proven, value: 0, when: file.version == 2 }
     links:
-      slots: { first: first_slot, count: last_id - first_id + 1, owns: slots, doc: One for each ID from the first to the last. }
+      slots: { first: first_slot, count: last_id - first_id + 1, owns: slots, doc: The group has a slot for each ID from the first to the last. }
 
   slot:
     doc: The string of one ID.

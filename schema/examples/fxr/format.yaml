@@ -59,19 +59,21 @@ records:
       - { offset: 0x84, size: 4, type: u32,  field: list 3 count,        confidence: unknown, when: version == 5 }
       - { offset: 0x88, size: 8, type: u64,  field: reserved,            confidence: proven,  when: version == 5, value: 0, required: true,
           doc: The offset and the count of a fourth list that no file has. }
+    refuse:
+      - { when: version < 4, says: "this is an effect of an earlier game, which has another format", other_format: true }
     links:
       machine: { at: machine_offset, of: machine, section: machine }
       root:    { at: nodes_offset, of: node, section: nodes, doc: The root of the tree is the first node. }
       spawned: { <<: &ids { when: version == 5, of: i32, section: lists, align: 16 },
                  at: spawned_offset, count: spawned_count, doc: The IDs of the effects that actions of type 132 spawn. }
-      list_2:  { <<: *ids, at: list_2_offset, count: list_2_count, doc: Usually a single 0. }
-      list_3:  { <<: *ids, at: list_3_offset, count: list_3_count, doc: Nearly always empty. }
+      list_2:  { <<: *ids, at: list_2_offset, count: list_2_count, doc: This list usually holds a single 0. }
+      list_3:  { <<: *ids, at: list_3_offset, count: list_3_count, doc: This list is nearly always empty. }
 
 layout:
   doc: >-
     The records of each kind fill one section, and each section starts on a multiple of 16 bytes. Writers differ in the
     order within a section. The games' own files also share some field words and modifiers, and keep words that no
-    record names.
+    record points to.
   confidence: proven
   checked_when: false
   undescribed: movable

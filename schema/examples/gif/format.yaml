@@ -18,10 +18,10 @@ records:
       - { offset: 6,    size: 2,      type: u16,  field: width,             confidence: observed }
       - { offset: 8,    size: 2,      type: u16,  field: height,            confidence: observed }
       - { offset: 10,   size: 1 bit,  type: bool, field: has colours,       confidence: observed }
-      - { offset: next, size: 3 bits, type: u8,   field: colour resolution, confidence: sourced, source: gif89a, doc: "The bits of each primary colour in the original, less one." }
+      - { offset: next, size: 3 bits, type: u8,   field: colour resolution, confidence: sourced, source: gif89a, doc: "The bits of each primary colour in the original image, minus one." }
       - { offset: next, size: 1 bit,  type: bool, field: is sorted,         confidence: sourced, source: gif89a, doc: The most important colours come first. }
-      - { offset: next, size: 3 bits, type: u8,   field: table size,        confidence: observed }
-      - { offset: 11,   size: 1,      type: u8,   field: background,        confidence: sourced, source: gif89a, doc: An index into the colours. }
+      - { offset: next, size: 3 bits, type: u8,   field: table size,        confidence: observed, doc: "The colour table has 2^(n + 1) entries." }
+      - { offset: 11,   size: 1,      type: u8,   field: background,        confidence: sourced, source: gif89a, doc: An index into the colour table. Ignore it if there is no table. }
       - { offset: 12,   size: 1,      type: u8,   field: aspect ratio,      confidence: sourced, source: gif89a, doc: "Unless it is 0, a pixel is (n + 15) / 64 times as wide as it is high." }
       - { offset: 13,   size: varies, type: "colour[2 << table size]", field: colours, confidence: observed, when: has_colours }
       - { offset: next, size: varies, type: "block[]", field: blocks, confidence: observed, until: it.introducer == introducer::trailer }
@@ -55,17 +55,17 @@ records:
       - { offset: 2,    size: 2,      type: u16,  field: top,           confidence: observed }
       - { offset: 4,    size: 2,      type: u16,  field: width,         confidence: observed }
       - { offset: 6,    size: 2,      type: u16,  field: height,        confidence: observed }
-      - { offset: 8,    size: 1 bit,  type: bool, field: has colours,   confidence: observed, doc: Otherwise it uses those of the screen. }
+      - { offset: 8,    size: 1 bit,  type: bool, field: has colours,   confidence: observed, doc: An image with no colour table uses the global one. }
       - { offset: next, size: 1 bit,  type: bool, field: is interlaced, confidence: observed }
       - { offset: next, size: 1 bit,  type: bool, field: is sorted,     confidence: sourced, source: gif89a }
       - { offset: next, size: 2 bits, type: u8,   field: reserved,      confidence: observed, value: 0 }
       - { offset: next, size: 3 bits, type: u8,   field: table size,    confidence: observed }
       - { offset: 9,    size: varies, type: "colour[2 << table size]", field: colours, confidence: observed, when: has_colours }
-      - { offset: next, size: 1,      type: u8,   field: code size,     confidence: observed, doc: The bits of a pixel before LZW compression. }
+      - { offset: next, size: 1,      type: u8,   field: code size,     confidence: observed, doc: The LZW minimum code size. The first codes are one bit longer. }
       - { offset: next, size: varies, type: "sub_block[]", field: pixels, confidence: observed, until: len(it.data) == 0, doc: One LZW stream. }
 
   extension:
-    doc: Anything but an image. Its content is sub-blocks, so a reader can skip one that it does not know.
+    doc: A block with other data than an image. It consists of sub-blocks, so a reader can skip an extension that it does not know.
     fields:
       - { offset: 0, size: 1, type: u8, field: label, confidence: observed, enum: label }
       - offset: 1
@@ -79,7 +79,7 @@ records:
           data:    { of: sub_block, until: len(it.data) == 0 }
 
   graphic_control:
-    doc: How the next image is shown.
+    doc: How the next image or plain text is shown.
     fields:
       - { offset: 0,    size: 1,      type: u8,   field: size,              confidence: observed, value: 4, required: true }
       - { offset: 1,    size: 3 bits, type: u8,   field: reserved,          confidence: observed, value: 0 }
@@ -91,7 +91,7 @@ records:
       - { offset: 5,    size: 1,      type: u8,   field: terminator,        confidence: observed, value: 0, required: true }
 
   sub_block:
-    doc: Up to 255 bytes of a longer run. An empty one ends the run.
+    doc: Up to 255 bytes of longer data. An empty sub-block ends the data.
     fields:
       - { offset: 0, size: 1,    type: u8,    field: size, confidence: observed }
       - { offset: 1, size: size, type: bytes, field: data, confidence: observed }

@@ -18,8 +18,9 @@ records:
       - { offset: 8,    size: 2,       type: u16,       field: format,      confidence: observed, enum: arrangement }
       - { offset: 10,   size: 2,       type: u16,       field: track count, confidence: observed, computed: 'count(chunks, it.tag == "MTrk")' }
       - { offset: 12,   size: 1 bit,   type: bool,      field: is timecode, confidence: sourced, source: smf }
-      - { offset: next, size: 15 bits, type: u16,       field: division,    confidence: observed, default: 96, doc: "Ticks in a quarter note. With timecode, a frame rate and the ticks in a frame." }
-      - { offset: 14,   size: length - 6, type: bytes,  field: extension,   confidence: sourced, source: smf, doc: Room for later versions. }
+      - { offset: next, size: 15 bits, type: u16,       field: division,    confidence: observed, default: 96,
+          doc: "The ticks in a quarter note. With timecode, the high 7 bits are the frame rate as a negative number, and the low 8 are the ticks in a frame." }
+      - { offset: 14,   size: length - 6, type: bytes,  field: extension,   confidence: sourced, source: smf, doc: Later versions may add fields here. }
       - { offset: next, size: rest,    type: "chunk[]", field: chunks,      confidence: observed }
 
   chunk:
@@ -35,17 +36,18 @@ records:
       - { offset: 0, size: rest, type: "event[]", field: events, confidence: observed, with: { running: 0 } }
 
   event:
-    doc: A message and its time. A channel message may leave out a status that is the same as the last one.
+    doc: A message and its time. A channel message may leave out its status byte if that repeats the previous one.
     parameters: { running: int }
     next: { running: if status < 0xF0 then status else running }
     let:
       status: if lead >= 0x80 then lead else running
       data_size: (if status >= 0xC0 && status < 0xE0 then 1 else 2) - (if lead < 0x80 then 1 else 0)
     refuse:
-      - { when: status == 0, says: this event has no status and follows none }
+      - { when: status == 0, says: this event has no status byte and no running status applies }
     fields:
-      - { offset: 0,    size: 4,      type: vlq,   field: delta,     confidence: observed, doc: Ticks since the event before. }
-      - { offset: next, size: 1,      type: u8,    field: lead,      confidence: observed, doc: "The status. Below 0x80 it is the first data byte, under the running status." }
+      - { offset: 0,    size: 4,      type: vlq,   field: delta,     confidence: observed, doc: The ticks since the previous event. }
+      - { offset: next, size: 1,      type: u8,    field: lead,      confidence: observed, holds: "lead <= 0xF0 || lead in [0xF7, 0xFF]",
+          doc: "The status byte. A value below 0x80 is the first data byte instead, and the running status applies." }
       - { offset: next, size: 1,      type: u8,    field: meta type, confidence: observed, when: lead == 0xFF, enum: meta_type }
       - { offset: next, size: 4,      type: vlq,   field: length,    confidence: observed, when: lead >= 0xF0 }
       - offset: next
@@ -54,7 +56,7 @@ records:
         field: content
         confidence: observed
         when: lead >= 0xF0
-        doc: That of a meta event, or a system exclusive message.
+        doc: The data of a meta event (0xFF) or of a system exclusive message (0xF0 or 0xF7).
         on: meta_type
         cases:
           text:  { is: [text, copyright, track_name, instrument, lyric, marker, cue_point], of: text }
@@ -95,7 +97,7 @@ claims:
     holds: present(body.track)
     confidence: observed
   tracks_end:
-    says: The last event of a track is its end.
+    says: A track ends with an end-of-track event.
     each: track
     holds: events[len(events) - 1].meta_type == meta_type::end_of_track
     confidence: observed

@@ -16,7 +16,7 @@ records:
       path: { at: path_offset, from: record, of: text, section: body, doc: A path on the developers' machines. }
 
   part:
-    doc: One occurrence of a model. An offset of 0 means that the part has no such block.
+    doc: One placement of a model. An offset of 0 means that the part has no such block.
     size: 192
     population: { elden-ring: 457108 }
     fields:
@@ -51,7 +51,7 @@ records:
       more_groups: { <<: *block, at: more_groups_offset, size: 72, doc: A second block of display groups. }
       entity:      { <<: *block, at: entity_offset, end: type_data_offset, of: part_entity, single: true }
       type_data:
-        doc: What is particular to its kind. It runs up to the next block.
+        doc: The data that depends on the part's kind. It runs up to the next block.
         at: type_data_offset
         from: record
         end: if graphics_offset != 0 then graphics_offset else block_88_offset
@@ -62,7 +62,7 @@ records:
           enemy:     { is: [enemy, dummy_enemy], of: enemy }
           collision: { is: collision, of: collision }
           asset:     { is: asset, of: asset }
-      graphics:    { <<: *block, at: graphics_offset,  size: 32, doc: All kinds have it but players and connecting collisions. }
+      graphics:    { <<: *block, at: graphics_offset,  size: 32, doc: Every kind has it except players and connecting collisions. }
       scene:       { <<: *block, at: scene_offset,     size: 80, doc: Only collisions have it. }
       grass:       { <<: *block, at: grass_offset,     size: 32, doc: Map pieces and assets have it. }
       block_88:    { <<: *block, at: block_88_offset,  size: 32, confidence: unknown, doc: Every kind has it. }
@@ -89,7 +89,7 @@ records:
   collision:
     doc: The type data of a collision, which has 80 bytes.
     fields:
-      - { offset: 0x00, size: 1,    type: u8,    field: hit filter, confidence: proven, doc: What collides with it. }
+      - { offset: 0x00, size: 1,    type: u8,    field: hit filter, confidence: proven, doc: It selects what collides with the part. }
       - { offset: 0x01, size: rest, type: bytes, field: unknown 01, confidence: unknown }
 
   asset:
@@ -97,7 +97,7 @@ records:
     fields:
       - { offset: 0x00, size: 28,   type: bytes, field: unknown 00, confidence: unknown }
       - { offset: 0x1C, size: 2,    type: i16,   field: effect row, confidence: observed,
-          doc: "Which of its model's rows in `AssetModelSfxParam` gives its effects, or -1." }
+          doc: "The row of `AssetModelSfxParam` that gives the asset's effects, counted among the rows of its model, or -1." }
       - { offset: 0x1E, size: rest, type: bytes, field: unknown 1E, confidence: unknown }
 
 enums:

@@ -1,6 +1,6 @@
 records:
   region:
-    doc: A shape at a place, with a purpose.
+    doc: A point or a volume in the map. Its kind says what it is for.
     size: 104
     population: { elden-ring: 36409 }
     fields:
@@ -10,7 +10,7 @@ records:
       - { offset: 0x10, size: 4,  type: i32,    field: shape kind,       confidence: sourced, source: sfn, enum: shape_kind }
       - { offset: 0x14, size: 12, type: float3, field: translation,      confidence: sourced, source: sfn }
       - { offset: 0x20, size: 12, type: float3, field: rotation,         confidence: sourced, source: sfn, doc: In degrees. }
-      - { offset: 0x2C, size: 4,  type: u32,    field: number,           confidence: proven, doc: No other region of the file has it. It is not an index. }
+      - { offset: 0x2C, size: 4,  type: u32,    field: number,           confidence: proven, doc: "A number that is unique among the regions of the file, and is not an index." }
       - { offset: 0x30, size: 8,  type: u64,    field: list 30 offset,   confidence: observed }
       - { offset: 0x38, size: 8,  type: u64,    field: list 38 offset,   confidence: observed }
       - { offset: 0x40, size: 8,  type: bytes,  field: unknown 40,       confidence: unknown }
@@ -24,7 +24,7 @@ records:
       list_38: { <<: *own, at: list_38_offset, of: short_list, align: 4, confidence: unknown }
       shape:
         <<: *own
-        doc: The dimensions. Those of a composite stay raw bytes.
+        doc: The dimensions of the shape. The data of a composite shape stays raw bytes.
         at: shape_offset
         absent: 0
         end: entity_offset
@@ -43,7 +43,7 @@ records:
         align: if present(shape) then 4 else 8
       type_data:
         <<: *own
-        doc: What is particular to its kind. It runs up to the extra block.
+        doc: The data that depends on the region's kind. It runs up to the extra block.
         at: type_data_offset
         absent: 0
         end: extra_offset
@@ -71,9 +71,9 @@ records:
     population: { elden-ring: 7585 }
     fields:
       - { offset: 0x00, size: 8, type: u64, field: name offset,      confidence: sourced, source: sfn }
-      - { offset: 0x08, size: 4, type: u32, field: number,           confidence: proven, doc: No other event of the file has it. It is not an index. }
+      - { offset: 0x08, size: 4, type: u32, field: number,           confidence: proven, doc: "A number that is unique among the events of the file, and is not an index." }
       - { offset: 0x0C, size: 4, type: i32, field: kind,             confidence: sourced, source: sfn }
-      - { offset: 0x10, size: 4, type: u32, field: index in kind,    confidence: proven, doc: How many events of its kind come before it. }
+      - { offset: 0x10, size: 4, type: u32, field: index in kind,    confidence: proven, doc: "How many events of its kind come before it, except in two events of kind -1." }
       - { offset: 0x14, size: 4, type: i32, field: unknown 14,       confidence: unknown }
       - { offset: 0x18, size: 8, type: u64, field: base offset,      confidence: sourced, source: sfn }
       - { offset: 0x20, size: 8, type: u64, field: type data offset, confidence: sourced, source: sfn }
@@ -81,11 +81,11 @@ records:
     links:
       name:      { <<: *own, at: name_offset, of: text }
       base:      { <<: *own, at: base_offset, of: event_base, align: 8 }
-      type_data: { <<: *own, at: type_data_offset, absent: 0, end: extra_offset, of: bytes, doc: What is particular to its kind. }
+      type_data: { <<: *own, at: type_data_offset, absent: 0, end: extra_offset, of: bytes, doc: The data that depends on the event's kind. }
       extra:     { <<: *own, at: extra_offset, of: extra }
 
   event_base:
-    doc: What an event is about.
+    doc: "The part, the region and the entity that an event refers to."
     fields:
       - { offset: 0x0, size: 4, type: i32,   field: part index,   confidence: sourced, source: sfn, default: -1 }
       - { offset: 0x4, size: 4, type: i32,   field: region index, confidence: sourced, source: sfn, default: -1 }
@@ -98,7 +98,7 @@ records:
     population: { elden-ring: 43994 }
     fields:
       - { offset: 0x00, size: 4,  type: u32,   field: map word,   confidence: proven, default: 0xFFFFFFFF,
-          doc: "A map, with its area in the top byte, or 0xFFFFFFFF." }
+          doc: "The ID of a map, with its area in the top byte, or 0xFFFFFFFF for none." }
       - { offset: 0x04, size: 4,  type: u32,   field: unknown 04, confidence: unknown, doc: "13 with a map word, and otherwise 0." }
       - { offset: 0x08, size: 4,  type: u32,   field: unknown 08, confidence: unknown }
       - { offset: 0x0C, size: 4,  type: i32,   field: unknown 0C, confidence: unknown, default: -1, doc: -1 unless there is a map word. }

@@ -27,7 +27,7 @@ records:
         on: tag
         cases:
           header:     { is: IHDR, of: header }
-          palette:    { is: PLTE, of: palette }
+          palette:    { is: PLTE, of: "u8[3]", size: rest, doc: "The red, green and blue of each colour." }
           gamma:      { is: gAMA, of: u32, doc: "Times 100,000." }
           resolution: { is: pHYs, of: resolution }
           time:       { is: tIME, of: time }
@@ -45,17 +45,12 @@ records:
       - { offset: 0x0B, size: 1, type: u8,   field: filtering,   confidence: observed, value: 0 }
       - { offset: 0x0C, size: 1, type: bool, field: interlaced,  confidence: observed }
 
-  palette:
-    doc: The colours of an indexed image.
-    links:
-      colours: { size: rest, of: "u8[3]", confidence: observed, doc: "Red, green and blue." }
-
   resolution:
     doc: Pixels for each unit of length.
     fields:
       - { offset: 0x00, size: 4, type: u32,  field: across,    confidence: observed }
       - { offset: 0x04, size: 4, type: u32,  field: down,      confidence: observed }
-      - { offset: 0x08, size: 1, type: bool, field: in metres, confidence: observed, doc: Otherwise only the ratio counts. }
+      - { offset: 0x08, size: 1, type: bool, field: in metres, confidence: observed, doc: "If it is clear, the two numbers give only the aspect ratio." }
 
   time:
     doc: When the image was last changed, in UTC.

@@ -30,10 +30,10 @@ records:
         on: wire_type
         cases:
           varint:    { is: 0, of: varint }
-          fixed64:   { is: 1, of: u64, doc: Or the bits of a double. }
+          fixed64:   { is: 1, of: u64, doc: An integer or the bits of a double. }
           delimited: { is: 2, of: delimited }
-          group:     { is: 3, of: field, until: it.ends_group }
-          fixed32:   { is: 5, of: u32, doc: Or the bits of a float. }
+          group:     { is: 3, of: field, until: it.ends_group, doc: The last field is the tag that ends the group. }
+          fixed32:   { is: 5, of: u32, doc: An integer or the bits of a float. }
 
   varint:
     doc: An integer, a boolean or the value of an enum.
@@ -41,7 +41,7 @@ records:
       - { offset: 0, size: varies, type: uleb128, field: number, confidence: observed }
 
   delimited:
-    doc: A message, a string, bytes or packed numbers. Whatever does not read as fields stays raw.
+    doc: A message, a string, bytes or packed numbers. Content that does not parse as a message stays raw bytes.
     fields:
       - { offset: 0,    size: 5,      type: uleb128, field: length,  confidence: observed }
       - { offset: next, size: length, type: union,   field: content, confidence: observed, cases: { message: { of: field, size: rest } } }

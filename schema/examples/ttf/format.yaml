@@ -31,7 +31,7 @@ records:
         type: u32
         field: checksum
         confidence: observed
-        doc: The sum of the table's words. That of `head` leaves out its [adjustment](field:head.adjustment).
+        doc: The sum of the table's words. The checksum of `head` leaves out its [adjustment](field:head.adjustment).
         computed: >-
           (sum32(start(body), end(body)) - (if tag == "head" then sum32(start(body) + 8, start(body) + 12) else 0))
           & 0xFFFFFFFF
@@ -51,7 +51,7 @@ records:
           name: { is: name, of: naming }
 
 layout:
-  doc: The tables may be in any order. An edit that changes a size puts them in that of the directory.
+  doc: The tables may be in any order. An edit that changes a size puts them in the order of the directory.
   checked_when: false
   confidence: observed
   sections:

@@ -42,21 +42,13 @@ records:
       - { offset: 0x08, size: 4, type: u32, field: bytes per second, confidence: observed }
       - { offset: 0x0C, size: 2, type: u16, field: frame size,       confidence: observed, doc: The bytes of one sample of each channel. }
       - { offset: 0x0E, size: 2, type: u16, field: bits per sample,  confidence: observed }
-      - { offset: 0x10, size: rest, type: bytes, field: extension,   confidence: inferred, doc: What the encoding adds. }
+      - { offset: 0x10, size: rest, type: bytes, field: extension,   confidence: inferred, doc: Further fields that depend on the encoding. }
 
   list:
-    doc: Chunks within a chunk. Those of an `INFO` list hold the title, the artist and the like.
+    doc: Chunks within a chunk. The chunks of an `INFO` list hold the title, the artist and the like.
     fields:
-      - { offset: 0x00, size: 4,    type: char,          field: kind,  confidence: inferred, default: INFO }
-      - { offset: 0x04, size: rest, type: "list_item[]", field: items, confidence: inferred }
-
-  list_item:
-    doc: One chunk of a list.
-    fields:
-      - { offset: 0x00, size: 4,              type: char,    field: tag,    confidence: inferred }
-      - { offset: 0x04, size: 4,              type: u32,     field: length, confidence: inferred }
-      - { offset: 0x08, size: length,         type: bytes,   field: body,   confidence: inferred }
-      - { offset: next, size: size(body) % 2, type: padding, field: pad,    confidence: inferred }
+      - { offset: 0x00, size: 4,    type: char,      field: kind,  confidence: inferred, default: INFO }
+      - { offset: 0x04, size: rest, type: "chunk[]", field: items, confidence: inferred }
 
 enums:
   sample_encoding:

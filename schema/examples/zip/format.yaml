@@ -6,19 +6,20 @@ root: archive
 file_names: ["*.zip", "*.jar", "*.whl"]
 sources:
   appnote: { name: ".ZIP File Format Specification (PKWARE, APPNOTE.TXT)", url: "https://pkware.cachefly.net/webdocs/casestudies/APPNOTE.TXT" }
+  msdos: { name: "Microsoft's reference for DosDateTimeToFileTime", doc: "The bits of a date and a time, which the ZIP specification only calls the MS-DOS format." }
 pages: [overview.md]
 
 records:
   archive:
-    doc: A reader starts at the end record, which a comment of any length may follow.
+    doc: A reader starts at the end record, which ends with a comment of up to 65,535 bytes.
     links:
       end: { at: 'find_last("PK\x05\x06")', of: end_record, section: end, confidence: observed }
 
   end_record:
-    doc: Where the central directory is.
+    doc: The position and size of the central directory.
     refuse:
+      - { when: entry_count == 0xFFFF || directory_size == 0xFFFFFFFF || directory_offset == 0xFFFFFFFF, says: the archive needs ZIP64 }
       - { when: disk != 0 || directory_disk != 0, says: the archive is split over several files }
-      - { when: directory_offset == 0xFFFFFFFF, says: the archive needs ZIP64 }
     fields:
       - { offset: 0,  size: 4,              type: bytes, field: signature,        confidence: observed, value: "PK\x05\x06", required: true }
       - { offset: 4,  size: 2,              type: u16,   field: disk,             confidence: sourced, source: appnote }
@@ -39,7 +40,7 @@ records:
       - { when: compressed_size == 0xFFFFFFFF || size == 0xFFFFFFFF || header_offset == 0xFFFFFFFF, says: this member needs ZIP64 }
     fields:
       - { offset: 0,    size: 4,              type: bytes, field: signature,           confidence: observed, value: "PK\x01\x02", required: true }
-      - { offset: 4,    size: 1,              type: u8,    field: version made by,     confidence: observed, default: 20, doc: The version of the specification times ten. }
+      - { offset: 4,    size: 1,              type: u8,    field: version made by,     confidence: observed, default: 20, doc: "The version of the specification, with 20 for 2.0." }
       - { offset: 5,    size: 1,              type: u8,    field: host,                confidence: observed, doc: "The system that the external attributes are for: 0 is MS-DOS, and 3 is Unix." }
       - { offset: 6,    size: 2,              type: u16,   field: version needed,      confidence: observed, default: 20 }
       - { offset: 8,    size: 2,              type: u16,   field: flags,               confidence: observed, enum: flags }
@@ -53,10 +54,10 @@ records:
       - { offset: 30,   size: 2,              type: u16,   field: extra length,        confidence: observed }
       - { offset: 32,   size: 2,              type: u16,   field: comment length,      confidence: observed }
       - { offset: 34,   size: 2,              type: u16,   field: disk,                confidence: observed, value: 0 }
-      - { offset: 36,   size: 2,              type: u16,   field: internal attributes, confidence: sourced, source: appnote, doc: The lowest bit marks text. }
+      - { offset: 36,   size: 2,              type: u16,   field: internal attributes, confidence: sourced, source: appnote, doc: The lowest bit marks a text file. }
       - { offset: 38,   size: 4,              type: u32,   field: external attributes, confidence: observed }
       - { offset: 42,   size: 4,              type: u32,   field: header offset,       confidence: observed }
-      - { offset: 46,   size: name length,    type: text,  field: name,                confidence: observed, doc: A path with `/`. That of a folder ends with one. }
+      - { offset: 46,   size: name length,    type: text,  field: name,                confidence: observed, doc: A relative path with forward slashes. A folder's name ends with a slash. }
       - { offset: next, size: extra length,   type: bytes, field: extra,               confidence: observed }
       - { offset: next, size: comment length, type: text,  field: comment,             confidence: observed }
     links:
@@ -87,10 +88,10 @@ records:
       - { offset: 26,   size: 2,            type: u16,   field: name length,     confidence: observed }
       - { offset: 28,   size: 2,            type: u16,   field: extra length,    confidence: observed }
       - { offset: 30,   size: name length,  type: text,  field: name,            confidence: observed, computed: parent.name }
-      - { offset: next, size: extra length, type: bytes, field: extra,           confidence: observed, doc: It often differs from that of the entry. }
+      - { offset: next, size: extra length, type: bytes, field: extra,           confidence: observed, doc: It often differs from the entry's extra field. }
 
   descriptor:
-    doc: The CRC and the sizes again, from a writer that could not go back to the local header.
+    doc: A writer that cannot seek back to the local header puts the CRC and the sizes here.
     fields:
       - { offset: 0,  size: 4, type: bytes, field: signature,       confidence: observed, value: "PK\x07\x08", required: true }
       - { offset: 4,  size: 4, type: u32,   field: CRC,             confidence: observed, computed: crc32(parent.data) }
@@ -98,7 +99,7 @@ records:
       - { offset: 12, size: 4, type: u32,   field: size,            confidence: observed, computed: decoded_size(parent.data) }
 
 layout:
-  doc: The members may be in any order. An edit that changes a size puts them in that of the directory.
+  doc: The members may be in any order. An edit that changes a size puts them in the order of the directory.
   checked_when: false
   confidence: observed
   sections: { members: {}, directory: {}, end: {} }
@@ -115,18 +116,18 @@ bits:
     type: u16
     values:
       - { mask: 0x0001, name: encrypted,      confidence: sourced, source: appnote }
-      - { mask: 0x0006, name: effort,         confidence: sourced, source: appnote, doc: How hard the compressor tried. }
+      - { mask: 0x0006, name: effort,         confidence: sourced, source: appnote, doc: "For deflate, 0 is normal, 1 maximum, 2 fast and 3 super fast." }
       - { mask: 0x0008, name: has descriptor, confidence: observed }
-      - { mask: 0x0800, name: UTF-8,          confidence: sourced, source: appnote, doc: Otherwise the name and the comment are in code page 437. }
+      - { mask: 0x0800, name: UTF-8,          confidence: sourced, source: appnote, doc: "The name and the comment are UTF-8, and not code page 437." }
   time:
     type: u16
     values:
-      - { mask: 0x001F, name: double seconds, confidence: sourced, source: appnote }
-      - { mask: 0x07E0, name: minute,         confidence: sourced, source: appnote }
-      - { mask: 0xF800, name: hour,           confidence: sourced, source: appnote }
+      - { mask: 0x001F, name: double seconds, confidence: sourced, source: msdos, doc: The second divided by 2. }
+      - { mask: 0x07E0, name: minute,         confidence: sourced, source: msdos }
+      - { mask: 0xF800, name: hour,           confidence: sourced, source: msdos }
   date:
     type: u16
     values:
-      - { mask: 0x001F, name: day,   confidence: sourced, source: appnote }
-      - { mask: 0x01E0, name: month, confidence: sourced, source: appnote }
-      - { mask: 0xFE00, name: year,  confidence: sourced, source: appnote, doc: Since 1980. }
+      - { mask: 0x001F, name: day,   confidence: sourced, source: msdos }
+      - { mask: 0x01E0, name: month, confidence: sourced, source: msdos }
+      - { mask: 0xFE00, name: year,  confidence: sourced, source: msdos, doc: The year minus 1980. }

@@ -71,8 +71,8 @@ fn add_note(image: &mut png::Model) {
 }
 
 fn add_title(sound: &mut wav::Model) {
-    let title = wav::ListItem { tag: *b"INAM", body: b"Beep\0".into(), ..Default::default() };
-    let list = wav::List { items: vec![title], ..Default::default() };
+    let title = wav::Chunk { tag: *b"INAM", body: wav::ChunkBody::Other(b"Beep\0".into()), ..Default::default() };
+    let list = wav::List { items: vec![title], ..Default::default() }.into();
     sound.chunks.insert(1, wav::Chunk { tag: *b"LIST", body: wav::ChunkBody::List(list), ..Default::default() });
 }
 
