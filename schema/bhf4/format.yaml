@@ -17,7 +17,7 @@ games:
 subject: [sekiro, elden-ring]
 
 sources:
-  wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: The layouts and their levels. }
+  wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: "The layouts, their levels and the figures for whole installs." }
   sfn: { name: SoulsFormatsNEXT, doc: "The flags, and the optional fields of a member." }
 published_by: wiki
 
@@ -28,6 +28,7 @@ records:
     doc: The header of BND4, with another magic and without the end of the headers.
     extends: bnd4.header
     size: 64
+    population: { sekiro: 76, elden-ring: 1996 }
     fields:
       - { offset: 0x00, size: 4, type: char, field: magic,       confidence: observed, value: BHF4, required: true }
       - { offset: 0x28, size: 8, type: u64,  field: headers end, confidence: observed, value: 0 }
@@ -62,13 +63,14 @@ records:
       - { offset: 0x09, size: 1,  type: bool,  field: big endian,       confidence: sourced, source: sfn }
       - { offset: 0x0A, size: 1,  type: bool,  field: little bit order, confidence: sourced, source: sfn, default: true }
       - { offset: 0x0B, size: 5,  type: bytes, field: reserved,         confidence: observed, value: 0 }
-      - { offset: 0x10, size: 8,  type: u64,   field: unknown 10,       confidence: unknown, allowed: [48, 64], doc: It may be meant as the size of this header. }
+      - { offset: 0x10, size: 8,  type: u64,   field: unknown 10,       confidence: unknown, allowed: [48, 64],
+          doc: "The wiki calls this the size of the header. It is 48 in every data file of Sekiro and Elden Ring." }
       - { offset: 0x18, size: 8,  type: char,  field: version,          confidence: sourced, source: sfn, default: "07D7R6\0\0" }
       - { offset: 0x20, size: 16, type: bytes, field: reserved,         confidence: observed, value: 0 }
 
 layout:
-  doc: The names and the hash table stay in the index, in the order that BND4 has.
-  confidence: observed
+  doc: The names and the hash table stay in the index, in the same order as in BND4.
+  confidence: proven
   checked_when: false
   sections:
     names:      { doc: "The members' names, with nothing between them." }

@@ -24,12 +24,12 @@ pages: [binder.md]
 
 records:
   header:
-    doc: Counts the members and says which columns their records have.
+    doc: Counts the members and says which fields their records have.
     size: 32
     fields:
       - { offset: 0x00, size: 4, type: char, field: magic,         confidence: sourced, source: sfn, value: BND3, required: true }
       - { offset: 0x04, size: 8, type: char, field: version,       confidence: sourced, source: sfn, default: "07D7R6\0\0",
-          doc: "A free label, padded with zeros. The layout does not depend on it." }
+          doc: "Any text, padded with zeros. The layout does not depend on it." }
       - { offset: 0x0C, size: 1, type: u8,   field: stored flags,  confidence: sourced, source: sfn, default: 0x74,
           doc: "The [format flags](field:header.flags), usually with their bits reversed." }
       - { offset: 0x0D, size: 1, type: bool, field: big endian,    confidence: sourced, source: sfn,
@@ -45,13 +45,13 @@ records:
     let:
       flags:
         value: if big_bit_order || stored_flags & 0x81 == 0x01 then stored_flags else reverse_bits(stored_flags)
-        doc: The format flags in their true order. A stored 0x74 gives 0x2E.
+        doc: The format flags with the bit order corrected. A stored 0x74 gives 0x2E.
         confidence: sourced
         source: sfn
-      has_ids:           { value: flags & 0x02 != 0, confidence: sourced, source: sfn, doc: Each member has a number. }
+      has_ids:           { value: flags & 0x02 != 0, confidence: sourced, source: sfn, doc: Each member has an ID. }
       has_names:         { value: flags & 0x0C != 0, confidence: sourced, source: sfn, doc: Each member has a name. Either bit says so. }
       has_long_offsets:  { value: flags & 0x10 != 0, confidence: sourced, source: sfn, doc: Data offsets have 64 bits. }
-      has_decoded_sizes: { value: flags & 0x20 != 0, confidence: sourced, source: sfn, doc: Each member gives its size once decoded. }
+      has_decoded_sizes: { value: flags & 0x20 != 0, confidence: sourced, source: sfn, doc: Each member states its decoded size. }
     links:
       members: { count: member_count, of: member, doc: The files in the binder. }
 
@@ -62,10 +62,10 @@ records:
           doc: "The member's [flags](field:member.flags), with their bits reversed unless the bit order is big." }
       - { offset: 0x01, size: 3, type: bytes, field: reserved,     confidence: sourced, source: sfn, value: 0 }
       - { offset: 0x04, size: 4, type: u32,   field: stored size,  confidence: sourced, source: sfn,
-          doc: The bytes that the data takes in the binder. }
+          doc: The size of the data as the binder stores it. }
       - { offset: 0x08, size: 8, type: u64,   field: data offset,  confidence: sourced, source: sfn, width: if file.has_long_offsets then 64 else 32 }
       - { offset: next, size: 4, type: i32,   field: ID,           confidence: sourced, source: sfn, when: file.has_ids,
-          doc: The member's number. }
+          doc: The member's ID. }
       - { offset: next, size: 4, type: u32,   field: name offset,  confidence: sourced, source: sfn, when: file.has_names }
       - { offset: next, size: 4, type: u32,   field: decoded size, confidence: sourced, source: sfn, when: file.has_decoded_sizes,
           computed: 'if is_compressed && starts_with(data, "DCX\0") then data[0x1C] << 24 | data[0x1D] << 16 | data[0x1E] << 8 | data[0x1F] else decoded_size(data)',
@@ -73,14 +73,16 @@ records:
     let:
       flags:
         value: if file.big_bit_order then stored_flags else reverse_bits(stored_flags)
-        doc: The member's flags in their true order.
+        doc: The member's flags with the bit order corrected.
         confidence: sourced
         source: sfn
       is_compressed: { value: flags & 0x01 != 0, confidence: sourced, source: sfn, doc: The binder itself compresses this member. }
     links:
       name: { at: name_offset, of: text, when: file.has_names, section: names, doc: Usually a full path on the developers' machines. }
       data:
-        doc: The member's bytes, which may be an envelope or another binder. A member that is compressed as an envelope is given as that envelope.
+        doc: >-
+          The member's bytes, which may be an envelope or another binder. If the binder compresses the member as a DCX envelope,
+          this link holds the envelope.
         at: data_offset
         size: stored_size
         of: bytes
@@ -92,7 +94,7 @@ records:
         align: if len(data) == 0 then 1 else 16
 
 layout:
-  doc: Binders usually follow this order and alignment. Another placement is not a fault.
+  doc: Binders usually follow this order and alignment. Another order is not a finding.
   undescribed: movable
   confidence: sourced
   source: sfn

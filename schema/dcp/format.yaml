@@ -21,7 +21,7 @@ records:
           doc: The payload is a zlib stream. }
       - { offset: 0x08, size: 4,            type: u32,   field: settings size, confidence: inferred, value: 0x20, doc: "Where the `DCS` tag is." }
       - { offset: 0x0C, size: 1,            type: u8,    field: level,         confidence: inferred, default: 9,
-          doc: The compressor's effort setting. Decoding does not need it. }
+          doc: The compression level. Decoding does not need it. }
       - { offset: 0x0D, size: 15,           type: bytes, field: reserved,      confidence: sourced, source: sfn, value: 0 }
       - { offset: 0x1C, size: 4,            type: u32,   field: unknown 1C,    confidence: unknown, value: 0x10100 }
       - { offset: 0x20, size: 4,            type: char,  field: sizes tag,     confidence: sourced, source: sfn, value: "DCS\0", required: true }

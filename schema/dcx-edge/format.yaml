@@ -14,7 +14,7 @@ pages: [envelope.md]
 
 records:
   header:
-    doc: "The blocks of a DCX header, of which `DCA` also holds the table of chunks."
+    doc: "The blocks of a DCX header. The `DCA` block also holds the table of chunks."
     fields:
       - { offset: 0x00, size: 4, type: char,  field: magic,            confidence: sourced, source: sfn, value: "DCX\0", required: true }
       - { offset: 0x04, size: 4, type: u32,   field: version,          confidence: sourced, source: sfn, value: 0x10000 }
@@ -29,7 +29,7 @@ records:
       - { offset: 0x24, size: 4, type: char,  field: settings tag,     confidence: sourced, source: sfn, value: "DCP\0", required: true }
       - { offset: 0x28, size: 4, type: char,  field: codec,            confidence: sourced, source: sfn, value: EDGE, required: true }
       - { offset: 0x2C, size: 4, type: u32,   field: settings size,    confidence: inferred, value: 0x20 }
-      - { offset: 0x30, size: 1, type: u8,    field: level,            confidence: inferred, default: 9, doc: The compressor's effort setting. }
+      - { offset: 0x30, size: 1, type: u8,    field: level,            confidence: inferred, default: 9, doc: The compression level. }
       - { offset: 0x31, size: 3, type: bytes, field: reserved,         confidence: sourced, source: sfn, value: 0 }
       - { offset: 0x34, size: 4, type: u32,   field: unknown 34,       confidence: unknown, value: 0x10000 }
       - { offset: 0x38, size: 8, type: bytes, field: reserved,         confidence: sourced, source: sfn, value: 0 }
@@ -39,13 +39,13 @@ records:
           doc: "The distance from the `DCA` tag to the first chunk." }
       - { offset: 0x4C, size: 4, type: char,  field: table tag,        confidence: sourced, source: sfn, value: EgdT, required: true }
       - { offset: 0x50, size: 4, type: u32,   field: unknown 50,       confidence: unknown, value: 0x10100 }
-      - { offset: 0x54, size: 4, type: u32,   field: records offset,   confidence: inferred, value: 0x24, doc: "From the `EgdT` tag." }
+      - { offset: 0x54, size: 4, type: u32,   field: records offset,   confidence: inferred, value: 0x24, doc: "It counts from the `EgdT` tag." }
       - { offset: 0x58, size: 4, type: u32,   field: unknown 58,       confidence: unknown, value: 0x10,
           doc: "16 is both the size of a record and the alignment of a chunk." }
       - { offset: 0x5C, size: 4, type: u32,   field: chunk size,       confidence: inferred, value: 0x10000, required: true,
-          doc: What every chunk but the last decodes to. }
+          doc: The decoded size of every chunk but the last. }
       - { offset: 0x60, size: 4, type: u32,   field: last chunk size,  confidence: sourced, source: sfn,
-          computed: "decoded_size(payload) - 0x10000 * max(chunks_needed - 1, 0)", doc: What the last chunk decodes to. }
+          computed: "decoded_size(payload) - 0x10000 * max(chunks_needed - 1, 0)", doc: The decoded size of the last chunk. }
       - { offset: 0x64, size: 4, type: u32,   field: table size,       confidence: sourced, source: sfn, computed: 0x24 + 16 * chunks_needed,
           doc: "The distance from the `EgdT` tag to the first chunk." }
       - { offset: 0x68, size: 4, type: u32,   field: chunk count,      confidence: sourced, source: sfn, computed: chunks_needed }
@@ -66,10 +66,10 @@ records:
         chunks: { of: chunk, size: 0x10000, align: 16, offset: offset, stored_size: stored_size, is_compressed: compressed }
 
   chunk:
-    doc: Says where one chunk is.
+    doc: The position and size of one chunk.
     size: 16
     fields:
       - { offset: 0x0, size: 4, type: u32, field: reserved,    confidence: sourced, source: sfn, value: 0 }
-      - { offset: 0x4, size: 4, type: u32, field: offset,      confidence: sourced, source: sfn, doc: From the end of the table. }
-      - { offset: 0x8, size: 4, type: u32, field: stored size, confidence: sourced, source: sfn, doc: Without the zeros that follow the chunk. }
+      - { offset: 0x4, size: 4, type: u32, field: offset,      confidence: sourced, source: sfn, doc: It counts from the end of the table. }
+      - { offset: 0x8, size: 4, type: u32, field: stored size, confidence: sourced, source: sfn, doc: It leaves out the zeros that follow the chunk. }
       - { offset: 0xC, size: 4, type: u32, field: compressed,  confidence: sourced, source: sfn, doc: "1 for raw deflate, and 0 for a chunk that is stored as it is." }

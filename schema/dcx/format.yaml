@@ -38,7 +38,7 @@ records:
       - { offset: 0x10, size: 4, type: u32,   field: unknown 10,       confidence: unknown, allowed: [0x44, 0x24],
           doc: "0x44 is also where the `DCA` tag is." }
       - { offset: 0x14, size: 4, type: u32,   field: unknown 14,       confidence: unknown, allowed: [0x4C, 0x2C],
-          doc: 0x4C is also where the payload starts. The payload starts there when this is 0x2C too. }
+          doc: "0x2C when the word before is 0x24, and otherwise 0x4C. The payload starts at 0x4C in both cases." }
       - { offset: 0x18, size: 4, type: char,  field: sizes tag,        confidence: proven, value: "DCS\0", required: true }
       - { offset: 0x1C, size: 4, type: u32,   field: decoded size,     confidence: proven,
           doc: The size of the file inside. }
@@ -50,7 +50,7 @@ records:
       - { offset: 0x2C, size: 4, type: u32,   field: settings size,    confidence: inferred, value: 0x20,
           doc: "The distance from the `DCP` tag to the `DCA` tag." }
       - { offset: 0x30, size: 1, type: u8,    field: level,            confidence: sourced, source: wiki, default: 9,
-          doc: The compressor's effort setting. Decoding does not need it. }
+          doc: The compression level. Decoding does not need it. }
       - { offset: 0x31, size: 7, type: bytes, field: reserved,         confidence: proven, value: 0 }
       - { offset: 0x38, size: 1, type: u8,    field: unknown 38,       confidence: unknown, allowed: [0, 15] }
       - { offset: 0x39, size: 7, type: bytes, field: reserved,         confidence: proven, value: 0 }
@@ -72,7 +72,7 @@ records:
         rewrite: { use: zlib, set: { codec: DFLT, version: 0x11000, unknown_10: 0x44, unknown_14: 0x4C, level: 9, unknown_38: 0 } }
 
 layout:
-  doc: The payload follows the header at once. Some files then have zeros up to a multiple of 16 bytes.
+  doc: The payload comes directly after the header. Some files then have zeros up to a multiple of 16 bytes.
   undescribed: movable
   confidence: observed
   optional_tail: 16

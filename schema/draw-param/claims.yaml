@@ -11,7 +11,7 @@ claims:
     uncheckable: *code
     confidence: observed
   lod_scale_is_steady:
-    says: In practice the load balancer's level does not move the borders.
+    says: In the one area that was read, the load balancer's level does not move the borders.
     doc: >-
       For all 679 placements of `m60_42_36_00`, the scale row was missing or the same at every level. Rows 0 to 10 held
       1.0 throughout.
@@ -37,7 +37,7 @@ claims:
   fade_alphas_add_to_one:
     says: A fading model is drawn at both levels, with two values of `ditherFadeAlpha` that add up to 1.
     doc: >-
-      All 44 pairs of face sets did so, and the coarser set was usually the more opaque. In the four frames whose rows were
+      That was so for all 44 pairs of face sets, and the coarser set was usually the more opaque. In the four frames whose rows were
       known, three instances were fading, all with cross-fade on: 0.7585 with 0.2414, 0.0543 with 0.9456, and 0.4645
       with 0.5354. Every other draw had alpha 1.
     uncheckable: Frames captured at the Stormveil gate.
@@ -46,6 +46,6 @@ claims:
     says: A mesh draws its face set of the instance's level, or nothing.
     doc: >-
       Of 1,230 meshes of single instances, 1,188 had a set of that level. 730 of them drew it, and 458 were not drawn,
-      as hidden or culled parts are not. None of the 42 without such a set drew another.
+      perhaps because they were hidden or culled. None of the 42 without such a set drew another.
     uncheckable: *stormveil
     confidence: observed

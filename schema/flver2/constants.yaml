@@ -1,22 +1,22 @@
 constants:
   header_bounds_tolerance:
-    { value: 0.001, confidence: observed, doc: "How far header bounds may be from the vertices' box, as a share of its largest bound plus the margin." }
+    { value: 0.001, confidence: observed, doc: "How far header bounds may be from the vertices' box, as a fraction of its largest bound plus the margin." }
   header_bounds_margin:
-    { value: 1.0, confidence: observed, doc: The metres added to the largest bound before that share is taken. }
+    { value: 1.0, confidence: observed, doc: The metres added to the largest bound before that fraction is taken. }
   mesh_bounds_tolerance:
-    { value: 0.01, confidence: observed, games: [elden-ring], doc: "How far a mesh's bounds may be from its vertices, as a share of the mesh's size." }
+    { value: 0.01, confidence: observed, games: [elden-ring], doc: "How far a mesh's bounds may be from its vertices, as a fraction of the mesh's size." }
   normal_node_version:
     { value: 0x20010, confidence: observed, games: [dark-souls, dark-souls-2],
-      doc: "From this version a static vertex names its node in its normal's W. Before it, in its first bone index." }
+      doc: "From this version a static vertex names its node in its normal's W. Earlier versions use its first bone index." }
   last_palette_version:
     { value: 0x20010, confidence: observed, games: [dark-souls, dark-souls-2],
-      doc: "The last version in which the games' own meshes have bone palettes. In later ones only tools leave them." }
+      doc: "The last version in which the games' own meshes usually have bone palettes. In later versions nearly all palettes come from tools." }
   gloss_weight:
-    { value: 0.95, confidence: observed, doc: "A surface's roughness is one less this times the square root of its gloss." }
+    { value: 0.95, confidence: observed, doc: "A surface's roughness is `1 − gloss_weight × √gloss`." }
   bgra_dummy_version:
     { value: 0x20010, confidence: sourced, source: sfn, games: [dark-souls-2], doc: The one version whose dummy colours are BGRA and not ARGB. }
   empty_bounds:
-    { value: 3.4028234663852886e+38, confidence: proven, doc: "The largest f32. A node that bounds nothing has it as its minimum, and its negative as its maximum." }
+    { value: 3.4028234663852886e+38, confidence: proven, doc: "The largest f32. A node with empty bounds has it as its minimum, and its negative as its maximum." }
   strip_restart:
     { value: 0xFFFF, confidence: proven, doc: The index that restarts a 16-bit strip. In a 32-bit set it names a vertex. }
   wide_strip_restart:
@@ -37,9 +37,9 @@ constants:
   speedtree_position_index:
     { value: 2, confidence: proven, games: [elden-ring], doc: The semantic index of the Half4 UV member whose XYZ is a SpeedTree vertex's rest position. }
   speedtree_uv_index:
-    { value: 3, confidence: proven, games: [elden-ring], doc: The semantic index of the Half4 UV member whose XY is its texture coordinates. }
+    { value: 3, confidence: proven, games: [elden-ring], doc: The semantic index of the Half4 UV member whose XY is a SpeedTree vertex's texture coordinates. }
   speedtree_direction_scale:
-    { value: 2.0, confidence: observed, games: [elden-ring], doc: "Its normal and tangent are usually its two Ubyte4Norm UV members, times this and less one." }
+    { value: 2.0, confidence: observed, games: [elden-ring], doc: "A SpeedTree vertex usually stores its normal and tangent in two Ubyte4Norm UV members. Multiply them by this, and subtract 1." }
   speedtree_billboard_level:
     { value: 3, confidence: observed, games: [elden-ring], doc: "The level of detail whose meshes are billboards, which have no fixed surface." }
   skeleton_version:

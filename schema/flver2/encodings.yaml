@@ -1,7 +1,7 @@
 encodings:
   vertex:
     doc: >-
-      How each vertex attribute is stored. It depends on the semantic and the member type together, and a pair that no
+      How each vertex attribute is stored. It depends on the semantic and the member type together, and the encoding of a pair that no
       row lists is not known. Rounding inverts every 8- and 16-bit row exactly.
     keys: [semantic, member_type]
     size: bytes
@@ -15,7 +15,7 @@ encodings:
           doc: "The scale is the shaders' 1/127, the float with the bits 0x3C010204. In a static mesh W names the vertex's node." }
       - { for: [normal, Byte4],      stored: "i8[4]",  divisor: 127, w: u8, order: [3, 2, 1, 0], confidence: observed }
       - { for: [normal, Short4Norm], stored: "i16[4]", divisor: 32767, w: i16, confidence: observed }
-      - { for: [normal, Half4],      stored: "u16[4]", bias: 32767, divisor: 32767, w: i16, confidence: observed, doc: "Not halves, despite the type's name." }
+      - { for: [normal, Half4],      stored: "u16[4]", bias: 32767, divisor: 32767, w: i16, confidence: observed, doc: "These are not half floats, despite the type's name." }
       - { for: [normal, Ushort4],    stored: "i16[4]", bias: 127, divisor: 127, w: i16, confidence: sourced, source: sfn, games: [armored-core-6] }
 
       - { for: [[tangent, bitangent], [Color, Ubyte4, Ubyte4Norm, Byte4E]], stored: "u8[4]", bias: 127, scale: *r, confidence: observed,
@@ -30,7 +30,7 @@ encodings:
       - { for: [UV, [Color, Ubyte4, Byte4, Short2]], stored: "i16[2]", divisor: uv_divisor, confidence: observed }
       - { for: [UV, Short4],     stored: "i16[4]", divisor: uv_divisor, confidence: observed, doc: Two pairs. }
       - { for: [UV, Ubyte4Norm], stored: "u8[4]",  divisor: 255, confidence: observed, doc: "One attribute, which often holds blend weights." }
-      - { for: [UV, Half2],      stored: "f16[2]", confidence: observed, doc: "SoulsFormatsNEXT reads these as scaled integers, which is wrong." }
+      - { for: [UV, Half2],      stored: "f16[2]", confidence: observed, games: [elden-ring], doc: "SoulsFormatsNEXT reads these as scaled integers, which is wrong." }
       - { for: [UV, Half4],      stored: "f16[4]", confidence: observed, doc: "A pivot for vegetation. SoulsFormatsNEXT reads these as scaled integers, which is wrong." }
 
       - { for: [colour, [Color, Ubyte4Norm]], stored: "u8[4]", divisor: 255, confidence: observed, doc: "Red, green, blue and alpha." }

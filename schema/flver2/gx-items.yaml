@@ -99,11 +99,11 @@ records:
       - { offset: 0x10, size: 24, type: "u32[6]", field: unknown 10,      confidence: unknown }
 
   gx_albedo_colour:
-    doc: The payload of GX14, version 101, for a tint for the albedo.
+    doc: The payload of GX14, version 101, which tints the albedo.
     size: 16
     fields:
       - { offset: 0x00, size: 4,  type: f32, field: red,        confidence: observed, source: smithbox,
-          doc: "The first lane of Smithbox's `[AlbedoColor]`." }
+          doc: "The first component of Smithbox's `[AlbedoColor]`." }
       - { offset: 0x04, size: 4,  type: f32, field: green,      confidence: observed, source: smithbox }
       - { offset: 0x08, size: 4,  type: f32, field: blue,       confidence: observed, source: smithbox }
       - { offset: 0x0C, size: 4,  type: f32, field: multiplier, confidence: observed, source: smithbox }

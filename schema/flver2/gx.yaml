@@ -6,10 +6,9 @@ records:
       - { offset: 0x0, size: 4, type: bytes, field: identifier, confidence: proven,
           doc: "Four characters such as `GX00`, or an integer in version 0x20010. 0x7FFFFFFF or 0xFFFFFFFF marks a terminator." }
       - { offset: 0x4, size: 4, type: u32,   field: version,    confidence: sourced, source: sfn, default: 100,
-          doc: "With the identifier, decides what the payload holds. A terminator has 100." }
+          doc: "The identifier and the version decide what the payload holds. A terminator has 100." }
       - { offset: 0x8, size: 4, type: u32,   field: length,     confidence: proven, computed: size(payload) + counted_header,
-          doc: "The wiki's total item length: this header and the payload. A SpeedTree model's terminators count the payload
-            alone." }
+          doc: "The size of this header and the payload. A SpeedTree model's terminators count only the payload." }
     let:
       is_terminator:
         doc: Whether the identifier is one of the two that end a list.
@@ -18,7 +17,7 @@ records:
       ends_list: { value: is_terminator || file.version < 0x20010, confidence: sourced, source: sfn,
         doc: Whether a list stops after this item. Before version 0x20010 every list is a single item. }
       counted_header: { value: if is_terminator && file.unknown_68 == 5 then 0 else 12, confidence: observed,
-        doc: How much of the length is this header. }
+        doc: How many bytes of the length belong to this header. }
     links:
       payload:
         doc: The settings. They stay raw bytes unless the identifier, the version and the length are those of a described item.
@@ -77,7 +76,7 @@ records:
 
 enums:
   gxmd_type:
-    doc: What follows the head of a GXMD entry.
+    doc: The type of the value of a GXMD entry.
     type: i32
     values:
       - { value: 0,  name: flag,   confidence: sourced, source: rundevelopment,

@@ -24,12 +24,11 @@ records:
           doc: "One corner of the box around every posed vertex, or in a SpeedTree model around its instance. See [header bounds](space.md#header-bounds)." }
       - { offset: 0x34, size: 12, type: float3, field: maximum bounds,      confidence: observed, doc: The opposite corner. }
       - { offset: 0x40, size: 4,  type: u32,    field: visible face count,  confidence: observed,
-          doc: "The triangles that are not degenerate, outside the motion-blur sets. The wiki calls it the nondegenerate
-            non-motion-blur face count. It is often stale." }
+          doc: "The number of triangles that are not degenerate, outside the motion-blur sets. Tools often leave it out of date." }
       - { offset: 0x44, size: 4,  type: u32,    field: total face count,    confidence: observed,
-          doc: "The triangles of all face sets, degenerate ones too. SpeedTree models leave out their coarser levels." }
+          doc: "The number of triangles in all face sets, including degenerate ones. SpeedTree models leave out their coarser levels." }
       - { offset: 0x48, size: 1,  type: u8,     field: default index width, confidence: proven,
-          doc: "In bits, for face sets whose own width is 0. Later games leave it 0." }
+          doc: "The width in bits for face sets whose own width is 0. Later games leave it 0." }
       - { offset: 0x49, size: 1,  type: bool,   field: UTF-16 strings,      confidence: proven, default: true,
           doc: "Always set in Sekiro and Elden Ring. When it is clear, strings are Shift-JIS and end with a single zero byte." }
       - { offset: 0x4A, size: 1,  type: u8,     field: unknown 4A,          confidence: unknown,
@@ -42,7 +41,7 @@ records:
       - { offset: 0x54, size: 4,  type: u32,    field: buffer layout count, confidence: proven }
       - { offset: 0x58, size: 4,  type: u32,    field: texture count,       confidence: proven }
       - { offset: 0x5C, size: 2,  type: bytes,  field: unknown 5C,          confidence: unknown,
-          doc: The wiki's unknown 5C and 5D. The first byte is 0. The second is 2 in version 0x2001A and 0 before it. }
+          doc: The first byte is 0. The second is 2 in version 0x2001A and 0 before it. }
       - { offset: 0x5E, size: 10, type: bytes,  field: reserved,            confidence: proven, value: 0 }
       - { offset: 0x68, size: 2,  type: u16,    field: unknown 68,          confidence: unknown, when: version >= 0x20014,
           doc: "Usually 4. It is 5 in SpeedTree models, and then a GX terminator's length leaves out its header." }
@@ -52,16 +51,16 @@ records:
           doc: Before version 0x20014 these four bytes are one number. }
       - { offset: 0x6C, size: 20, type: bytes,  field: reserved,            confidence: proven, value: 0, when: version <= 0x2001A }
       - { offset: 0x6C, size: 8,  type: bytes,  field: reserved early,      confidence: observed, value: 0, when: version > 0x2001A, games: &late [armored-core-6, nightreign],
-          doc: After version 0x2001A the wiki's last reserved range has a field in its middle. This is the part before it. }
+          doc: After version 0x2001A the last reserved range has a field in its middle. These bytes come before that field. }
       - { offset: 0x74, size: 4,  type: u32,    field: unknown 74,          confidence: unknown, when: version > 0x2001A, games: *late,
           doc: "0x10 in Nightreign, and in some Armored Core 6 models." }
       - { offset: 0x78, size: 8,  type: bytes,  field: reserved late,       confidence: observed, value: 0, when: version > 0x2001A, games: *late,
-          doc: The rest of that range. }
+          doc: The rest of the last reserved range. }
     let:
       is_speedtree: { value: special_modifier == speedtree_modifier, confidence: proven, games: [elden-ring],
         doc: Whether this is a SpeedTree model. The version alone does not tell. }
       is_big_endian: { value: 'byte_order == "B\0"', confidence: sourced, source: sfn, doc: Numbers and UTF-16 text are big-endian. }
-      uv_divisor: { value: if version < 0x2000E then 1024 else 2048, confidence: sourced, source: sfn, doc: The steps of a 16-bit UV in one unit. }
+      uv_divisor: { value: if version < 0x2000E then 1024 else 2048, confidence: sourced, source: sfn, doc: The number by which a 16-bit UV is divided. }
     refuse:
       - { when: version < 0x20000, says: "this is a FLVER0 model, which is another format", other_format: true }
       - { when: version > 0x20021, says: "this version of FLVER2 is newer than any that the schema describes" }
@@ -77,4 +76,4 @@ records:
       skeleton:       { of: skeleton_set, when: version >= 0x2001A, confidence: sourced, source: sfn,
         doc: Two more lists of the nodes. }
       gx_items:       { pool: true, of: gx_item, until: it.ends_list, section: gx_area, confidence: proven,
-        doc: "The GX area, as one run of items. Materials point into it, and may share a list or leave one unnamed." }
+        doc: "The GX area, as one run of items. Materials point into it. They may share a list, and a list may belong to no material." }

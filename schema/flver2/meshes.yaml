@@ -11,8 +11,8 @@ records:
           doc: The material that the whole mesh is drawn with. }
       - { offset: 0x08, size: 8, type: bytes, field: reserved,                        confidence: proven, value: 0 }
       - { offset: 0x10, size: 4, type: i32,   field: node index,                      confidence: proven, index: nodes, none: -1, checked_when: "false",
-          doc: "The node that poses static vertices which name none themselves. It [need not exist](claim:mesh_names_a_node), and the
-            mesh is then left as stored." }
+          doc: "The node that poses static vertices which do not name their own. If the node [does not exist](claim:mesh_names_a_node),
+            leave the vertices as they are stored." }
       - { offset: 0x14, size: 4, type: u32,   field: bone palette count,              confidence: proven }
       - { offset: 0x18, size: 4, type: u32,   field: bounds offset,                   confidence: proven,
           doc: "0 when the mesh has no bounds." }
@@ -45,7 +45,7 @@ records:
     fields:
       - { offset: 0x00, size: 12, type: float3, field: minimum, confidence: observed,
           doc: "The least X, Y and Z of the vertices." }
-      - { offset: 0x0C, size: 12, type: float3, field: maximum, confidence: observed, doc: The greatest. }
+      - { offset: 0x0C, size: 12, type: float3, field: maximum, confidence: observed, doc: "The greatest X, Y and Z." }
 
   oriented_box:
     doc: A mesh's bounds from version 0x2001A.
@@ -56,7 +56,7 @@ records:
       - { offset: 0x0C, size: 12, type: float3, field: rotation,     confidence: observed,
           doc: "Euler angles in radians, for `Rz · Rx · Ry` with row vectors. SoulsFormatsNEXT takes this for a maximum." }
       - { offset: 0x18, size: 12, type: float3, field: centre,       confidence: observed,
-          doc: "The middle of the box, among the posed vertices." }
+          doc: "The centre of the box, in the space of the posed vertices." }
 
   face_set:
     doc: The triangles of a mesh at one level of detail.
@@ -72,12 +72,12 @@ records:
       - { offset: 0x06, size: 2, type: i16,  field: unknown 06,        confidence: unknown, doc: Most often 1. }
       - { offset: 0x08, size: 4, type: u32,  field: index count,       confidence: proven }
       - { offset: 0x0C, size: 4, type: u32,  field: indices offset,    confidence: proven,
-          doc: From the start of the data block. }
+          doc: It counts from the start of the data block. }
       - { offset: 0x10, size: 4, type: u32,  field: index byte length, confidence: proven, when: &long file.version > 0x20007, computed: size(indices) + size(edge_data),
           doc: "The size of the indices, without padding." }
       - { offset: 0x14, size: 4, type: u32,  field: reserved,          confidence: proven, when: *long, value: 0 }
       - { offset: 0x18, size: 4, type: u32,  field: index width,       confidence: proven, when: *long,
-          doc: "In bits: 16 or 32, or 0 for the header's. 8 means Edge compression." }
+          doc: "In bits: 16 or 32, or 0 for the header's default. 8 means Edge compression." }
       - { offset: 0x1C, size: 4, type: u32,  field: reserved,          confidence: proven, when: *long, value: 0 }
     let:
       index_bits: { value: if index_width != 0 then index_width else file.default_index_width, confidence: proven,
@@ -98,7 +98,7 @@ bits:
     type: u32
     values:
       - { mask: 0x07000000, name: lod,             confidence: observed,
-          doc: "The level of detail, 0 being the finest. Elden Ring uses 3 and 4 for far stand-ins." }
+          doc: "The level of detail, 0 being the finest. Elden Ring uses 3 and 4 for distant substitutes." }
       - { mask: 0x01000000, name: LodLevel1,       confidence: sourced, source: sfn,
           doc: "The level's lowest bit, as SoulsFormatsNEXT names it." }
       - { mask: 0x02000000, name: LodLevel2,       confidence: sourced, source: sfn, doc: The level's middle bit. }
@@ -106,4 +106,4 @@ bits:
       - { mask: 0x40000000, name: edge compressed, confidence: sourced, source: sfn,
           doc: The indices have the PlayStation 3's compression. }
       - { mask: 0x80000000, name: motion blur,     confidence: sourced, source: sfn,
-          doc: The set is the motion-blur twin of another. Leave it out when drawing or exporting. }
+          doc: The set is a copy of another for motion blur. Leave it out when drawing or exporting. }

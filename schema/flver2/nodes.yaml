@@ -1,6 +1,6 @@
 records:
   node:
-    doc: A named transform in the model's tree; a bone, where vertices are weighted to it.
+    doc: A named transform in the model's tree. It is a bone if vertices are weighted to it.
     size: 128
     population: { sekiro: 129270, elden-ring: 535503 }
     fields:
@@ -32,9 +32,9 @@ records:
     population: { sekiro: 20268, elden-ring: 88340 }
     fields:
       - { offset: 0x00, size: 12, type: float3, field: position,          confidence: sourced, source: sfn,
-          doc: "In the space of the parent node, as the two directions seem to be." }
+          doc: "The position is in the space of the parent node. The two directions seem to be in that space too." }
       - { offset: 0x0C, size: 4,  type: bytes,  field: colour,            confidence: proven, default: [255, 255, 255, 255],
-          doc: "Alpha, red, green, blue. SoulsFormatsNEXT has version 0x20010 the other way round." }
+          doc: "Alpha, red, green, blue. SoulsFormatsNEXT reads version 0x20010 in the reverse order." }
       - { offset: 0x10, size: 12, type: float3, field: forward,           confidence: sourced, source: sfn,
           doc: The direction that the point faces. }
       - { offset: 0x1C, size: 2,  type: i16,    field: reference id,      confidence: sourced, source: sfn,
@@ -47,7 +47,7 @@ records:
           doc: The node that the point follows. }
       - { offset: 0x2E, size: 1,  type: bool,   field: unknown 2E,        confidence: unknown }
       - { offset: 0x2F, size: 1,  type: bool,   field: use upward,        confidence: sourced, source: sfn, default: true,
-          doc: Whether the up direction counts. }
+          doc: Whether the game uses the up direction. }
       - { offset: 0x30, size: 4,  type: i32,    field: unknown 30,        confidence: unknown }
       - { offset: 0x34, size: 4,  type: i32,    field: unknown 34,        confidence: unknown }
       - { offset: 0x38, size: 8,  type: bytes,  field: reserved,          confidence: proven, value: 0 }
@@ -63,7 +63,7 @@ records:
       - { offset: 0x0C, size: 20, type: bytes, field: reserved,    confidence: proven, value: 0 }
     links:
       base: { at: base_offset, count: base_count, of: skeleton_entry, section: skeleton_lists,
-        doc: "The node tree again, entry for node." }
+        doc: "The node tree again, with one entry for each node." }
       all:  { at: all_offset, count: all_count, of: skeleton_entry, section: skeleton_lists,
         doc: "The same tree, often in another order. How that order is derived is not known." }
 

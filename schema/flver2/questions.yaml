@@ -4,7 +4,7 @@ questions:
     about: [header.unknown_4a, header.unknown_4b, header.unknown_4c]
     settled_by: >-
       A census of console files and of the older games. A model in which one of them is not zero could be compared with
-      its neighbours.
+      similar models.
   header_version_words:
     asks: What do the header's byte at 0x5D and its words at 0x68 and 0x74 select? Their values go with the version.
     about: [header.unknown_5c, header.unknown_68, header.unknown_68_wide, header.unknown_74]
@@ -38,8 +38,8 @@ questions:
     settled_by: A comparison of the list with the bone order of the same character's animation skeleton.
   odd_totals:
     asks: >-
-      Why do a few models' [bounds](claim:header_bounds_when_scaled) fit no pose, and some
-      [face counts](claim:visible_face_count) fit no triangles?
+      Why do a few models' [bounds](claim:header_bounds_when_scaled) match no pose, and why do some
+      [face counts](claim:visible_face_count) not match the triangles?
     settled_by: A census of a whole install names such models. What they have in common would be the next claim to test.
   gx_unnamed_words:
     asks: What are the unnamed words of the [named GX items](gx-items.md)?
@@ -62,5 +62,5 @@ questions:
     asks: What decides whether an [empty slot](textures.md#empty-slots) gets a file or a single texel?
     settled_by: Frame captures of materials that differ in one property and leave the same slot empty.
   dangling_indices:
-    asks: What do the games do with [indices that name nothing](real-files.md#indices-that-name-nothing)?
+    asks: What do the games do with [indices that are out of range](real-files.md#indices-out-of-range)?
     settled_by: Capture a frame that draws such a mesh, and read which matrix its vertex shader is given.

@@ -55,7 +55,7 @@ records:
       - { offset: 0x18, size: 16, type: bytes, field: reserved,     confidence: proven, value: 0 }
     let:
       next_offset:
-        doc: Where the item starts that follows the value in the usual order.
+        doc: The offset of the item that follows the value in the usual order.
         value: >-
           if position + 1 < len(file.parameters) then file.parameters[position + 1].name_offset
           else if len(file.samplers) > 0 then file.samplers[0].kind_name_offset
@@ -81,9 +81,9 @@ records:
         value: room >= 0 && (room < full_size || full_size == 0 || (value_type == value_type::float3 && room == 20))
         confidence: proven
     links:
-      name: { at: name_offset, of: text, section: items, doc: What the shader calls it. }
+      name: { at: name_offset, of: text, section: items, doc: The shader's name for the parameter. }
       value:
-        doc: The value. One that the next item cuts short, or whose type is not known, stays raw bytes.
+        doc: The value. It stays raw bytes if the next item cuts it short, or if its type is not known.
         at: value_offset
         size: if runs_to_next_item then room else full_size
         section: items
@@ -133,4 +133,4 @@ layout:
   confidence: proven
   sections:
     items: { doc: "What the records point to: names and values for the parameters, kinds and paths for the samplers, and last the paths of the shader and the source." }
-    tail:  { doc: Whatever is left of the file. }
+    tail:  { doc: The rest of the file. }

@@ -1,7 +1,7 @@
 layoutc: 1
 name: mtd
 title: MTD materials
-doc: The material definitions of FromSoftware's games before Elden Ring, each a shader with its parameters and textures.
+doc: FromSoftware's older format for material definitions, each a shader with its parameters and textures.
 root: definition
 text: shift_jis
 
@@ -12,10 +12,11 @@ games:
   bloodborne: Bloodborne
   dark-souls-3: Dark Souls III
   sekiro: Sekiro
+  elden-ring: Elden Ring
 subject: [sekiro]
 
 sources:
-  wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: "The blocks, their levels and the figures for Sekiro." }
+  wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: "The blocks, their levels and the figures for whole installs." }
 published_by: wiki
 
 pages: [definition.md]
@@ -23,7 +24,7 @@ pages: [definition.md]
 records:
   definition:
     doc: "The four outer blocks: the file, its header, the shader, and the lists of parameters and textures."
-    population: { sekiro: 3170 }
+    population: { sekiro: 3170, elden-ring: 2602 }
     fields:
       - { offset: 0x00, size: 4, type: u32,   field: file reserved,     confidence: proven, value: 0 }
       - { offset: 0x04, size: 4, type: u32,   field: file length,       confidence: observed, computed: end(file_end) - start(file_kind), checked_when: false }
@@ -81,7 +82,7 @@ records:
       - { offset: 0x0C, size: 4,                       type: u32,     field: version,           confidence: proven, value: 4 }
       - { offset: 0x10, size: 4,                       type: bytes,   field: marker,            confidence: observed, value: [0xA3, 0, 0, 0] }
       - { offset: 0x14, size: 4,                       type: u32,     field: name size,         confidence: proven }
-      - { offset: next, size: name size,               type: text,    field: name,              confidence: proven, doc: What the shader calls it. }
+      - { offset: next, size: name size,               type: text,    field: name,              confidence: proven, doc: The shader's name for the parameter. }
       - { offset: next, size: 1,                       type: u8,      field: name marker,       confidence: observed, value: 0xA3 }
       - { offset: next, size: 3 - size(name) % 4,      type: padding, field: name padding,      confidence: observed }
       - { offset: next, size: 4,                       type: u32,     field: type name size,    confidence: proven }
@@ -132,7 +133,7 @@ records:
       - { offset: next, size: 4,                  type: bytes,         field: UV marker,         confidence: observed, value: [0x35, 0, 0, 0] }
       - { offset: next, size: 4,                  type: i32,           field: shader data index, confidence: proven }
       - { offset: next, size: varies,             type: fixed_texture, field: fixed,             confidence: proven, when: version == 5,
-          doc: The texture that the definition itself names. }
+          doc: The default texture of the slot. }
 
   fixed_texture:
     doc: What version 5 adds to a texture slot.
@@ -154,10 +155,10 @@ enums:
       - { value: 0x1001, name: integer, confidence: proven, doc: One i32 each. }
       - { value: 0x1002, name: float,   confidence: proven, doc: One float each. }
   blend_mode:
-    doc: "The values of the parameter `g_BlendMode` that the names of definitions explain. MATBIN has the same parameter."
+    doc: "The values of the parameter `g_BlendMode` whose meaning the names of the definitions suggest. MATBIN has the same parameter."
     type: i32
     values:
-      - { value: 0,  name: opaque,      confidence: inferred, doc: "The surface hides what is behind it, where `g_AlphaRef` does not cut it out." }
+      - { value: 0,  name: opaque,      confidence: inferred, doc: "The surface hides what is behind it, except where the alpha test removes it." }
       - { value: 1,  name: cut out,     confidence: inferred, games: [dark-souls], doc: "Alpha decides which pixels are drawn. The names end in `_Edge`." }
       - { value: 2,  name: translucent, confidence: inferred, doc: "Alpha mixes the surface with what is behind it. The names have `_Alp` or `_al`." }
       - { value: 3,  name: water,       confidence: inferred, games: [dark-souls] }
@@ -167,7 +168,7 @@ enums:
 
 constants:
   full_alpha_reference:
-    { value: 255, confidence: inferred, doc: "The value of the parameter `g_AlphaRef` that stands for an alpha of 1." }
+    { value: 255, confidence: observed, doc: "The value of the parameter `g_AlphaRef` that stands for an alpha of 1." }
 
 claims:
   exact_length:

@@ -17,7 +17,7 @@ games:
 subject: [sekiro, elden-ring]
 
 sources:
-  wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: "The PC layout, its levels and the figures for Sekiro." }
+  wiki: { name: The engine wiki, url: "https://github.com/Kalmarv/engine-wiki", doc: "The PC layout, its levels and the figures for whole installs." }
   sfn:  { name: SoulsFormatsNEXT, url: "https://github.com/soulsmods/SoulsFormatsNEXT", doc: "The platform and format codes, as the engine wiki reports them." }
 published_by: wiki
 
@@ -27,17 +27,17 @@ records:
   header:
     doc: Counts the textures, and says which platform they are for.
     size: 16
-    population: { sekiro: 14481 }
+    population: { sekiro: 14481, elden-ring: 274440 }
     fields:
-      - { offset: 0x00, size: 4, type: char, field: magic,         confidence: &checked { sekiro: proven, elden-ring: observed }, value: "TPF\0", required: true }
-      - { offset: 0x04, size: 4, type: u32,  field: data size,     confidence: observed, computed: "sum(textures, len(it.data))", checked_when: false,
-          doc: "The size of all the textures' data. Some writers also count the padding in front of it, so another value is no fault." }
-      - { offset: 0x08, size: 4, type: u32,  field: texture count, confidence: *checked }
+      - { offset: 0x00, size: 4, type: char, field: magic,         confidence: proven, value: "TPF\0", required: true }
+      - { offset: 0x04, size: 4, type: u32,  field: data size,     confidence: proven, computed: "sum(textures, len(it.data))", checked_when: false,
+          doc: "The sum of the textures' data lengths. Some tools also count the padding before the data, so another value is not a finding." }
+      - { offset: 0x08, size: 4, type: u32,  field: texture count, confidence: proven }
       - { offset: 0x0C, size: 1, type: u8,   field: platform,      confidence: sourced, source: sfn, enum: platform }
-      - { offset: 0x0D, size: 1, type: u8,   field: flags,         confidence: unknown, allowed: [3, 0, 1, 2] }
-      - { offset: 0x0E, size: 1, type: u8,   field: name encoding, confidence: *checked, default: 1,
+      - { offset: 0x0D, size: 1, type: u8,   field: flags,         confidence: unknown, allowed: [3, 0, 1, 2], doc: 3 in Sekiro and Elden Ring. }
+      - { offset: 0x0E, size: 1, type: u8,   field: name encoding, confidence: proven, default: 1,
           doc: "1 for UTF-16. With any other value the names are byte strings, which this schema reads as Shift-JIS." }
-      - { offset: 0x0F, size: 1, type: u8,   field: reserved,      confidence: *checked, value: 0 }
+      - { offset: 0x0F, size: 1, type: u8,   field: reserved,      confidence: proven, value: 0 }
     refuse:
       - { when: "platform != platform::pc && platform != platform::ps4", says: "this package is for a console whose records the schema does not describe" }
     links:
@@ -45,25 +45,27 @@ records:
 
   texture:
     doc: One named texture.
-    population: { sekiro: 30613 }
+    population: { sekiro: 30613, elden-ring: 301807 }
     fields:
-      - { offset: 0x00, size: 4, type: u32, field: data offset,  confidence: *checked }
-      - { offset: 0x04, size: 4, type: u32, field: data length,  confidence: *checked }
+      - { offset: 0x00, size: 4, type: u32, field: data offset,  confidence: proven }
+      - { offset: 0x04, size: 4, type: u32, field: data length,  confidence: proven }
       - { offset: 0x08, size: 1, type: u8,  field: format code,  confidence: sourced, source: sfn,
-          doc: "The pixel format, in the package's own numbers. Where the data declares a format, trust the data." }
-      - { offset: 0x09, size: 1, type: u8,  field: kind,         confidence: *checked, enum: texture_kind }
-      - { offset: 0x0A, size: 1, type: u8,  field: mip count,    confidence: *checked, doc: The number of mipmap levels. }
-      - { offset: 0x0B, size: 1, type: u8,  field: flags,        confidence: unknown, allowed: [0, 1] }
+          doc: "The pixel format, as a code of TPF's own. On PC the DDS header states the format more exactly." }
+      - { offset: 0x09, size: 1, type: u8,  field: kind,         confidence: proven, enum: texture_kind }
+      - { offset: 0x0A, size: 1, type: u8,  field: mip count,    confidence: proven, doc: The number of mipmap levels. }
+      - { offset: 0x0B, size: 1, type: u8,  field: flags,        confidence: unknown, allowed: [0, 1, 0x80],
+          doc: "0 in Sekiro. Elden Ring has 0x80 in the 221,796 textures of its environment maps, and 0 in the others." }
       - { offset: next, size: 2, type: u16, field: width,        confidence: observed, games: [bloodborne], when: &ps4 "file.platform == platform::ps4", doc: In pixels. }
       - { offset: next, size: 2, type: u16, field: height,       confidence: observed, games: [bloodborne], when: *ps4, doc: In pixels. }
       - { offset: next, size: 4, type: u32, field: unknown 10,   confidence: unknown, games: [bloodborne], when: *ps4, doc: 1 in the files that were measured. }
       - { offset: next, size: 4, type: u32, field: unknown 14,   confidence: unknown, games: [bloodborne], when: *ps4, doc: 13 in the files that were measured. }
-      - { offset: next, size: 4, type: u32, field: name offset,  confidence: *checked }
-      - { offset: next, size: 4, type: u32, field: has metadata, confidence: *checked, doc: 1 when a block of metadata follows the record. }
+      - { offset: next, size: 4, type: u32, field: name offset,  confidence: proven }
+      - { offset: next, size: 4, type: u32, field: has metadata, confidence: proven, doc: 1 when a block of metadata follows the record. }
       - { offset: next, size: 4, type: u32, field: DXGI format,  confidence: observed, games: [bloodborne], when: *ps4,
           doc: "The pixel format, as Direct3D's `DXGI_FORMAT` numbers it." }
     links:
-      metadata: { when: has_metadata != 0, of: metadata, confidence: *checked, doc: More words about the texture. }
+      metadata: { when: has_metadata != 0, of: metadata, confidence: &unused { sekiro: proven, elden-ring: observed },
+        doc: Further data about the texture. No texture of Sekiro or Elden Ring has any. }
       name:     { at: name_offset, of: text, section: names, doc: "The name, with no folder or extension. A material's path names it by its stem." }
       data:     { at: data_offset, size: data_length, of: bytes, holds: file, named_by: name,
         section: data, align: "if file.platform == platform::ps4 then 16 else 1", doc: "A whole DDS file on PC. On the PlayStation 4, tiled blocks with no header." }
@@ -72,12 +74,12 @@ records:
     doc: Words of unknown meaning that follow some textures' records.
     fields:
       - { offset: 0x00, size: 4,      type: u32,     field: identifier, confidence: unknown }
-      - { offset: 0x04, size: 4,      type: u32,     field: length,     confidence: *checked, doc: The size of the words in bytes. }
+      - { offset: 0x04, size: 4,      type: u32,     field: length,     confidence: *unused, doc: The size of the words in bytes. }
       - { offset: 0x08, size: length, type: "u32[]", field: words,      confidence: unknown, doc: They need not be floats. }
 
 enums:
   platform:
-    doc: The machine that a package is for.
+    doc: The platform that a package is for.
     type: u8
     values:
       - { value: 0, name: pc,  confidence: sourced, source: sfn }
@@ -86,9 +88,9 @@ enums:
     doc: The shape of a texture.
     type: u8
     values:
-      - { value: 0, name: image,  confidence: *checked }
-      - { value: 1, name: cube,   confidence: *checked }
-      - { value: 2, name: volume, confidence: *checked }
+      - { value: 0, name: image,  confidence: proven }
+      - { value: 1, name: cube,   confidence: proven }
+      - { value: 2, name: volume, confidence: proven }
 
 constants:
   ps4_tile_blocks:
@@ -100,12 +102,15 @@ claims:
     each: texture
     when: file.platform == platform::pc
     holds: starts_with(data, "DDS ")
-    confidence: *checked
+    confidence: proven
+    published: { sekiro: 30613/30613, elden-ring: 301807/301807 }
 
 layout:
-  doc: The names follow the records, and the data follows the names. The zeros between them have no fixed length.
+  doc: >-
+    The names follow the records, and the data follows the names. Sekiro and Elden Ring leave no gap, except after the names
+    in Sekiro's debug font. Other games and tools may put zeros there.
   undescribed: movable
-  confidence: observed
+  confidence: proven
   checked_when: false
   sections:
     names: { doc: Each texture's name. }

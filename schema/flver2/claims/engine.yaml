@@ -34,14 +34,14 @@ claims:
     says: Sekiro culls back faces exactly when a face set's cull byte is set.
     doc: >-
       In the G-buffer pass, all 2,391 draws with the byte set culled and none of the 692 without it did. The shadow
-      passes agreed, but for 95 draws that had it set and did not cull.
+      passes agreed, except for 95 draws that had it set and did not cull.
     uncheckable: *ashina
     confidence: observed
     games: [sekiro]
 
   sekiro_binds_by_name:
     says: Sekiro binds a texture at the register where the program names the same `Texture2D_N`.
-    doc: That was so for all 16,211 textures with a path, which was the model's where it had one and else the definition's.
+    doc: That was so for all 16,211 textures that had a path in the model or in the definition.
     uncheckable: *ashina
     confidence: observed
     games: [sekiro]
@@ -64,7 +64,7 @@ claims:
     doc: >-
       The frames had 829 empty slots: 510 in character families, 313 in layered map families and 6 in `MetallicTex`. A
       frame at the Ashina idol drew 24 families. Fourteen bound a texture of 16 texels or fewer. The other ten (landscape,
-      sky, emissive, translucency and mesh decals) bound nothing under 64, so they show no empty slot.
+      sky, emissive, translucency and mesh decals) bound no texture under 64 texels, so they show no empty slot.
     uncheckable: *ashina
     confidence: observed
     games: [sekiro]

@@ -84,7 +84,7 @@ claims:
     published: { sekiro: 2/44974, elden-ring: 969/89029 }
   aligned_mesh_bounds:
     says: Before version 0x2001A, a mesh's bounds are the minimum and maximum of its vertices.
-    doc: The survey found it so on all 32 of its retail meshes.
+    doc: That was so in the survey for all 32 retail meshes.
     each: mesh
     when: present(bounds.aligned)
     probe: mesh_bounds
@@ -134,7 +134,7 @@ claims:
     confidence: observed
   attribute_limits:
     says: A layout stores at most 2 colours, 3 tangents and 8 UV attributes.
-    doc: The wiki counted what vertices hold, so the UV members that come with a SpeedTree's instances are left out.
+    doc: The wiki counted stored attributes, so the claim leaves out the UV members that come with a SpeedTree's instances.
     each: buffer_layout
     holds: >-
       count(members, it.semantic == semantic::uv && !it.is_per_instance) <= 8
@@ -192,7 +192,7 @@ claims:
     published: { sekiro: 177/208, elden-ring: 356/359 }
   strip_rule:
     says: A strip, unrolled with its restarts and its alternating order, gives triangles that wind as those of a list do.
-    doc: The wiki rates this rule Proven, and also says that neither game has a strip. No retail file of theirs can test it.
+    doc: The wiki rates this rule Proven, and also says that neither game has a strip. So no retail file of these games can test it.
     each: face_set
     when: triangle_strip
     probe: winding
@@ -201,8 +201,8 @@ claims:
     says: In a full-detail face set that culls back faces, most triangles face away from `cross(b − a, c − a)`.
     doc: >-
       The front is taken from the stored normals. Shadow proxies, whose material is `M[Shadow]`, wind the other way. The
-      wiki found the rule on all 26,286 other such face sets of Sekiro. That is no figure for this claim, which counts the
-      proxies too. In the survey the rule held on 1,472 of 1,488 meshes, strips among them.
+      wiki found the rule on all 26,286 other such face sets of Sekiro. This claim counts the proxies too, so it has no
+      published figure. In the survey the rule held on 1,472 of 1,488 meshes, strips among them.
     each: face_set
     when: is_full_detail && cull_backfaces
     probe: winding

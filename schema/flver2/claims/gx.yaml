@@ -58,7 +58,7 @@ claims:
     published: *every_item
   gx_one_length:
     says: A named item has the one length that its identifier and version call for, `GX14` aside.
-    doc: The wiki proves that each has one length. The lengths here are those of Smithbox's descriptors.
+    doc: The wiki found that each pair of identifier and version has one length. The lengths here are those of Smithbox's descriptors.
     each: gx_item
     when: >-
       version == 100 && (identifier in ["GX00", "GX03", "GX04", "GX05", "GX09", "GX15", "GX39", "GX80", "GX81"]
@@ -72,9 +72,9 @@ claims:
       || present(payload.soft_volume) || present(payload.damage) || present(payload.damage_tiling)
     confidence: observed
   gxmd_one_length:
-    says: A model's `GXMD` items of one version have one length, but for five versions.
+    says: A model's `GXMD` items of one version have one length, except in five versions.
     doc: >-
-      Those are 314 in Sekiro, and 131, 133, 141 and 426 in Elden Ring. The wiki found this across each whole game, and a
+      The exceptions are 314 in Sekiro, and 131, 133, 141 and 426 in Elden Ring. The wiki found this across each whole game, and a
       claim sees one file at a time.
     holds: >-
       len(distinct(map(filter(gx_items, it.identifier == "GXMD"),
@@ -121,7 +121,7 @@ claims:
 
   gxmd_entries_fill_payload:
     says: A `GXMD` item's count includes its flag entries, and the entries fill its payload exactly.
-    doc: The survey found it so in all 108 of its items.
+    doc: In the survey, that was so in all 108 items.
     each: gx_item
     when: identifier == "GXMD"
     holds: present(payload.gxmd)

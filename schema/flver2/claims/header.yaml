@@ -90,7 +90,9 @@ claims:
     published: { sekiro: 13040/13054, elden-ring: 21174/21174 }
   header_bounds_when_scaled:
     says: In a model with a scaled node, the header's bounds are that box too, with each node's scale passed on to its children.
-    doc: The wiki reports 22 Sekiro and 3 Elden Ring models, scaled or not, whose bounds no way of posing explains.
+    doc: >-
+      Over all models with vertices, scaled or not, the wiki found that box in 14,250 of Sekiro's 14,272 and in 21,935 of Elden
+      Ring's 21,938.
     when: "!is_speedtree && any(nodes, n => any(n.scale, abs(it - 1.0) > 0.001))"
     probe: header_bounds
     rate: true
@@ -121,7 +123,7 @@ claims:
     published: { elden-ring: 120/121 }
   visible_face_count:
     says: Where the total counts every face set, the visible face count is the number of non-degenerate triangles outside the motion-blur sets.
-    doc: The exceptions include `_S.flver` models, and their count can be larger than the triangles that they have.
+    doc: The exceptions include `_S.flver` models, and their count can exceed their number of triangles.
     when: *counts_all
     probe: visible_face_count
     rate: true

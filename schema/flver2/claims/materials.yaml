@@ -15,8 +15,8 @@ claims:
     games: [elden-ring]
     published: { elden-ring: 86644/86644 }
   string_byte_count_20014:
-    says: In version 0x20014, the string byte count is two more than that for each texture binding.
-    doc: The wiki gives this figure for SpeedTree models. Its total is that of all Elden Ring materials of the version.
+    says: In version 0x20014, the string byte count is the size of a material's strings, plus two for each texture binding.
+    doc: The wiki gives this figure for SpeedTree models. The total counts all Elden Ring materials of this version.
     each: material
     when: file.version == 0x20014
     holds: string_byte_count == string_bytes + 2 * len(textures)
@@ -39,7 +39,7 @@ claims:
     confidence: proven
     published: { sekiro: 43435/43435, elden-ring: 87329/87329 }
   other_material_index_is_zero:
-    says: A material's index that is not its position is 0.
+    says: Where a material's index is not its position, it is 0.
     each: material
     when: material_index != position
     holds: material_index == 0
@@ -61,7 +61,7 @@ claims:
     published: *every_binding
   binding_has_path:
     says: A binding has a path.
-    doc: The published figure is the sum of the two groups that have one.
+    doc: The published figure is the sum of the two groups of bindings that have a path.
     each: texture_binding
     holds: len(path) > 0
     rate: true

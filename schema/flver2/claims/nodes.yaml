@@ -1,6 +1,9 @@
 claims:
   node_links_agree:
-    says: A node's first child has it as parent, its siblings have its parent, and the first of some siblings is their parent's first child.
+    says: A node's child and sibling links agree with the parent links.
+    doc: >-
+      The node is the parent of its first child, and its siblings have the same parent as it has. A node with no previous
+      sibling is a root, or is its parent's first child.
     each: node
     holds: >-
       (first_child == -1 || file.nodes[first_child].parent == position)
@@ -16,7 +19,7 @@ claims:
     confidence: proven
     published: *every_node
   node_bounds_are_a_box:
-    says: A node's bounds are a box, or else the largest float as their minimum and its negative as their maximum.
+    says: A node's bounds are a box or are empty. Empty bounds have the largest float as their minimum, and its negative as their maximum.
     each: node
     holds: >-
       all([0, 1, 2], minimum_bounds[it] <= maximum_bounds[it])
@@ -38,7 +41,7 @@ claims:
     published: *every_dummy
 
   base_skeleton_is_the_tree:
-    says: The first skeleton list repeats the node table's tree, entry for node.
+    says: The first skeleton list repeats the tree of the node table, with one entry for each node.
     each: skeleton_set
     holds: >-
       len(base) == len(file.nodes) && all(base, it.node_index == position(it)

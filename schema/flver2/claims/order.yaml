@@ -53,13 +53,13 @@ claims:
 
   rebuild:
     says: A writer that follows the documented order rebuilds the file, byte for byte, from its tables, vertices and indices.
-    doc: The wiki's own writer did so for all 14,064 distinct files of Sekiro and all 20,557 of Elden Ring. A census counts every copy.
+    doc: The wiki's own writer rebuilt all 14,064 distinct files of Sekiro and all 20,557 of Elden Ring. A census counts every copy.
     probe: rebuild
     confidence: proven
   reencode:
     says: Decoding a vertex buffer and encoding it again, with rounding, gives the same bytes.
     doc: >-
-      The wiki did so for the 45,371 buffers of Sekiro's distinct files, the 83,004 of Elden Ring's, and the 967 of
+      The wiki checked the 45,371 buffers of Sekiro's distinct files, the 83,004 of Elden Ring's, and the 967 of
       its SpeedTree models. A census counts every copy.
     each: vertex_buffer
     probe: reencode
@@ -80,7 +80,7 @@ claims:
     games: [elden-ring]
     published: &every_tree { elden-ring: 119/119 }
   speedtree_paths_padded:
-    says: In a SpeedTree model one more zero unit follows each texture path.
+    says: In a SpeedTree model one more UTF-16 zero follows each texture path.
     each: texture_binding
     when: file.is_speedtree
     holds: kind_name_offset == end(path) + 2
@@ -147,7 +147,7 @@ claims:
     games: [nightreign]
   header_74_is_16:
     says: After version 0x2001A, the header's word at 0x74 is 0x10.
-    doc: The survey found it so in all 43 of its Nightreign models and in 9 of its 26 from Armored Core 6.
+    doc: In the survey, that was so in all 43 Nightreign models and in 9 of the 26 from Armored Core 6.
     when: version > 0x2001A
     holds: unknown_74 == 0x10
     rate: true
