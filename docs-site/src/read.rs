@@ -82,7 +82,7 @@ fn read_pages(dir: &Path) -> Result<Vec<SchemaFile>, Diagnostics> {
             let text = text.map_err(|error| unreadable(&path, error.to_string()))?;
             let parts: Vec<_> =
                 path.strip_prefix(dir).into_iter().flatten().map(|part| part.to_string_lossy()).collect();
-            pages.push(SchemaFile { name: parts.join("/"), text });
+            pages.push(SchemaFile { name: parts.join("/"), text: standalone::without_front_matter(text) });
         }
     }
     standalone::sort(&mut pages);

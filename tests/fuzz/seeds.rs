@@ -30,6 +30,27 @@ instances: { far: { pos: tag.to_i % 3, type: u2, repeat: until, repeat-until: _ 
 types: { part: { params: [{ id: n, type: u1 }], seq: [{ id: data, size: _io.size - n }] } }
 enums: { kind: { 1: one, 2: two } }";
 
+const TABLES: &str = "# Top
+
+All numbers are big-endian. See [the part](#part), ![a map](map.png) and [more][r]. :proven[all]{games=\"a\"}
+
+| Offset | Size | Type | Field | When | Until | Confidence | Notes |
+|---|---|---|---|---|---|---|---|
+| 0x0-0x3 | | char | magic | | | Proven | Always `CHS\\0` |
+| 4h | 3 bits | u8 | kind | | | Sourced · Somebody | |
+| next | 13 bits | u16 | part count | | | Observed | |
+| next | 2 per part | part[] | parts | kind < 2 | | | |
+| next | varies | u8[] | tail | | `it > 0` | Inferred | |
+
+## Part
+
+Type | Name
+-|-
+uint8_t | lanes[2]
+
+[r]: https://example.com/
+";
+
 fn main() {
     let models = models().iter().map(|model| model.to_bytes().unwrap()).collect::<Vec<_>>();
     write("flver2", models.clone());
@@ -40,6 +61,8 @@ fn main() {
     write("apply", models.iter().map(with_dump));
     write("schema", schemas());
     write("kaitai", [joined([KSY.as_bytes(), b"\x01abcde"])]);
+    let pages = [TABLES, include_str!("../../tools/convert/tests/markdown/chest.md")];
+    write("markdown", pages.map(|page| joined([page.as_bytes(), b"CHS\0\0\x01abcdefghijklmnop"])));
     let file =
         |place| hex(&format!("0{place} 02 01 00  0500000000000000 0000803f00000040 'AB' 0102 'hi' 00 07 010203"));
     write("expression", EXPRESSIONS.iter().flat_map(|it| (0..4).map(|place| joined([it.as_bytes(), &file(place)]))));

@@ -10,4 +10,4 @@ mod text;
 pub mod yaml;
 
 pub use converted::{Converted, Error, File, Note};
-pub use import::{Wiki, import_page, import_pages};
+pub use import::{Image, Wiki, import_page, import_pages};

@@ -72,11 +72,16 @@ fn fence(text: &str, fewest: usize) -> String {
 
 /// A link whose words are Markdown already.
 pub fn link(words: &str, url: &str) -> String {
+    format!("[{words}]({})", address(url))
+}
+
+/// A URL as it can stand between the parentheses of a link.
+pub fn address(url: &str) -> String {
     let encode = |letter: char| match letter {
         '\0'..=' ' | '(' | ')' | '<' | '>' | '\\' | '|' | '"' | '`' => format!("%{:02X}", u32::from(letter)),
         _ => letter.into(),
     };
-    format!("[{words}]({})", url.chars().map(encode).collect::<String>())
+    url.chars().map(encode).collect()
 }
 
 /// Blocks of Markdown with a blank line between each two. Empty ones are left out.

@@ -25,9 +25,9 @@ pub struct Credits {
 }
 
 impl Credits {
-    pub fn new<'p>(pages: impl Iterator<Item = &'p Page>) -> Self {
+    pub fn new<'p>(pages: impl Iterator<Item = &'p Page> + Clone) -> Self {
         let mut credits = Self::default();
-        for Page { front, .. } in pages {
+        for Page { front, .. } in pages.clone() {
             for (id, title) in &front.games {
                 let id = credits.game(id);
                 credits.subject.extend(front.subject.is_empty().then(|| (id.clone(), ())));
@@ -38,6 +38,11 @@ impl Credits {
                 credits.subject.insert(id, ());
             }
             front.sources.iter().for_each(|source| drop(credits.add(source.clone())));
+        }
+        // With no games in the front matter, those that every table names are the subject, so no row repeats them.
+        let mut games = pages.flat_map(Page::tables).map(|table| &table.games);
+        if let Some(first) = games.next().filter(|first| credits.games.is_empty() && games.all(|own| own == *first)) {
+            credits.subject = first.iter().map(|game| (credits.game(game), ())).collect();
         }
         credits.listed = credits.sources.len();
         credits

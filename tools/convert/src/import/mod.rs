@@ -7,7 +7,9 @@ mod badge;
 mod block;
 mod credits;
 mod front_matter;
+mod idioms;
 mod names;
+mod order;
 mod page;
 mod pipe_table;
 mod prose;
@@ -31,33 +33,67 @@ pub struct Wiki {
     pub formats: Vec<Converted>,
     /// The other pages, for `layoutc build --pages`.
     pub pages: Converted,
+    /// The pictures that the caller must copy.
+    pub images: Vec<Image>,
 }
 
-/// The schema of one page. It passes the checker.
+/// A picture that an imported page shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    /// Its path now, which starts as the name of its page does.
+    pub source: String,
+    /// The format in whose folder it goes. With none it goes among the other pages.
+    pub format: Option<String>,
+    /// Its path in that folder.
+    pub name: String,
+}
+
+/// The schema of one page, without its pictures. It passes the checker.
 ///
 /// # Errors
-/// The page has no table of fields, or its front matter or a `layout` block is malformed.
+/// Those of [`Wiki::of_page`].
 pub fn import_page(file: &File) -> Result<Converted, Error> {
-    let help = "this page has no `layout` block, and no table with columns for the offset and the size or type";
-    import_pages(std::slice::from_ref(file))?.formats.pop().ok_or_else(|| Error::new(&file.name, 1, help))
+    Ok(Wiki::of_page(file, &|_| false)?.formats.remove(0))
 }
 
-/// The schemas of some pages, with the links between them. Each passes the checker.
+/// The schemas of some pages, without their pictures.
 ///
 /// # Errors
-/// The front matter or a `layout` block of a page is malformed.
+/// Those of [`Wiki::of_pages`].
 pub fn import_pages(files: &[File]) -> Result<Wiki, Error> {
-    let pages = files.iter().map(Page::parse).collect::<Result<Vec<_>, _>>()?;
-    let site = Site::new(&pages);
-    let mut wiki = Wiki::default();
-    for (name, members) in &site.formats {
-        wiki.formats.push(schema::import(&site, name, members)?);
+    Wiki::of_pages(files, &|_| false)
+}
+
+impl Wiki {
+    /// Imports one page as one format. `has_image` is as for [`Self::of_pages`].
+    ///
+    /// # Errors
+    /// The page has no table of fields, or its front matter or a `layout` block is malformed.
+    pub fn of_page(file: &File, has_image: &dyn Fn(&str) -> bool) -> Result<Self, Error> {
+        let wiki = Self::of_pages(std::slice::from_ref(file), has_image)?;
+        let help =
+            "this page has no `layout` block, and no Markdown table with columns for the offset and the size or type";
+        if wiki.formats.is_empty() { Err(Error::new(&file.name, 1, help)) } else { Ok(wiki) }
     }
-    for index in site.loose_pages() {
-        let mut writer = prose::Writer::new(&site, index, None);
-        let text = writer.loose_page();
-        wiki.pages.files.push(File::new(&site.places[index].file, text));
-        wiki.pages.notes.extend(pages[index].notes.iter().cloned().chain(writer.notes));
+
+    /// Imports some pages, with the links between them. Each format passes the checker. `has_image` says whether the
+    /// caller can copy the picture at a path. Of any other picture only the words are kept.
+    ///
+    /// # Errors
+    /// The front matter or a `layout` block of a page is malformed.
+    pub fn of_pages(files: &[File], has_image: &dyn Fn(&str) -> bool) -> Result<Self, Error> {
+        let pages = files.iter().map(Page::parse).collect::<Result<Vec<_>, _>>()?;
+        let site = Site::new(&pages, has_image);
+        let mut wiki = Self::default();
+        for (name, members) in &site.formats {
+            wiki.formats.push(schema::import(&site, name, members)?);
+        }
+        for index in site.loose_pages() {
+            let mut writer = prose::Writer::new(&site, index, None);
+            let text = writer.loose_page();
+            wiki.pages.files.push(File::new(&site.places[index].file, text));
+            wiki.pages.notes.extend(pages[index].notes.iter().cloned().chain(writer.notes));
+        }
+        Ok(Self { images: site.into_images(), ..wiki })
     }
-    Ok(wiki)
 }

@@ -15,9 +15,13 @@ impl RecordNames {
 
     /// The name for a table of this title. `games` tell it from another table of the same title.
     pub fn take(&mut self, title: &str, games: &[String]) -> String {
-        // A title such as "Node (11 bytes)" repeats the size.
-        let title = title.split_once('(').filter(|(_, rest)| rest.contains("byte")).map_or(title, |(words, _)| words);
-        let mut name = snake_case(&slug(title, "record"));
+        // A title such as "2.1 Node (11 bytes)" has more than a name. A remark is kept where it tells two tables apart.
+        let is_number =
+            |word: &str| word.contains('.') && word.chars().all(|digit| digit.is_ascii_digit() || digit == '.');
+        let title = title.split_once(' ').filter(|(number, _)| is_number(number)).map_or(title, |(_, words)| words);
+        let words = |title: &str| snake_case(&slug(title, "record"));
+        let short = title.split_once(" (").map(|(before, _)| words(before));
+        let mut name = short.filter(|short| !self.0.has(short)).unwrap_or_else(|| words(title));
         if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
             name = format!("record_{name}");
         }
@@ -31,6 +35,11 @@ impl RecordNames {
         }
         self.0.take(&name, "_")
     }
+}
+
+/// The record that the word of a type cell names. A word that cannot name a record had `_record` put after it.
+pub fn of_type(word: &str, is_record: impl Fn(&str) -> bool) -> Option<String> {
+    [word.into(), format!("{word}_record")].into_iter().find(|name: &String| is_record(name))
 }
 
 /// A field's label, with nothing in it that cannot be part of a name.

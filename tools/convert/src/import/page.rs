@@ -1,9 +1,10 @@
 //! Cuts a page into its prose, its tables of fields and its open questions.
 
-use super::block;
 use super::front_matter::FrontMatter;
+use super::order::{self, Statement};
 use super::pipe_table::Header;
 use super::table::Table;
+use super::{block, idioms, prose};
 use crate::text::{plain, title_case};
 use crate::{Error, File, Note};
 
@@ -40,12 +41,15 @@ impl Page {
             page.front = FrontMatter::parse(&file.name, &lines[1..=len].join("\n"), &mut page.notes)?;
             next = len + 2;
         }
+        let body = prose::inline_references(&lines[next..].join("\n"));
+        let lines = Vec::from_iter(lines[..next].iter().copied().chain(body.lines()));
         let title = page.front.title.clone();
-        let has_headings = !title.is_empty() || lines.iter().any(|line| heading(line).is_some());
+        let has_headings = !title.is_empty() || (next..lines.len()).any(|index| heading_of(&lines[index..]).is_some());
         let mut cutter = Cutter { page, has_headings, title, is_big_endian: None };
         while next < lines.len() {
             next += cutter.take(&lines[next..], next + 1)?;
         }
+        cutter.warn_of_late_order();
         Ok(cutter.page)
     }
 
@@ -104,13 +108,23 @@ impl Cutter {
             self.push_aside(line, label, body);
             return Ok(body.len() + 2);
         }
+        if first.starts_with("<!--") {
+            let len = lines.iter().position(|line| line.contains("-->")).map_or(lines.len(), |last| last + 1);
+            let after = lines[len - 1].split_once("-->").map_or("", |(_, after)| after);
+            self.page.notes.push(Note::new(file, line, "this comment is left out"));
+            self.push_prose(line, std::iter::repeat_n(&"", len - 1).chain([&after]));
+            return Ok(len);
+        }
         let header_at = |index: usize| Header::parse(lines[index], lines.get(index + 1)?);
-        let Some(header) = header_at(0) else {
-            self.title = self.title_of(first).unwrap_or_else(|| std::mem::take(&mut self.title));
+        let Some(mut header) = header_at(0) else {
+            self.warn_of_unread(first, line);
+            self.title =
+                heading_of(lines).or_else(|| self.title_of(first)).unwrap_or_else(|| std::mem::take(&mut self.title));
             self.push_prose(line, &lines[..1]);
             return Ok(1);
         };
         let len = 2 + (2..lines.len()).take_while(|&row| lines[row].contains('|') && header_at(row).is_none()).count();
+        header.settle(&lines[2..len]);
         if header.is_of_fields(&lines[2..len]) && len > 2 {
             let table = header.table(file, line, &lines[2..len], &self.page.front.games, &mut self.page.notes);
             self.push_prose(line, Some(&header.prefix).filter(|prefix| !prefix.is_empty()));
@@ -125,12 +139,40 @@ impl Cutter {
         Ok(len)
     }
 
-    /// A heading or a line in bold. In a page with no headings, any short line that is not a sentence.
+    /// A line in bold. In a page with no headings, any short line that is not a sentence.
     fn title_of(&self, line: &str) -> Option<String> {
         let is_short = line.len() <= LONGEST_TITLE && !line.contains('|') && !line.ends_with(['.', ',']);
         let is_bold = line.starts_with("**") && line.trim_end_matches(':').ends_with("**");
         let is_bare = !self.has_headings && line.starts_with(char::is_uppercase) && !line.contains([';', ',', '.']);
-        heading(line).or_else(|| (is_short && (is_bold || is_bare)).then(|| plain(line)))
+        (is_short && (is_bold || is_bare)).then(|| plain(line))
+    }
+
+    /// Names a table or an image that starts on a line of prose.
+    fn warn_of_unread(&mut self, text: &str, line: usize) {
+        let text = text.trim_start_matches(['>', ' ']).to_lowercase();
+        let message = if Header::is_like(&text) || text == "```layout" {
+            "this table stays in the page: it is in a quotation or an aside, or has no `---` under each column"
+        } else if text.starts_with("<table") || text.starts_with("{|") {
+            "only Markdown's tables are read, so this one stays in the page as text"
+        } else if text.contains("<img ") {
+            "only Markdown's images are read, so this one stays in the page as text"
+        } else {
+            return;
+        };
+        self.page.notes.push(Note::new(&self.page.file, line, message));
+    }
+
+    /// Names a mention of big-endian data that comes after all the tables, if none of those was given an order.
+    fn warn_of_late_order(&mut self) {
+        let Some(Part::Prose { line, text }) = self.page.parts.last().filter(|_| self.page.tables().next().is_some())
+        else {
+            return;
+        };
+        let mention = text.lines().position(|line| order::of_bytes(line) == Some(Statement::Big));
+        if let Some(index) = mention.filter(|_| self.is_big_endian.is_none()) {
+            let message = "this names big-endian, but the tables above it are read as little-endian";
+            self.page.notes.push(Note::new(&self.page.file, line + index, message));
+        }
     }
 
     fn push_prose<'l>(&mut self, line: usize, lines: impl IntoIterator<Item = &'l &'l str>) {
@@ -145,6 +187,7 @@ impl Cutter {
     fn push_aside(&mut self, line: usize, label: &str, body: &[&str]) {
         let (kind, title) = label.split_once('[').unwrap_or((label, ""));
         let title = title.strip_suffix(']').unwrap_or(title);
+        body.iter().zip(line + 1..).for_each(|(text, line)| self.warn_of_unread(text, line));
         if kind == "open" {
             self.page.parts.push(Part::Question { line, title: title.into(), text: body.join("\n") });
         } else {
@@ -158,8 +201,10 @@ impl Cutter {
         if table.title.is_empty() {
             table.title.clone_from(&self.title);
         }
+        idioms::spell_out(&mut table);
         table.is_big_endian = self.byte_order(&table);
-        table.bit_order = bit_order(&table.note).or_else(|| bit_order(self.prose_above().rsplit("\n\n").next()?));
+        table.bit_order =
+            order::of_bits(&table.note).or_else(|| order::of_bits(self.prose_above().rsplit("\n\n").next()?));
         self.page.parts.push(Part::Table(table));
     }
 
@@ -173,39 +218,38 @@ impl Cutter {
     fn byte_order(&mut self, table: &Table) -> bool {
         let prose = self.prose_above();
         let paragraph = prose.rsplit("\n\n").next().unwrap_or_default();
-        let named = |text: &str| {
-            let text = text.to_lowercase().replace(['-', '\n'], " ");
-            Some((text.contains("big endian"), text.contains("little endian"))).filter(|&(big, little)| big || little)
+        let own = order::of_bytes(&table.note);
+        let earlier = order::of_bytes(prose);
+        let statement = own.or(order::of_bytes(paragraph)).or(earlier.filter(|_| self.is_big_endian.is_none()));
+        let words = if own.is_some() { &table.note } else { paragraph.lines().last().unwrap_or_default() };
+        let is_certain = match statement {
+            Some(Statement::Big) => words.to_lowercase().starts_with("big-endian"),
+            Some(Statement::Little) => own.is_some() || earlier != Some(Statement::Unclear),
+            Some(Statement::Unclear) => false,
+            None => earlier.is_none_or(|earlier| (earlier == Statement::Big) == (self.is_big_endian == Some(true))),
         };
-        let above = named(paragraph).or_else(|| named(prose).filter(|_| self.is_big_endian.is_none()));
-        let own = named(&table.note);
-        let statement = if own.is_some() { &table.note } else { paragraph.lines().last().unwrap_or_default() };
-        let is_stated = statement.to_lowercase().starts_with("big-endian");
-        if let Some((big, little)) = own.or(above) {
-            let doubt = match (big, little) {
-                (true, true) => Some("the page names both byte orders for this table; it is read as little-endian"),
-                (true, false) if !is_stated => {
-                    Some("this table is read as big-endian, since the page names that order")
-                }
-                (false, true) if own.is_none() && named(prose) == Some((true, true)) => {
-                    Some("the page names both byte orders for this table; it is read as little-endian")
-                }
-                _ => None,
-            };
-            self.page.notes.extend(doubt.map(|message| Note::new(&self.page.file, table.line, message)));
-            self.is_big_endian = Some(!little);
+        if let Some(statement) = statement.filter(|&statement| statement != Statement::Unclear) {
+            self.is_big_endian = Some(statement == Statement::Big);
+        }
+        if !is_certain {
+            let order = if self.is_big_endian == Some(true) { "big" } else { "little" };
+            let message = format!(
+                "this table is read as {order}-endian; check that against what the page says of the byte order"
+            );
+            self.page.notes.push(Note::new(&self.page.file, table.line, message));
         }
         self.is_big_endian == Some(true)
     }
 }
 
-/// The `bit_order` that some text names, if it names just one.
-fn bit_order(text: &str) -> Option<&'static str> {
-    let text = text.to_lowercase().replace(['-', '\n'], " ");
-    let has = |phrases: [&str; 3]| phrases.iter().any(|phrase| text.contains(phrase));
-    let is_high = has(["start at the highest bit", "msb first", "most significant bit first"]);
-    let is_low = has(["start at the lowest bit", "lsb first", "least significant bit first"]);
-    (is_high != is_low).then_some(if is_high { "high_first" } else { "low_first" })
+/// The words of the heading that starts at the first of `lines`, with `#` or with a line under it.
+fn heading_of(lines: &[&str]) -> Option<String> {
+    let first = lines[0].trim();
+    let is_rule =
+        |line: &&str| ['=', '-'].iter().any(|&mark| line.len() >= 3 && line.trim_end().trim_matches(mark).is_empty());
+    heading(first).or_else(|| {
+        (lines.get(1).is_some_and(is_rule) && first.starts_with(char::is_alphanumeric)).then(|| plain(first))
+    })
 }
 
 fn heading(line: &str) -> Option<String> {

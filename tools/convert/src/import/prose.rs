@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use layoutc_spec::Level;
 use layoutc_spec::prose::{events, is_external};
-use pulldown_cmark::{Event, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::badge::{self, Badge, Mark};
 use super::credits::Credits;
 use super::page::{Page, Part};
 use super::site::Site;
 use crate::Note;
-use crate::text::{code, escape, link, paragraphs, title_case};
+use crate::text::{address, code, escape, link, paragraphs, title_case};
 
 /// Some bytes of a text, and what takes their place.
 type Edit = (Range<usize>, String);
@@ -94,11 +94,11 @@ impl<'a> Writer<'a> {
             let line = line + line_ends.partition_point(|&end| end < range.start);
             match event {
                 Event::Start(Tag::Link { dest_url, .. }) if is_external(&dest_url) => closings.push(None),
-                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                Event::Start(ref tag @ (Tag::Link { ref dest_url, .. } | Tag::Image { ref dest_url, .. })) => {
                     let is_image = text[range.start..].starts_with('!');
-                    let target = self.target(&dest_url, is_image, line);
+                    let target = self.target(dest_url, matches!(tag, Tag::Image { .. }), line);
                     inner_end = range.start + 1 + usize::from(is_image);
-                    edits.push((range.start..inner_end, if target.is_some() { "[" } else { "" }.into()));
+                    edits.extend(target.is_none().then(|| (range.start..inner_end, String::new())));
                     closings.push(Some(target.map(|target| format!("]({target})")).unwrap_or_default()));
                     continue;
                 }
@@ -123,7 +123,8 @@ impl<'a> Writer<'a> {
     }
 
     fn target(&mut self, url: &str, is_image: bool, line: usize) -> Option<String> {
-        let Some((target, has_heading)) = self.site.link(self.index, url).filter(|_| !is_image) else {
+        let image = || Some((self.site.image(self.index, url)?, true));
+        let Some((target, has_heading)) = (if is_image { image() } else { self.site.link(self.index, url) }) else {
             let what = if is_image { "the image" } else { "the link to" };
             self.note(line, format!("{what} `{url}` is not part of this import, so only its words are kept"));
             return None;
@@ -164,6 +165,28 @@ impl<'a> Writer<'a> {
 /// Plain text as Markdown in which nothing is a directive. Only code keeps `{{` from being one.
 pub fn literal(text: &str) -> String {
     if text.contains("{{") { code(text) } else { escape(text) }
+}
+
+/// The text with an address in each link that refers to a definition, since the two may end up in different files.
+pub fn inline_references(text: &str) -> String {
+    let edit = |(event, range): (Event, Range<usize>)| {
+        let Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) = event else {
+            return None;
+        };
+        let label = match link_type {
+            LinkType::Reference => range.start + text[range.clone()].rfind('[')?..range.end,
+            LinkType::Collapsed if text[range.clone()].ends_with("[]") => range.end - 2..range.end,
+            LinkType::Collapsed => range.end..range.end + 2,
+            LinkType::Shortcut => range.end..range.end,
+            _ => return None,
+        };
+        // A label may run over several lines, and the lines after it must keep their numbers.
+        let line_ends = "\n".repeat(text.get(label.clone())?.matches('\n').count());
+        Some((label, format!("({}{line_ends})", address(&dest_url))))
+    };
+    let mut edits: Vec<_> = events(text).filter_map(edit).collect();
+    edits.sort_by_key(|(range, _)| range.start);
+    apply(text, edits)
 }
 
 /// The text with its edits, which are in order.

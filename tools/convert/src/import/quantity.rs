@@ -11,7 +11,7 @@ pub type Fields = HashMap<String, String>;
 pub fn number(text: &str, radix: u32) -> Option<u64> {
     let text = text.trim().to_ascii_lowercase();
     let text = text.strip_prefix('+').unwrap_or(&text);
-    let text = ["bytes", "byte"].iter().find_map(|unit| text.strip_suffix(unit)).unwrap_or(text).trim();
+    let text = ["bytes", "byte", " b"].iter().find_map(|unit| text.strip_suffix(unit)).unwrap_or(text).trim();
     let is_grouped = text.split(',').skip(1).all(|group| group.len() == 3);
     let (digits, radix) = match text.strip_prefix("0x").or(text.strip_prefix('$')).or(text.strip_suffix('h')) {
         Some(digits) => (digits, 16),
@@ -20,11 +20,22 @@ pub fn number(text: &str, radix: u32) -> Option<u64> {
     u64::from_str_radix(&digits.replace(',', ""), radix).ok().filter(|_| is_grouped)
 }
 
-/// An offset, and the size that it implies if it is a range such as `0x04–0x07`.
+/// Puts `0x` before a bare hexadecimal number.
+pub fn mark_hexadecimal(cell: &mut String) {
+    if u64::from_str_radix(cell, 16).is_ok() {
+        cell.insert_str(0, "0x");
+    }
+}
+
+/// An offset, and its end if it is a range such as `0x04–0x07`.
 pub fn offset(text: &str, radix: u32) -> Option<(u64, Option<u64>)> {
-    if let Some((first, last)) = text.split_once(['-', '–']) {
+    if let Some((first, last)) = ["-", "–", "—", "…", "...", "..", " to "].iter().find_map(|mark| text.split_once(mark))
+    {
+        // The prefix or the suffix of `0x10-1F` and `10-1Fh` is for both numbers.
+        let radix =
+            if first.starts_with("0x") || first.starts_with('$') || last.ends_with(['h', 'H']) { 16 } else { radix };
         let first = number(first, radix)?;
-        return Some((first, Some(number(last, radix)?.checked_sub(first)?.checked_add(1)?)));
+        return Some((first, Some(number(last, radix).filter(|&last| last >= first)?)));
     }
     // `16 (0x10)` gives the same offset twice.
     let again = |(first, second): (&str, &str)| {

@@ -40,15 +40,17 @@ pub struct Field {
 impl Record {
     /// `rejected` has the checker's message for each row that it refused.
     pub fn lay_out(table: &Table, records: &Records, rejected: &HashMap<usize, String>) -> Self {
-        let mut cursor = Cursor { radix: radix(table), end: Some(Sum::default()), ..Cursor::default() };
+        let mut cursor = Cursor { radix: table.radix, end: Some(Sum::default()), ..Cursor::default() };
         let mut rows: Vec<_> = table.rows.iter().enumerate().collect();
-        let start = |row: &Row| quantity::offset(&row.offset, cursor.radix).map(|(start, _)| start);
+        let start = |row: &Row| quantity::offset(&row.offset, table.radix).map(|(start, _)| start);
         if table.rows.iter().all(|row| start(row).is_some() && row.when.is_empty()) {
             rows.sort_by_key(|(_, row)| start(row));
         }
         let mut unfinished = Vec::new();
-        for (index, row) in rows {
-            let placed = rejected.get(&index).cloned().map_or_else(|| cursor.place(index, row, records), Err);
+        for (position, &(index, row)) in rows.iter().enumerate() {
+            let next = rows.get(position + 1).map_or_else(|| number(&table.size, 10), |(_, next)| start(next));
+            let room = next.zip(start(row)).and_then(|(next, start)| next.checked_sub(start));
+            let placed = rejected.get(&index).cloned().map_or_else(|| cursor.place(index, row, room, records), Err);
             cursor.is_lost = placed.is_err();
             cursor.previous = snake_case(&row.name);
             unfinished.extend(placed.err().map(|why| (index, why)));
@@ -93,10 +95,15 @@ struct Cursor {
 }
 
 impl Cursor {
-    fn place(&mut self, index: usize, row: &Row, records: &Records) -> Result<(), String> {
-        let range = quantity::offset(&row.offset, self.radix).and_then(|(_, size)| size);
+    /// `room` is the distance to the next row. It is the size of a row that gives none, and whose type leaves it open.
+    fn place(&mut self, index: usize, row: &Row, room: Option<u64>, records: &Records) -> Result<(), String> {
         let offset = self.offset(row)?;
-        let storage = Storage::of(row, range, &self.integers, records).ok_or("its size is not understood")?;
+        let stored = |row: &Row| Storage::of(row, &self.integers, records);
+        let filled = || stored(&Row { size: room.filter(|_| row.size.is_empty())?.to_string(), ..row.clone() });
+        let storage = stored(row).or_else(filled).ok_or_else(|| match &*row.size.to_lowercase() {
+            "" | "varies" | "variable" | "var" => format!("its size does not follow from its type `{}`", row.ty),
+            _ => format!("its size `{}` is not understood", row.size),
+        })?;
         let size = match &storage.extent {
             Extent::Bytes(sum) => sum.as_number(),
             Extent::Bits(bits) => Some((self.open_bits + bits) / 8),
@@ -139,12 +146,12 @@ impl Cursor {
         }
         let words = row.offset.to_lowercase();
         let is_next = NEXT.contains(&&*words)
-            || words.strip_prefix("after ").is_some_and(|name| self.is_previous(name))
+            || words.strip_prefix("after ").is_some_and(|name| self.is_previous(name.trim_start_matches("the ")))
             || self.end.is_some() && Sum::parse(&row.offset, &self.integers) == self.end;
         match (is_next, self.is_lost) {
             (true, false) => Ok(self.end.as_ref().and_then(Sum::as_number)),
             (_, true) => Err("it follows an unfinished row".into()),
-            (false, false) => Err("its offset is not understood".into()),
+            (false, false) => Err(format!("its offset `{}` is not understood", row.offset)),
         }
     }
 
@@ -174,25 +181,6 @@ impl Cursor {
             self.fields.push(Field { row: None, offset: Some(self.covered), label, storage, value: None });
             self.covered = offset;
         }
-    }
-}
-
-/// 16 if the offsets with no prefix have letters, or fit the sizes better as hexadecimal numbers. Else 10.
-fn radix(table: &Table) -> u32 {
-    let start = |row: &Row, radix| quantity::offset(&row.offset, radix).map(|(start, _)| start);
-    let end = |row: &Row, radix| {
-        let Extent::Bytes(size) = Storage::of(row, None, &Fields::new(), &Records::new())?.extent else { return None };
-        start(row, radix)?.checked_add(size.as_number()?)
-    };
-    let meets = |pair: &[Row], radix| end(&pair[0], radix).is_some_and(|end| Some(end) == start(&pair[1], radix));
-    let fits = |radix| table.rows.windows(2).filter(|pair| meets(pair, radix)).count();
-    let looks_like_a_number = |text: &str| text.len() == 1 || text.contains(|digit: char| digit.is_ascii_digit());
-    let has_letters =
-        |row: &Row| start(row, 10).is_none() && start(row, 16).is_some() && looks_like_a_number(&row.offset);
-    match fits(16).cmp(&fits(10)) {
-        std::cmp::Ordering::Greater => 16,
-        std::cmp::Ordering::Equal if table.rows.iter().any(has_letters) => 16,
-        _ => 10,
     }
 }
 

@@ -13,12 +13,16 @@ use super::record::{Field, Record};
 use super::site::Site;
 use super::storage::{Extent, Records};
 use super::table::{Row, Table};
+use super::types::Type;
 use crate::text::{Taken, code, fenced, slug, title_case};
 use crate::yaml::{Map, Yaml};
 use crate::{Converted, Error, File};
 
 /// How often the checker is asked before the import gives up. A real page needs one or two rounds.
-const MOST_ROUNDS: usize = 32;
+const MOST_ROUNDS: usize = 12;
+/// The checker names only so many faults in a round, and each round reads the whole schema. So after this many rounds,
+/// every row that has an expression is set aside at once.
+const PATIENT_ROUNDS: usize = 6;
 /// How deep one table may hold others.
 const MOST_NESTING: usize = 8;
 /// What the line of a field starts with in the manifest.
@@ -31,15 +35,29 @@ pub fn import(site: &Site, name: &str, members: &[usize]) -> Result<Converted, E
     let tables: Vec<_> = tables.map(|table| (names.take(&table.title, &table.games), table)).collect();
     let first = &site.pages[members[0]];
     let root = tables.iter().position(|(name, _)| *name == first.front.root).unwrap_or(0);
+    let has_both_orders = tables.windows(2).any(|pair| pair[0].1.is_big_endian != pair[1].1.is_big_endian);
     let rejected = vec![HashMap::new(); tables.len()];
-    let mut import = Import { site, name, members, tables, root, rejected, verbatim: HashMap::new(), bad_note: None };
+    let mut import = Import {
+        site,
+        name,
+        members,
+        tables,
+        root,
+        has_both_orders,
+        rejected,
+        verbatim: HashMap::new(),
+        bad_note: None,
+    };
     let mut fault = String::new();
-    for _ in 0..MOST_ROUNDS {
+    for round in 1..=MOST_ROUNDS {
         let draft = import.draft();
         let Err(diagnostics) = draft.converted.load() else { return Ok(draft.converted) };
         fault.clone_from(&diagnostics[0].message);
         if diagnostics.iter().filter(|diagnostic| import.reject(&draft, diagnostic)).count() == 0 {
             break;
+        }
+        if round == PATIENT_ROUNDS {
+            import.reject_expressions();
         }
     }
     Err(Error::new(&first.file, import.tables[0].1.line, format!("no schema can be made of this page: {fault}")))
@@ -55,6 +73,8 @@ struct Import<'a> {
     /// Each table, with the name of its record.
     tables: Vec<(String, &'a Table)>,
     root: usize,
+    /// Some tables are big-endian, and some are not.
+    has_both_orders: bool,
     /// For each table, the checker's message for each row that it refused.
     rejected: Vec<HashMap<usize, String>>,
     /// The same for prose.
@@ -67,8 +87,8 @@ struct Import<'a> {
 #[derive(Default)]
 struct Draft {
     converted: Converted,
-    /// The table and the row of each field, in the order of the manifest.
-    fields: Vec<(usize, Option<usize>)>,
+    /// The table and the row of each field, by its line in the manifest.
+    fields: HashMap<usize, (usize, Option<usize>)>,
     /// For each page of the schema, the line at which each of its parts starts.
     parts: HashMap<String, Vec<(usize, PartId)>>,
 }
@@ -85,13 +105,23 @@ impl Import<'_> {
         if diagnostic.code == Code::BadReference {
             return self.bad_note.replace(message).is_none();
         }
-        let above = draft.converted.files[0].text.lines().take(diagnostic.line - 1);
-        let nth = above.filter(|line| line.starts_with(FIELD_LINE)).count();
-        let Some(&(table, Some(row))) = draft.fields.get(nth).filter(|_| diagnostic.source.starts_with(FIELD_LINE))
-        else {
-            return false;
-        };
+        let Some(&(table, Some(row))) = draft.fields.get(&diagnostic.line) else { return false };
         self.rejected[table].insert(row, message).is_none()
+    }
+
+    /// Sets aside each row that has an expression which only the checker could judge.
+    fn reject_expressions(&mut self) {
+        let is_number = |cell: &str| number(cell, 10).is_some();
+        for ((_, table), rejected) in self.tables.iter().zip(&mut self.rejected) {
+            for (index, row) in table.rows.iter().enumerate() {
+                let has_count = Type::parse(&row.ty, |_| None).count.is_some_and(|count| !count.is_empty());
+                let has_key = [&row.when, &row.width, &row.until, &row.terminator].iter().any(|cell| !cell.is_empty());
+                if has_key || has_count || row.size_is_code && !is_number(&row.size) {
+                    let why = "it has an expression, and the checker refuses too many rows of this page to try each";
+                    rejected.entry(index).or_insert_with(|| why.into());
+                }
+            }
+        }
     }
 
     /// A note for the manifest. Once the checker has refused one, each with markup is written as code.
@@ -131,6 +161,7 @@ impl Import<'_> {
 
         let mut laid_out = self.records().into_iter().enumerate();
         let mut records = Map::new();
+        let mut fields = Vec::new();
         let mut questions = Map::new();
         let mut question_names = Taken::default();
         for &index in self.members {
@@ -149,7 +180,7 @@ impl Import<'_> {
                     },
                     Part::Table(_) => {
                         let (table, record) = laid_out.next().expect("each table was laid out");
-                        draft.fields.extend(record.fields.iter().map(|field| (table, field.row)));
+                        fields.extend(record.fields.iter().map(|field| (table, field.row)));
                         records.push(&self.tables[table].0, self.record(table, record, &mut writer));
                         format!("{{{{record {}}}}}", self.tables[table].0)
                     }
@@ -174,7 +205,10 @@ impl Import<'_> {
         }
 
         let manifest = self.manifest(&credits).with("records", records).with_filled("questions", questions);
-        draft.converted.files.insert(0, File::new(MANIFEST, manifest.print()));
+        let manifest = manifest.print();
+        let field_lines = manifest.lines().zip(1..).filter(|(text, _)| text.starts_with(FIELD_LINE));
+        draft.fields = field_lines.map(|(_, line)| line).zip(fields).collect();
+        draft.converted.files.insert(0, File::new(MANIFEST, manifest));
         draft.converted.name = self.name.into();
         draft.converted.notes.sort();
         draft
@@ -217,7 +251,8 @@ impl Import<'_> {
         }
         for (row, why) in &record.unfinished {
             let row = &table.rows[*row];
-            writer.note(row.line, format!("`{}` is kept as a note of `{name}`, because {}", row.name, reason(why)));
+            let subject = if row.name.is_empty() { "this row".into() } else { format!("`{}`", row.name) };
+            writer.note(row.line, format!("{subject} is kept as a note of `{name}`, because {}", reason(why)));
             doc += &format!("\n- {}", unfinished(row, writer));
         }
         let has_bits = record.fields.iter().any(|field| matches!(field.storage.extent, Extent::Bits(_)));
@@ -227,8 +262,8 @@ impl Import<'_> {
         }
 
         // A record passes its order on to those that it holds, so where the orders differ each needs its own.
-        let is_mixed = self.tables.iter().any(|(_, other)| other.is_big_endian != table.is_big_endian);
-        let order = (is_mixed && index != self.root).then_some(if table.is_big_endian { "big" } else { "little" });
+        let order =
+            (self.has_both_orders && index != self.root).then_some(if table.is_big_endian { "big" } else { "little" });
         let fields = record.fields.into_iter().map(|field| self.field(index, field, writer));
         Map::new()
             .with_filled("doc", self.doc(&doc))
@@ -254,7 +289,7 @@ impl Import<'_> {
         let mut doc = notes(row, writer);
         if storage.lost_its_type {
             let message =
-                format!("the type `{}` is unknown or does not fit the size, so `{}` is bytes", row.ty, row.name);
+                format!("the type `{}` is unknown, unfinished or of another size, so `{}` is bytes", row.ty, row.name);
             writer.note(row.line, message);
             doc.push(format!("Type: {}", code(&row.ty)));
         }

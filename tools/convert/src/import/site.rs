@@ -1,10 +1,13 @@
 //! Where each page goes, and so where the links between the pages lead.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use layoutc_spec::prose::{beside, headings};
+use percent_encoding::percent_decode_str;
 
+use super::Image;
 use super::page::{Page, Part};
 use crate::text::{Taken, slug};
 
@@ -20,6 +23,11 @@ pub struct Site<'p> {
     pub formats: IndexMap<String, Vec<usize>>,
     /// The page at each address. An address that fits several pages has none.
     addresses: HashMap<String, Option<usize>>,
+    /// Whether the caller can copy the picture at a path.
+    has_image: &'p dyn Fn(&str) -> bool,
+    /// The name of each picture that the pages show, by its format and its path.
+    images: RefCell<IndexMap<(Option<String>, String), String>>,
+    image_names: RefCell<HashMap<Option<String>, Taken>>,
 }
 
 /// Where a page goes.
@@ -31,8 +39,16 @@ pub struct Place {
 }
 
 impl<'p> Site<'p> {
-    pub fn new(pages: &'p [Page]) -> Self {
-        let mut site = Self { pages, places: Vec::new(), formats: IndexMap::new(), addresses: HashMap::new() };
+    pub fn new(pages: &'p [Page], has_image: &'p dyn Fn(&str) -> bool) -> Self {
+        let mut site = Self {
+            pages,
+            places: Vec::new(),
+            formats: IndexMap::new(),
+            addresses: HashMap::new(),
+            has_image,
+            images: RefCell::default(),
+            image_names: RefCell::default(),
+        };
         let with_tables: HashSet<_> =
             pages.iter().filter(|page| page.tables().next().is_some()).map(|page| &page.front.format).collect();
         let mut format_names = Taken::default();
@@ -77,7 +93,8 @@ impl<'p> Site<'p> {
     pub fn link(&self, from: usize, url: &str) -> Option<(String, bool)> {
         // Each tail of an address is looked up, so a very long one would take quadratic time.
         let url = Some(url).filter(|url| url.len() <= LONGEST_ADDRESS)?;
-        let (path, anchor) = url.split_once('#').unwrap_or((url, ""));
+        let url = percent_decode_str(url).decode_utf8_lossy();
+        let (path, anchor) = url.split_once('#').unwrap_or((&url, ""));
         let to = &self.places[if path.is_empty() { from } else { self.find(from, path)? }];
         let has_anchor = to.anchors.contains(anchor);
         let file = if has_anchor { format!("{}#{anchor}", to.file) } else { to.file.clone() };
@@ -89,6 +106,26 @@ impl<'p> Site<'p> {
         Some((link, has_anchor || anchor.is_empty()))
     }
 
+    /// The new path of a picture that the page `from` shows. `None` if the picture cannot be had.
+    pub fn image(&self, from: usize, url: &str) -> Option<String> {
+        let source = beside(&self.pages[from].file, &percent_decode_str(url).decode_utf8_lossy());
+        let (stem, extension) = source.rsplit('/').next()?.rsplit_once('.')?;
+        if url.starts_with('/') || !(self.has_image)(&source) {
+            return None;
+        }
+        let format = &self.places[from].format;
+        let name = || {
+            let stem = self.image_names.borrow_mut().entry(format.clone()).or_default().take(&slug(stem, "image"), "-");
+            format!("images/{stem}.{}", extension.to_lowercase())
+        };
+        Some(self.images.borrow_mut().entry((format.clone(), source.clone())).or_insert_with(name).clone())
+    }
+
+    /// The pictures that have been given a path.
+    pub fn into_images(self) -> Vec<Image> {
+        self.images.take().into_iter().map(|((format, source), name)| Image { source, format, name }).collect()
+    }
+
     fn find(&self, from: usize, path: &str) -> Option<usize> {
         let at = |path: &str| *self.addresses.get(path)?;
         let page = &self.pages[from];
@@ -96,7 +133,9 @@ impl<'p> Site<'p> {
             return at(&address(&beside(&page.file, file)));
         }
         if !path.starts_with('/') {
-            return at(&address(&beside(&format!("{}/", address(page.stem())), path)));
+            // A site serves a page as a folder, while in GitHub's wikis a bare name is a page beside this one.
+            let below = at(&address(&beside(&format!("{}/", address(page.stem())), path)));
+            return below.or_else(|| at(&address(&beside(&page.file, path))));
         }
         // Two engines may each have an `archives/index`, so a path that differs further up must agree in three parts.
         let path = address(path.trim_end_matches(".md"));

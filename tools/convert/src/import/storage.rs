@@ -7,6 +7,7 @@ use layoutc_spec::{FieldType, Scalar};
 use super::quantity::{Fields, Sum, arithmetic, number};
 use super::table::Row;
 use super::types::{Element, Type};
+use super::{names, order};
 use crate::yaml::Yaml;
 
 /// The records that a row may hold, each with its size if that is fixed. A record with unfinished rows is not among
@@ -54,9 +55,9 @@ impl Storage {
         Self::fixed(scalar.size() * lanes.unwrap_or(1), array_name(scalar, lanes), Some(field_type))
     }
 
-    /// `None` if the row's size is prose. `range` is the size that its offset implies.
-    pub fn of(row: &Row, range: Option<u64>, fields: &Fields, records: &Records) -> Option<Self> {
-        let ty = Type::parse(&row.ty, |name| records.contains_key(name));
+    /// `None` if the row's size is prose.
+    pub fn of(row: &Row, fields: &Fields, records: &Records) -> Option<Self> {
+        let ty = Type::parse(&row.ty, |word| names::of_type(word, |name| records.contains_key(name)));
         let size = row.size.to_lowercase();
         let bits = size.strip_suffix("bits").or(size.strip_suffix("bit")).and_then(|bits| number(bits, 10));
         let storage = match (bits, Sum::parse(&row.size, fields)) {
@@ -70,7 +71,6 @@ impl Storage {
             _ if !row.terminator.is_empty() && ty.element == Element::Bytes => {
                 Some(Self::new("varies", "bytes", Extent::Unknown))
             }
-            _ if size.is_empty() && range.is_some() => Self::of_size(range?, &ty, records),
             _ if ["", "varies", "variable", "var"].contains(&size.trim_end_matches('.')) => {
                 Self::of_type(&ty, fields, records).filter(|_| !row.ty.is_empty())
             }
@@ -83,9 +83,12 @@ impl Storage {
         }?;
         let encoding = if let Element::Text(encoding) = ty.element { encoding } else { None };
         let is_typed = !storage.lost_its_type;
+        let is_number = matches!(ty.element, Element::Number(_) | Element::Unsized(..) | Element::Coded(_, Some(_)));
+        let noted_order = row.notes.iter().find_map(|note| order::of_row(note)).filter(|_| is_number);
+        let is_wide = !["u8", "i8", "bytes"].contains(&storage.ty.split('[').next().unwrap_or_default());
         Some(Self {
             encoding: encoding.filter(|_| is_typed),
-            byte_order: ty.byte_order.filter(|_| is_typed),
+            byte_order: ty.byte_order.or(noted_order).filter(|_| is_wide),
             ..storage
         })
     }

@@ -13,6 +13,8 @@ pub struct Table {
     pub note: String,
     /// The games that it is for, if not those of the page.
     pub games: Vec<String>,
+    /// The radix of the offsets that have no prefix.
+    pub radix: u32,
     pub is_big_endian: bool,
     /// Where its bit fields start in a byte, in the words of the schema language, if the page says.
     pub bit_order: Option<&'static str>,

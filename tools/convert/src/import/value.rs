@@ -27,8 +27,8 @@ pub fn parse(text: &str, ty: FieldType, size: u64) -> Option<Yaml> {
                 return Some(Yaml::List(bytes.into_iter().map(|byte| Yaml::Hex(byte.into())).collect()));
             }
             // A number for some bytes leaves their order open.
-            let bytes =
-                characters(text).filter(fits).filter(|_| ty == FieldType::Char || number(text, 10).is_none())?;
+            let is_number = text.starts_with("0x") || ty == FieldType::Bytes && number(text, 10).is_some();
+            let bytes = characters(text).filter(fits).filter(|_| !is_number)?;
             Some(bytes.into_iter().map(char::from).collect::<String>().into())
         }
     }

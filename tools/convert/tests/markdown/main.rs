@@ -1,6 +1,7 @@
 //! Importing Markdown, and exporting Markdown and JSON.
 
 mod export;
+mod idioms;
 mod json;
 mod mutation;
 mod tables;

@@ -30,6 +30,7 @@ const PIECES: &[&str] = &[
     "}", "<a>", "<x:y>", "![", "](b.png)", "](#x)", "\\", "\"", "'", ": ", "#", "- ", "> ", "*", "&#123;", "×", "é", "²",
     "頂", "\u{202E}", "\t", "0", "9", "0x", "99999999999999999999", "4294967296", "-1", "next", "rest", "varies", "[]",
     "[2]", "top", "part", "self", "text", "view", ":sourced", ":proven[", "{games=\"", "{{record top}}", "[r]: /x\n", "[r]",
+    "<!--", "-->", "\n---\n", "<br>", " per ", "..", "–", "**", "big-endian", "Always \"A\"", "[r][]", "Bytes", "End",
 ];
 
 fn edited(seed: &'static str) -> impl Strategy<Value = String> {

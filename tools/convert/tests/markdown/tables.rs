@@ -94,6 +94,12 @@ fn types_are_read_in_the_words_of_other_languages() {
         (4, "BOOL", "u32"),
         (3, "u24be", "u24"),
         (16, "GUID", "bytes"),
+        (4, "unsigned __int32", "u32"),
+        (2, "16-bit signed integer", "i16"),
+        (4, "Float (32-bit)", "f32"),
+        (20, "float5", "f32[5]"),
+        (2, "enum Kind", "u16"),
+        (8, "UTF-16 string", "text"),
     ] {
         let converted = table(&format!("| 0 | {size} | {written} | a |"));
         assert_eq!(columns(&converted), [format!("0x00 | {size} | {ours} | a")]);
@@ -152,6 +158,15 @@ fn a_row_that_the_checker_refuses_becomes_a_note() {
     assert_eq!(rows(&converted).len(), 2);
     assert!(rows(&converted)[1].ends_with("when: a > 1"));
     assert_eq!(note_lines(&converted), [5]);
+}
+
+#[test]
+fn more_refused_rows_than_the_checker_names_all_become_notes() {
+    let tables = (0..700)
+        .map(|index| format!("Offset | Type | Name | When\n-|-|-|-\n0 | u8 | a |\n1 | u8 | b | nope {index}\n\n"));
+    let converted = import(&tables.collect::<String>());
+    assert_eq!((rows(&converted).len(), converted.notes.len()), (700, 700));
+    assert!(converted.notes[699].message.contains("too many rows"));
 }
 
 #[test]

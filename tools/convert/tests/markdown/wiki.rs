@@ -1,6 +1,6 @@
 //! Pages in the syntax of the engine wiki.
 
-use layoutc_convert::{File, import_page, import_pages};
+use layoutc_convert::{File, Image, Wiki, import_page, import_pages};
 
 use crate::{import, note_lines, rows};
 
@@ -72,4 +72,40 @@ fn a_malformed_page_is_refused_at_its_line() {
         let error = import_page(&File::new("a.md", text)).unwrap_err().to_string();
         assert!(error.starts_with(start), "{error}");
     }
+}
+
+#[test]
+fn games_that_every_block_names_are_not_repeated_in_its_rows() {
+    let converted = import(&LOCK.replace("title: Lock", "title: Lock\ngames: [one]"));
+    assert_eq!(rows(&converted), ["offset: 0x00, size: 1, type: u8, field: pins, confidence: proven"]);
+    assert_eq!(converted.load().unwrap().subject, ["one"]);
+}
+
+#[test]
+fn pictures_get_a_place_beside_their_pages() {
+    let text = "![A](art/My%20Map.PNG) ![B](../my-map.png) ![again](art/My%20Map.PNG)\n![lost](gone.png)\n";
+    let files = [File::new("docs/a/lock.md", format!("{text}\n{LOCK}")), File::new("docs/b.md", "![B](my-map.png)")];
+    let wiki = Wiki::of_pages(&files, &|path| !path.contains("gone")).unwrap();
+    let expected = "![A](images/my-map.png) ![B](images/my-map-2.png) ![again](images/my-map.png)\nlost\n";
+    assert!(wiki.formats[0].files[1].text.contains(expected), "{}", wiki.formats[0].files[1].text);
+    assert_eq!(note_lines(&wiki.formats[0]), [2]);
+    let image = |source: &str, format: Option<&str>, name: &str| Image {
+        source: source.into(),
+        format: format.map(String::from),
+        name: name.into(),
+    };
+    let images = [
+        image("docs/a/art/My Map.PNG", Some("lock"), "images/my-map.png"),
+        image("docs/my-map.png", Some("lock"), "images/my-map-2.png"),
+        image("docs/my-map.png", None, "images/my-map.png"),
+    ];
+    assert_eq!(wiki.images, images);
+}
+
+#[test]
+fn links_may_be_references_or_bare_names() {
+    let text = format!("See [the key][k], [Key][] and [key].\n\n{LOCK}\n\n[k]: The%20Key.md\n[key]: <The Key>\n");
+    let wiki = import_pages(&[File::new("lock.md", text), File::new("The Key.md", "A key.")]).unwrap();
+    let expected = "See [the key](site:the-key.md), [Key](site:the-key.md) and [key](site:the-key.md).";
+    assert!(wiki.formats[0].files[1].text.contains(expected), "{}", wiki.formats[0].files[1].text);
 }
