@@ -295,13 +295,8 @@ impl Page<'_> {
     }
 
     fn layout(&self, layout: &Layout) -> String {
-        let rows = layout.sections.iter().map(|section| {
-            let cells = [&section.align, &section.pad_to, &section.start, &section.size, &section.end];
-            let cells = cells.map(|cell| cell.as_deref().map(code).unwrap_or_default());
-            [code(&section.name)].into_iter().chain(cells).chain([self.note(&section.doc)]).collect()
-        });
-        let header = ["Section", "Aligned to", "Padded to", "Start is in", "Size is in", "End is in", "Notes"];
-        paragraphs([self.layout_notes(layout), table(&header, rows), self.verdicts("layout")])
+        let rows = layout.sections.iter().map(|section| vec![escape(&section.name), self.section_notes(section)]);
+        paragraphs([self.layout_notes(layout), table(&["Section", "Notes"], rows), self.verdicts("layout")])
     }
 
     fn claim(&self, claim: &Claim) -> String {

@@ -48,11 +48,20 @@ impl Page<'_> {
             self.byte_order(id) + bit_order(record),
             table(&COLUMNS, leading.chain(inline)),
             section("Links", table(&["Link", "Where", "When", "Confidence", "Notes"], links.chain(companion_links))),
+            paragraphs(record.links.iter().map(|link| self.cases(link))),
             section("Named expressions", self.named_values(&record.lets, false)),
             section("Files that are refused", table(&["When", "Error"], refusals)),
             section("Published count", table(&["Game", "Records"], population)),
             section("Evidence", self.verdicts(&record_path(&record.name))),
         ])
+    }
+
+    /// The section about a link's cases, if it is a union.
+    fn cases(&self, link: &description::Link) -> String {
+        let rows = link.content.cases.iter().map(|case| {
+            vec![escape(&case.name), case.when.as_deref().map_or("Otherwise".into(), escape), self.case_notes(case)]
+        });
+        section(&format!("Cases of {}", code(&link.name)), table(&["Case", "When", "Holds"], rows))
     }
 
     /// The usual order comes last and alone, since an import reads the paragraph right above the table.
@@ -147,7 +156,13 @@ impl Page<'_> {
         let name = self.element(id);
         let filling = name.clone().map(|name| if link.is_list() { format!("{name}[]") } else { name });
         let sized = |size: String| (size, filling.clone().unwrap_or_else(|| "see notes".into()));
-        let size = |formula: &Formula| code(&self.expression(id.record, formula));
+        // An import takes a size for an expression only if it is code, but it knows the name of a field.
+        let size = |formula: &Formula| match formula.expr.as_field() {
+            Some(field) if field.record == id.record && self.book.format[field].name == formula.text => {
+                escape(&formula.text)
+            }
+            _ => code(&self.expression(id.record, formula)),
+        };
         Some(match &link.shape {
             Shape::One | Shape::Terminated(_) | Shape::Until(_) => ("varies".into(), filling?),
             Shape::Count(len) if matches!(link.element, Element::Bytes | Element::Padding) => sized(size(len)),

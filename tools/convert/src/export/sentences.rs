@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::description::{
-    Alternative, CompanionLink, Computed, Content, Extent, Field, HeldFile, Index, Layout, Link, Packing, Position,
-    Record, Role,
+    Alternative, Case, CompanionLink, Computed, Content, Extent, Field, HeldFile, Index, Layout, Link, Packing,
+    Position, Record, Role, Section,
 };
 use super::pages::Page;
 use crate::text::{code, paragraphs};
@@ -125,6 +125,23 @@ impl Page<'_> {
         paragraphs([self.note(&layout.doc), join(String::new(), sentences)])
     }
 
+    /// A section's note, and then where it starts and ends.
+    pub fn section_notes(&self, section: &Section) -> String {
+        let sentences = [
+            about(&section.align, "It starts at a multiple of {}."),
+            about(&section.pad_to, "It ends at a multiple of {}."),
+            about(&section.start, "Its start is {}."),
+            about(&section.size, "Its size is {}."),
+            about(&section.end, "Its end is {}."),
+        ];
+        join(self.note(&section.doc), sentences)
+    }
+
+    /// What a case of a union holds, and then its note.
+    pub fn case_notes(&self, case: &Case) -> String {
+        join(self.content(&case.content), [Some(self.note(&case.doc))])
+    }
+
     fn packing(&self, packing: &Packing) -> String {
         let chunks = packing.chunks.as_ref().map(|chunks| {
             let when = about(&chunks.when, ", when {}").unwrap_or_default();
@@ -158,16 +175,8 @@ impl Page<'_> {
         };
         let arguments =
             content.with.iter().map(|(name, value)| Some(format!("Its {} is {}.", code(name), code(value))));
-        let cases = content.cases.iter().map(|case| {
-            let when = about(&case.when, ", when {}").unwrap_or_default();
-            Some(format!(
-                "Case {}{when}: {}",
-                code(&case.name),
-                join(self.content(&case.content), [Some(self.note(&case.doc))])
-            ))
-        });
         let own = [about(&content.width, "Each has {} bits."), about(&content.encoding, "It is in {}.")];
-        join(extent, own.into_iter().chain(arguments).chain(cases))
+        join(extent, own.into_iter().chain(arguments))
     }
 }
 

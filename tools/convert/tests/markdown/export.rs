@@ -220,3 +220,11 @@ fn no_page_has_html_and_every_link_leads_to_a_page_and_its_heading() {
         }
     }
 }
+
+#[test]
+fn a_union_has_a_table_of_its_cases() {
+    let converted = export::markdown(&of_the_reference(), None);
+    let page = body(&converted, "records/property.md");
+    assert!(page.contains("| next | length | union | value |"), "{page}");
+    assert!(page.contains("| dashes | kind >= 3 | The rest of the enclosing data, as `u16`. |"), "{page}");
+}
