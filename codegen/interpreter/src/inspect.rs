@@ -61,7 +61,7 @@ impl Node {
         self.size > 0
             && match self.item {
                 Item::Record(_) => false,
-                Item::Field(_) => true,
+                Item::Field(id) => format[id].role != Role::Overlay,
                 Item::Link(id) => match &format[id] {
                     link if matches!(link.position, Position::Range(_)) => false,
                     link => match link.element {

@@ -4,7 +4,7 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use layoutc_runtime::{Encoding, Result};
-use layoutc_spec::plan::{self, Compile, Content, Guard, Landmark, Plan, RuleTest, Source, Storage};
+use layoutc_spec::plan::{self, Compile, Content, Guard, Landmark, Plan, RuleTest, Source, Storage, TrimPlan};
 use layoutc_spec::{Choice, ExprKind, FieldId, Format, LinkId, RecordId};
 
 use crate::compile::{Arms, Code, Compiler, ViewCode};
@@ -45,6 +45,8 @@ pub struct RecordCode {
     pub fields: Vec<FieldCode>,
     pub links: Vec<LinkCode>,
     pub lets: Vec<Code>,
+    /// The code of each `let` that is no number.
+    pub other_lets: Vec<Option<ViewCode>>,
     pub is_reordered: Code,
     /// For each guard, whether it refuses the record.
     pub guards: Vec<Code>,
@@ -100,6 +102,7 @@ pub struct LinkCode {
     /// The base and the offset, if it has them.
     pub start: (Code, Code),
     pub content: Content<Code>,
+    pub trim: Option<TrimPlan<Code>>,
     pub cases: Arms,
     pub packing: Option<PackingCode>,
     pub computed: Option<ComputedCode>,
@@ -240,7 +243,16 @@ impl<'p> Builder<'p> {
             big_endian: plan.big_endian.as_ref().map(|choice| compiler.choice(choice)),
             fields_size: compiler.optional(&plan.fields_size, 0),
             stride: plan.stride.as_ref().map(|stride| compiler.compile(stride, 0)),
-            lets: plan.lets.iter().map(|named| compiler.code(&named.value, 0)).collect(),
+            lets: plan
+                .lets
+                .iter()
+                .map(|it| if it.value.ty.is_scalar() { compiler.code(&it.value, 0) } else { Code::Constant(0) })
+                .collect(),
+            other_lets: plan
+                .lets
+                .iter()
+                .map(|it| (!it.value.ty.is_scalar()).then(|| compiler.value(&it.value, 0)))
+                .collect(),
             is_reordered: plan.order.as_ref().map_or(Code::Constant(0), |(when, _)| compiler.compile(when, 0)),
             checksums: plan
                 .checksums
@@ -350,6 +362,7 @@ impl<'p> Builder<'p> {
                 _ => (Code::Constant(0), Code::Constant(0)),
             },
             content: compiler.content(&plan.content),
+            trim: plan.trim.as_ref().map(|trim| compiler.trim(trim)),
             packing: if let Content::Packed(_, packing) = &plan.content {
                 Some(PackingCode::new(compiler, packing))
             } else {

@@ -39,4 +39,4 @@ pub use inspect::{Inspection, Item, Node};
 pub use interpreter::{ClaimCode, Interpreter};
 pub use model::{Model, Numbers, Record, Value};
 pub use read::{ListView, Observer, Reader, RecordView, Slot, Stored, View, names_record};
-pub use show::{counted, join_path, printable, show_bytes, show_literal, thousands};
+pub use show::{counted, join_path, printable, show_bytes, show_float, show_literal, thousands};

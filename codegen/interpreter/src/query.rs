@@ -2,7 +2,8 @@
 
 use layoutc_runtime::{Context, Result};
 use layoutc_spec::{
-    Claim, Element, Expr, ExprKind, FieldId, FieldType, Format, Formula, Function, RecordId, Role, Scalar, Test, Type,
+    Claim, Element, EnumId, Expr, ExprKind, FieldId, FieldType, Format, Formula, Function, RecordId, Role, Scalar,
+    Test, Type,
 };
 
 use crate::dump::{Yaml, scalars};
@@ -97,6 +98,8 @@ enum Spelling {
     Unsigned,
     /// Its bytes are those of a `char` field.
     Characters,
+    /// Its integer has a name in this enum.
+    Named(EnumId),
 }
 
 impl Spelling {
@@ -120,6 +123,7 @@ impl Spelling {
 
     fn of_field(format: &Format, id: FieldId) -> Self {
         match format[id].ty {
+            _ if let Some(names) = format[id].names => Self::Named(names),
             FieldType::Scalar(Scalar::U64) | FieldType::Array(Scalar::U64, _) => Self::Unsigned,
             FieldType::Char => Self::Characters,
             _ => Self::Plain,
@@ -133,15 +137,18 @@ fn spell<'a>(reader: &Reader<'a>, view: &View<'a>, ty: &Type, spelling: Spelling
     reader.step(if let View::Bytes(bytes) = view { bytes.len() } else { 1 })?;
     Ok(match (view, ty) {
         (View::Int(bits), _) if spelling == Spelling::Unsigned => bits.cast_unsigned().into(),
+        (View::Int(value), _) if let Spelling::Named(names) = spelling => {
+            scalars::number(&Value::integer(format[names].ty, *value), Some(&format[names]))
+        }
         (View::Int(value), _) => (*value).into(),
-        (View::Float(value), _) if f64::from(*value as f32) == *value => {
-            scalars::number(&Value::F32(*value as f32), None)
+        (View::Float(value), _) if let Some(single) = crate::show::as_single(*value) => {
+            scalars::number(&Value::F32(single), None)
         }
         (View::Float(value), _) => scalars::float(*value),
         (View::Bool(flag), _) => (*flag).into(),
         (View::Bytes(bytes), _) if spelling == Spelling::Characters => scalars::characters(bytes),
         (View::Bytes(bytes), _) => scalars::hex(bytes),
-        (View::Text(text), _) => text.to_str().into(),
+        (View::Text(_) | View::BuiltText(_), _) => view.as_text().unwrap_or_default().into(),
         (View::List(list), Type::List(element)) => {
             Yaml::Sequence(list.iter().map(|item| spell(reader, &item, element, spelling)).collect::<Result<_>>()?)
         }

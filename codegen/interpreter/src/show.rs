@@ -26,6 +26,16 @@ pub(crate) fn show_int(value: i128) -> String {
     if value > 0xFFFF { format!("{value} ({value:#X})") } else { value.to_string() }
 }
 
+/// A float as an `f32`, if it is one. Its digits are then those that a person would have typed.
+pub fn as_single(value: f64) -> Option<f32> {
+    Some(value as f32).filter(|single| f64::from(*single) == value)
+}
+
+/// A float, in the fewest digits that tell it from others of its type.
+pub fn show_float(value: f64) -> String {
+    as_single(value).map_or_else(|| format!("{value:?}"), |single| format!("{single:?}"))
+}
+
 /// A value that a schema writes out.
 pub fn show_literal(literal: &Literal) -> String {
     match literal {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Plain, Result, TextView, Window};
+use crate::{Plain, Result, Room, TextView, Trim, Window};
 
 /// The stored values of one record that differ from what the writer would compute: a reserved byte
 /// that is not zero, a stale count. It is empty for most records, and all `Kept` values compare equal.
@@ -12,9 +12,6 @@ pub struct Kept(Option<Box<Entries>>);
 
 /// Boxed, because every record has them and nearly all are empty.
 type Entries = Vec<(Box<str>, Entry)>;
-
-/// The entry for the offset at which a record must stay. No field can have this name.
-const HOME: &str = "@";
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
@@ -39,12 +36,30 @@ enum Entry {
         shortest: u8,
         stored: u8,
     },
+    /// The terminator and the padding that followed `content` bytes.
+    Tail {
+        content: usize,
+        bytes: Vec<u8>,
+    },
+    /// The offset at which the record must stay.
+    FixedOffset(u64),
+}
+
+impl Entry {
+    /// Whether it only spares the writer a search, and the writer would arrive at the same without it.
+    fn is_hint(&self) -> bool {
+        match *self {
+            Self::Number { computed, stored } => computed == Some(stored),
+            Self::Varint { shortest, stored } => shortest == stored,
+            _ => false,
+        }
+    }
 }
 
 impl Kept {
     /// Whether the record is stored just as the writer would store it.
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.all().iter().all(|(_, entry)| entry.is_hint())
     }
 
     /// Keeps some bytes, unless they are as expected.
@@ -73,11 +88,22 @@ impl Kept {
         self.keep_bytes(name, window.is_padding(len), window.bytes());
     }
 
-    /// Keeps what follows padded text, unless it is all `filler`.
+    /// Keeps the tail among the `stored` bytes of a link, unless the writer would give it the same.
     #[doc(hidden)]
-    pub fn keep_filler(&mut self, name: &str, window: Window<'_>, filler: u8) {
-        let rest = &window.bytes()[window.encoding().unpadded(window.bytes(), filler)..];
-        self.keep_bytes(name, rest.iter().all(|byte| *byte == filler), rest);
+    pub fn keep_tail(&mut self, name: &str, trim: &Trim<impl AsRef<[u8]>>, stored: Window<'_>) {
+        let content = trim.content(stored).len();
+        let tail = &stored.bytes()[content..];
+        let spare = (trim.room == Room::Stated).then_some(tail.len());
+        if trim.room == Room::AsRead || tail != trim.tail(spare, stored.encoding()) {
+            self.push(name, Entry::Tail { content, bytes: tail.to_vec() });
+        }
+    }
+
+    /// Keeps a checksum, even a right one. The writer starts from it, since checksums that cover each other may have
+    /// several solutions.
+    #[doc(hidden)]
+    pub fn keep_checksum(&mut self, name: &str, computed: Result<i64>, stored: i64) {
+        self.push(name, Entry::Number { computed: computed.ok(), stored });
     }
 
     /// Keeps a number, unless it is the computed one.
@@ -110,10 +136,7 @@ impl Kept {
 
     /// Whether a computed link says something else than what the writer would compute.
     pub(crate) fn has_stale_link(&self) -> bool {
-        self.0
-            .iter()
-            .flat_map(|entries| entries.iter())
-            .any(|(_, entry)| matches!(entry, Entry::Stale { differs: true, .. }))
+        self.all().iter().any(|(_, entry)| matches!(entry, Entry::Stale { differs: true, .. }))
     }
 
     /// The bytes to write for a computed link, if they are not those that the writer computes `now`.
@@ -145,13 +168,21 @@ impl Kept {
     }
 
     /// Notes that the record must stay at this offset.
-    pub(crate) fn keep_home(&mut self, offset: u64) {
-        self.push(HOME, Entry::Number { computed: None, stored: offset as i64 });
+    pub(crate) fn keep_fixed_offset(&mut self, offset: u64) {
+        self.push("", Entry::FixedOffset(offset));
     }
 
     /// The offset at which the record must stay.
-    pub(crate) fn home(&self) -> Option<u64> {
-        self.stale(HOME).map(i64::cast_unsigned)
+    pub(crate) fn fixed_offset(&self) -> Option<u64> {
+        self.entries("").find_map(|entry| if let Entry::FixedOffset(offset) = entry { Some(*offset) } else { None })
+    }
+
+    /// The size that the content of a trimmed link had, and the tail behind it.
+    pub(crate) fn tail(&self, name: &str) -> Option<(usize, &[u8])> {
+        self.entries(name).find_map(|entry| match entry {
+            Entry::Tail { content, bytes } => Some((*content, &bytes[..])),
+            _ => None,
+        })
     }
 
     /// The bytes that a varint's value needed, and those that it had.
@@ -217,13 +248,17 @@ impl Kept {
     #[inline]
     fn find(&self, name: &str) -> Option<&Entry> {
         self.0.as_ref()?;
-        self.entries(name).find(|entry| !matches!(entry, Entry::Varint { .. }))
+        self.entries(name).find(|entry| !matches!(entry, Entry::Varint { .. } | Entry::Tail { .. }))
     }
 
     #[inline]
     fn entries(&self, name: &str) -> impl Iterator<Item = &Entry> {
-        let all = self.0.as_deref().map_or(&[][..], Vec::as_slice);
-        all.iter().filter(move |(key, _)| **key == *name).map(|(_, entry)| entry)
+        self.all().iter().filter(move |(key, _)| **key == *name).map(|(_, entry)| entry)
+    }
+
+    #[inline]
+    fn all(&self) -> &[(Box<str>, Entry)] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
     }
 }
 
@@ -235,8 +270,6 @@ impl PartialEq for Kept {
 
 impl fmt::Debug for Kept {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map()
-            .entries(self.0.iter().flat_map(|entries| entries.iter()).map(|(name, entry)| (name, entry)))
-            .finish()
+        f.debug_map().entries(self.all().iter().map(|(name, entry)| (name, entry))).finish()
     }
 }

@@ -31,7 +31,10 @@ mod read;
 pub mod serde_array;
 mod show;
 mod simd;
+#[doc(hidden)]
+pub mod strings;
 mod text;
+mod trim;
 mod varint;
 mod write;
 
@@ -61,6 +64,7 @@ pub use {
     read::{Anchors, Element, Load, Record, Spot, Survey, Table, Walk, Window},
     show::{Found, Grouped, is_control, printable},
     simd::vectorised,
+    trim::{BelongsTo, Room, Trim},
     varint::Varint,
     write::{Derived, Span, Writer, Written},
 };

@@ -47,6 +47,12 @@ pub fn log2(a: i64) -> Result<i64> {
     a.checked_ilog2().map(i64::from).ok_or_else(move || undefined(format_args!("log2({a})")))
 }
 
+/// A float without its fraction.
+pub fn truncate(a: f64) -> Result<i64> {
+    let fits = (i64::MIN as f64..-(i64::MIN as f64)).contains(&a);
+    if fits { Ok(a as i64) } else { Err(undefined(format_args!("int({a:?})"))) }
+}
+
 /// The low byte, with its bits in reverse order.
 #[inline]
 pub fn reverse_bits(a: i64) -> i64 {
@@ -194,6 +200,17 @@ pub fn any<T>(list: impl IntoIterator<Item = T>, test: impl FnMut(T) -> Result<b
 #[inline]
 pub fn all<T>(list: impl IntoIterator<Item = T>, test: impl FnMut(T) -> Result<bool>) -> Result<bool> {
     list.into_iter().map(test).find(|outcome| *outcome != Ok(true)).unwrap_or(Ok(true))
+}
+
+/// The first `value` over a list that no other `beats`.
+pub fn best<T, V>(
+    list: impl IntoIterator<Item = T>,
+    value: impl FnMut(T) -> Result<V>,
+    beats: impl Fn(&V, &V) -> bool,
+) -> Result<V> {
+    let mut values = list.into_iter().map(value);
+    let first = values.next().ok_or_else(|| no_element(0))??;
+    values.try_fold(first, |best, next| next.map(|next| if beats(&next, &best) { next } else { best }))
 }
 
 /// Evaluates an expression whose failure is not the caller's.

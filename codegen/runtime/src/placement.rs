@@ -231,7 +231,7 @@ pub(crate) fn check_file_size(len: u64) -> Result<()> {
 pub struct Departures {
     /// The CRC-32 of the file, if it has a stale table. Only that very file is written with the table as it was.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    pub(crate) source: Option<u32>,
+    pub(crate) file_crc: Option<u32>,
     pub(crate) stored: Option<Stored>,
     pub(crate) unreferenced: Vec<Unreferenced>,
     /// The file has the padding that the layout allows but does not require.

@@ -20,7 +20,19 @@ pub enum Encoding {
     ShiftJis,
     /// ISO 8859-1, in which each byte is the character of that number.
     Latin1,
+    /// Code page 437, of the IBM PC and of DOS.
+    Cp437,
 }
+
+/// The characters of code page 437 from 0x80 on.
+const CP437: [char; 128] = [
+    'Ç', 'ü', 'é', 'â', 'ä', 'à', 'å', 'ç', 'ê', 'ë', 'è', 'ï', 'î', 'ì', 'Ä', 'Å', 'É', 'æ', 'Æ', 'ô', 'ö', 'ò', 'û',
+    'ù', 'ÿ', 'Ö', 'Ü', '¢', '£', '¥', '₧', 'ƒ', 'á', 'í', 'ó', 'ú', 'ñ', 'Ñ', 'ª', 'º', '¿', '⌐', '¬', '½', '¼', '¡',
+    '«', '»', '░', '▒', '▓', '│', '┤', '╡', '╢', '╖', '╕', '╣', '║', '╗', '╝', '╜', '╛', '┐', '└', '┴', '┬', '├', '─',
+    '┼', '╞', '╟', '╚', '╔', '╩', '╦', '╠', '═', '╬', '╧', '╨', '╤', '╥', '╙', '╘', '╒', '╓', '╫', '╪', '┘', '┌', '█',
+    '▄', '▌', '▐', '▀', 'α', 'ß', 'Γ', 'π', 'Σ', 'σ', 'µ', 'τ', 'Φ', 'Θ', 'Ω', 'δ', '∞', 'φ', 'ε', '∩', '≡', '±', '≥',
+    '≤', '⌠', '⌡', '÷', '≈', '°', '∙', '·', '√', 'ⁿ', '²', '■', '\u{A0}',
+];
 
 impl Encoding {
     /// The size of a code unit, and so of a terminator.
@@ -28,14 +40,6 @@ impl Encoding {
     #[doc(hidden)]
     pub fn unit(self) -> usize {
         if self == Self::Utf16 { 2 } else { 1 }
-    }
-
-    /// How many of `bytes` are text, and not the `filler` after it.
-    pub(crate) fn unpadded(self, bytes: &[u8], filler: u8) -> usize {
-        match filler {
-            0 => self.terminator(bytes).unwrap_or(bytes.len()),
-            _ => bytes.iter().rposition(|byte| *byte != filler).map_or(0, |last| last + 1),
-        }
     }
 
     /// The bytes before the first zero unit.
@@ -81,13 +85,6 @@ impl<'a> TextView<'a> {
     pub fn terminated(window: Window<'a>) -> Self {
         let bytes = &window.bytes()[..window.len().saturating_sub(window.encoding().unit())];
         Self { bytes, ..Self::sized(window) }
-    }
-
-    /// The text of a window that is filled up with `filler`. With zeros it ends at the first, as in C.
-    #[doc(hidden)]
-    #[inline]
-    pub fn padded(window: Window<'a>, filler: u8) -> Self {
-        Self { bytes: &window.bytes()[..window.encoding().unpadded(window.bytes(), filler)], ..Self::sized(window) }
     }
 
     /// The stored bytes, without a terminator.
@@ -157,6 +154,11 @@ impl<'a> TextView<'a> {
             (Encoding::Utf16, true) => UTF_16BE,
             (Encoding::ShiftJis, _) => SHIFT_JIS,
             (Encoding::Latin1, _) => return (mem::decode_latin1(self.bytes), false),
+            (Encoding::Cp437, _) => {
+                let character =
+                    |byte: &u8| byte.checked_sub(0x80).map_or((*byte).into(), |high| CP437[usize::from(high)]);
+                return (self.bytes.iter().map(character).collect(), false);
+            }
         };
         decoder.decode_without_bom_handling(self.bytes)
     }
@@ -201,6 +203,13 @@ impl Text {
         &self.string
     }
 
+    /// The same, so that generated code reads text alike, be it built or viewed.
+    #[doc(hidden)]
+    #[inline]
+    pub fn to_str(&self) -> &str {
+        self
+    }
+
     /// Its length in UTF-16 units.
     #[inline]
     pub fn len_utf16(&self) -> usize {
@@ -228,6 +237,13 @@ impl Text {
             (_, Encoding::Utf8) => self.as_bytes().into(),
             (_, Encoding::Latin1) if mem::is_str_latin1(self) => mem::encode_latin1_lossy(self),
             (_, Encoding::Latin1) => return refuse("has a character that Latin-1 lacks"),
+            (_, Encoding::Cp437) => {
+                let high = |character| CP437.iter().position(|known| *known == character).map(|high| 0x80 + high as u8);
+                match self.chars().map(|it| if it.is_ascii() { Some(it as u8) } else { high(it) }).collect() {
+                    Some(bytes) => Cow::Owned(bytes),
+                    None => return refuse("has a character that code page 437 lacks"),
+                }
+            }
             // The encoder swaps a few characters for look-alikes, so only reading back tells.
             (_, Encoding::ShiftJis) => match SHIFT_JIS.encode(self).0 {
                 bytes if SHIFT_JIS.decode_without_bom_handling(&bytes).0 == self.as_str() => bytes,

@@ -1,5 +1,6 @@
 //! Small pieces of Rust: names, literals and the runtime's enums.
 
+use layoutc_runtime::Trim;
 use layoutc_spec::{Codec, Encoding, Level, Literal, Scalar};
 use proc_macro2::{Ident, Literal as Token, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -101,6 +102,17 @@ pub fn encoding(encoding: Encoding) -> TokenStream {
 pub fn codec(codec: Codec) -> TokenStream {
     let name = variant(codec);
     quote!(rt::Codec::#name)
+}
+
+/// An `rt::Trim`, in parentheses so that it may stand in a condition.
+pub fn trim(trim: &Trim) -> TokenStream {
+    let terminator = Token::byte_string(&trim.terminator);
+    let belongs_to = variant(trim.belongs_to);
+    let is_optional = trim.is_optional;
+    let filler = option(trim.filler.map(int));
+    let unit = option(trim.unit.map(size));
+    let room = variant(trim.room);
+    quote!((rt::Trim { terminator: #terminator, belongs_to: rt::BelongsTo::#belongs_to, is_optional: #is_optional, filler: #filler, unit: #unit, room: rt::Room::#room }))
 }
 
 pub fn option(value: Option<impl ToTokens>) -> TokenStream {

@@ -87,7 +87,7 @@ impl Link<'_> {
         };
         let item = |item: &Item| item.held().map(record).or(plain_type(item));
         match content {
-            Content::Bytes(_) | Content::Terminated(_) | Content::Padding(_) => quote!(&'a [u8]),
+            Content::Bytes(_) | Content::Padding(_) => quote!(&'a [u8]),
             Content::Packed(..) => quote!(rt::Packed<&'a [u8]>),
             Content::Text(..) => quote!(rt::TextView<'a>),
             Content::Union(..) => self.union_view_type(),
@@ -129,7 +129,7 @@ impl Link<'_> {
             Content::Pooled(_) => return quote!(usize),
             Content::One(Item::Record(held)) | Content::Within(_, held) => return single(held),
             Content::One(item) => return plain_type(item).into_token_stream(),
-            Content::Bytes(_) | Content::Terminated(_) | Content::Padding(_) => quote!(u8),
+            Content::Bytes(_) | Content::Padding(_) => quote!(u8),
             Content::List(item, _) => item.held().map(record).or(plain_type(item)).into_token_stream(),
             Content::Owned { table, .. } | Content::Range { table, .. } | Content::Table(table, _) => {
                 record(&table.held)

@@ -22,7 +22,7 @@ pub use diagnostic::{Code, Diagnostic, Diagnostics, MAX_ERRORS, did_you_mean};
 pub use expr::*;
 pub use format::*;
 pub use layoutc_runtime::computed::Cell;
-pub use layoutc_runtime::{Checksum, Codec, Encoding, Level, Varint, printable};
+pub use layoutc_runtime::{BelongsTo, Checksum, Codec, Encoding, Level, Varint, printable};
 pub use resolve::words::snake_case;
 pub use schema::{MANIFEST, Schema, format_dirs, load, load_str};
 

@@ -78,6 +78,7 @@ fn facts(book: &Book, id: FieldId) -> Vec<Html> {
         }
         Role::Constant(value) => facts.push(html!("{} {}.", must, literal(value))),
         Role::Computed(formula) => facts.push(html!("Computed as {}.", expression(book, formula))),
+        Role::Overlay => facts.push(html!("In its games, the bytes of the row above have this meaning.")),
         Role::Stored | Role::Derived | Role::Link(_) => {}
     }
     facts.extend(field.rules.iter().filter_map(|rule| match rule {

@@ -1,8 +1,8 @@
 //! A link's row: what it holds, where, and how much.
 
 use layoutc_spec::{
-    Codec, CompanionLinkId, Computed, Element, Encoding, FieldId, Formula, LinkId, Literal, Packing, Position,
-    RecordId, Shape,
+    BelongsTo, Codec, CompanionLinkId, Computed, Element, Encoding, FieldId, Formula, LinkId, Literal, Packing,
+    Position, RecordId, Shape, Tail,
 };
 
 use super::formula::{choice, expression, literal};
@@ -17,6 +17,7 @@ pub fn row<'a>(book: &Book<'a>, id: LinkId) -> Row<'a> {
     let mut facts = Vec::new();
     facts.extend(link.when.iter().map(|when| html!("Present when {}.", expression(book, when))));
     facts.push(html!("{}, {}.", extent(book, &link.shape, &link.element), position(book, id)));
+    facts.extend(link.tail.iter().map(tail));
     facts.extend(link.big_endian.map(field::byte_order));
     facts.extend(arguments(book, &link.element, &link.arguments));
     facts.extend(content(book, id));
@@ -44,7 +45,7 @@ pub fn table_row<'a>(book: &Book<'a>, id: LinkId) -> Row<'a> {
     };
     let size = match (&link.position, &link.shape) {
         (Position::Field(field), _) => html!(r#"<span class="bytes">{}</span>"#, book.format[*field].size),
-        (_, Shape::Size(size) | Shape::Within(Some(size)) | Shape::Padded(size, _)) => expression(book, size),
+        (_, Shape::Size(size) | Shape::Within(Some(size))) => expression(book, size),
         (_, Shape::Count(size)) if !link.is_list() && link.element.cases().is_empty() => expression(book, size),
         (_, Shape::Rest | Shape::Within(None)) => html!("rest"),
         _ => html!("varies"),
@@ -64,6 +65,7 @@ pub fn encoding(encoding: &Encoding) -> &'static str {
         Encoding::Utf16 => "UTF-16",
         Encoding::ShiftJis => "Shift-JIS",
         Encoding::Latin1 => "Latin-1",
+        Encoding::Cp437 => "code page 437",
     }
 }
 
@@ -101,6 +103,21 @@ fn arguments(book: &Book, held: &Element, values: &[Formula]) -> Option<Html> {
     (!values.is_empty()).then(|| html!("Read with {}.", Html::join(pairs, ", ")))
 }
 
+/// What follows the content of a link.
+fn tail(tail: &Tail) -> Html {
+    let bytes = |bytes: &[u8]| literal(&Literal::Bytes(bytes.to_vec()));
+    let owner = match tail.belongs_to {
+        BelongsTo::Link => "",
+        BelongsTo::Content => ", which is part of it",
+        BelongsTo::Next => ", which is part of what follows",
+    };
+    let optional = if tail.is_optional { ", if that is there" } else { "" };
+    let end =
+        (!tail.terminator.is_empty()).then(|| html!("It ends at {}{}{}.", bytes(&tail.terminator), owner, optional));
+    let filler = tail.filler.map(|filler| html!("It is filled up with {}.", bytes(&[filler])));
+    Html::join(end.into_iter().chain(filler), " ")
+}
+
 fn extent(book: &Book, shape: &Shape, held: &Element) -> Html {
     let what = element(book, held);
     let is_raw = matches!(held, Element::Bytes | Element::Padding);
@@ -114,15 +131,7 @@ fn extent(book: &Book, shape: &Shape, held: &Element) -> Html {
         (Shape::Rest, _) => html!("The rest of the enclosing data or of the file, as {}", what),
         (Shape::Within(Some(size)), _) => html!("{} bytes, filled by one {}", expression(book, size), what),
         (Shape::Within(None), _) => html!("The rest of the enclosing data or of the file, as one {}", what),
-        (Shape::Terminated(end), _) => html!("Up to and with {}, as {}", literal(&Literal::Bytes(end.clone())), what),
-        (Shape::Padded(size, filler), _) => {
-            html!(
-                "{} bytes of {}, filled up with {}",
-                expression(book, size),
-                what,
-                literal(&Literal::Bytes(vec![*filler]))
-            )
-        }
+        (Shape::Terminated, _) => html!("Up to its terminator, as {}", what),
         (Shape::Until(last), _) => {
             html!("A list of {}, up to and with the first for which {}", what, expression(book, last))
         }

@@ -115,7 +115,7 @@ fn to_content(interpreter: &Interpreter, link: LinkId, content: &Content, json: 
     let items = || json.as_array().unwrap().iter();
     match content {
         _ if json.is_null() => Value::None,
-        Content::Bytes(_) | Content::Terminated(_) => Value::Bytes(from_value(json.clone()).unwrap()),
+        Content::Bytes(_) => Value::Bytes(from_value(json.clone()).unwrap()),
         Content::Packed(..) => Value::Packed(from_value(json.clone()).unwrap()),
         Content::Text(..) => Value::Text(from_value(json.clone()).unwrap()),
         Content::Pooled(_) => to_number(Scalar::U64, json),

@@ -43,6 +43,26 @@ impl Compiler {
         })
     }
 
+    /// `least` or `greatest`.
+    pub(super) fn best(&self, fold: Fold, list: &Expr, body: &Expr, depth: usize) -> ViewCode {
+        let list = self.value(list, depth);
+        let body = self.value(body, depth + 1);
+        let is_less = |a: &View, b: &View| match (a, b) {
+            (View::Int(a), View::Int(b)) => a < b,
+            (View::Float(a), View::Float(b)) => a < b,
+            _ => a.as_text() < b.as_text(),
+        };
+        ViewCode::new(move |scope| {
+            let list = list.run(scope)?.into_list();
+            scope.reader.step(list.len())?;
+            math::best(
+                list.iter(),
+                |item| body.run(&scope.with(&item)),
+                |a, b| if fold == Fold::Min { is_less(a, b) } else { is_less(b, a) },
+            )
+        })
+    }
+
     /// `filter` or `map`.
     pub(super) fn list_fold(&self, fold: Fold, list: &Expr, body: &Expr, depth: usize) -> ViewCode {
         let (list, body) = (self.value(list, depth), self.value(body, depth + 1));

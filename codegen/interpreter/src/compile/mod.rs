@@ -6,6 +6,7 @@ mod code;
 mod fields;
 mod lists;
 mod numbers;
+mod strings;
 mod views;
 
 use std::sync::Arc;
@@ -154,7 +155,7 @@ impl Compiler {
 }
 
 fn is_number(expr: &Expr) -> bool {
-    matches!(expr.ty, Type::Int | Type::Bool | Type::Float)
+    expr.ty.is_scalar()
 }
 
 fn address(expr: &Expr) -> usize {

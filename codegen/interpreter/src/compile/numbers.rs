@@ -1,10 +1,10 @@
 //! Expressions that give a number or a truth value. These never become a [`View`].
 
 use layoutc_runtime::math;
-use layoutc_spec::{Expr, ExprKind, Function, LetId, Literal, Measure, Operator, Type};
+use layoutc_spec::{Expr, ExprKind, Fold, Function, LetId, Literal, Measure, Operator, Type};
 
 use super::views::owner;
-use super::{Code, Compiler, Scope, bits, on_record};
+use super::{Code, Compiler, Scope, bits, on_record, strings};
 use crate::read::View;
 
 /// A closure for each operator, which applies it to the two operands as `$read` gives them.
@@ -27,14 +27,14 @@ macro_rules! operators {
 }
 
 /// An integer that may be a `u64`.
-struct ExactCode {
+pub(super) struct ExactCode {
     bits: Code,
     is_unsigned: bool,
 }
 
 impl ExactCode {
     #[inline(always)]
-    fn run(&self, scope: &Scope) -> layoutc_runtime::Result<i128> {
+    pub fn run(&self, scope: &Scope) -> layoutc_runtime::Result<i128> {
         self.bits.run(scope).map(|bits| if self.is_unsigned { math::unsigned(bits) } else { bits.into() })
     }
 }
@@ -60,6 +60,9 @@ impl Compiler {
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, depth),
             ExprKind::If(..) => self.chain(expr, depth),
             ExprKind::In(value, literals) => self.is_in(value, literals, depth),
+            ExprKind::Call(Function::String(_), _) | ExprKind::Fold(Fold::Min | Fold::Max, ..) => {
+                self.of_view(expr, depth)
+            }
             ExprKind::Call(function, arguments) if expr.ty == Type::Float => {
                 self.float_call(*function, arguments, depth)
             }
@@ -77,11 +80,14 @@ impl Compiler {
             &ExprKind::SectionStart(section) => {
                 Code::new(move |scope| Ok(scope.reader.surveyed().section_start(section.0) as i64))
             }
-            _ => {
-                let value = self.other(expr, depth);
-                Code::new(move |scope| Ok(value.run(scope)?.as_number()))
-            }
+            _ => self.of_view(expr, depth),
         }
+    }
+
+    /// A number that is first evaluated as a [`View`].
+    fn of_view(&self, expr: &Expr, depth: usize) -> Code {
+        let value = self.other(expr, depth);
+        Code::new(move |scope| Ok(value.run(scope)?.as_number()))
     }
 
     /// A `let`. One that reads only fields is quicker to compute again than to remember.
@@ -143,7 +149,7 @@ impl Compiler {
         }
     }
 
-    fn exact(&self, integer: &Expr, depth: usize) -> ExactCode {
+    pub(super) fn exact(&self, integer: &Expr, depth: usize) -> ExactCode {
         ExactCode { bits: self.code(integer, depth), is_unsigned: is_unsigned(integer) }
     }
 
@@ -225,12 +231,10 @@ impl Compiler {
                 let hash = if function == Function::TextHash { math::text_hash } else { math::path_hash };
                 let text = self.value(&arguments[0], depth);
                 let multiplier = code(1);
-                Code::new(move |scope| match text.run(scope)? {
-                    View::Text(text) => Ok(hash(&text.to_str(), multiplier.run(scope)?)),
-                    _ => unreachable!("the checker asks for text"),
-                })
+                Code::new(move |scope| Ok(hash(&strings::text(&text.run(scope)?), multiplier.run(scope)?)))
             }
             Function::NextPrime => unary(math::next_prime),
+            Function::Truncate => unary(|bits| math::truncate(f64::from_bits(bits as u64))),
             Function::Neg => unary(math::neg),
             Function::Abs => unary(math::abs),
             Function::Log2 => unary(math::log2),
@@ -253,8 +257,7 @@ impl Compiler {
                 let (whole, start) = (self.value(&arguments[0], depth), self.value(&arguments[1], depth));
                 Code::new(move |scope| match (whole.run(scope)?, start.run(scope)?) {
                     (View::Bytes(whole), View::Bytes(start)) => Ok(whole.starts_with(start).into()),
-                    (View::Text(whole), View::Text(start)) => Ok(whole.to_str().starts_with(&*start.to_str()).into()),
-                    _ => unreachable!("the checker gives both one type"),
+                    (whole, start) => Ok(strings::text(&whole).starts_with(&*strings::text(&start)).into()),
                 })
             }
             Function::Present => self.present(&arguments[0], depth),
@@ -269,8 +272,13 @@ impl Compiler {
                 scope.reader.step(gaps().map(<[u8]>::len).sum::<usize>() / 16)?;
                 Ok(gaps().flatten().filter(|byte| **byte != 0).count() as i64)
             }),
-            Function::ToFloat | Function::Skip | Function::Flat | Function::Distinct | Function::Indices => {
-                unreachable!("these give no integer")
+            Function::ToFloat
+            | Function::String(_)
+            | Function::Skip
+            | Function::Flat
+            | Function::Distinct
+            | Function::Indices => {
+                unreachable!("these are compiled as floats or as views")
             }
         }
     }

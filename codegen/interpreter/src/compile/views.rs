@@ -1,7 +1,7 @@
 //! Expressions that give records, lists, bytes and text.
 
 use layoutc_runtime::math;
-use layoutc_spec::{Expr, ExprKind, LinkId, Type};
+use layoutc_spec::{Expr, ExprKind, Fold, Function, LinkId, Type};
 
 use super::{Compiler, ViewCode, on_record};
 use crate::View;
@@ -56,6 +56,8 @@ impl Compiler {
                 let otherwise = self.value(otherwise, depth);
                 ViewCode::new(move |scope| if condition.test(scope)? { &then } else { &otherwise }.run(scope))
             }
+            ExprKind::Fold(fold @ (Fold::Min | Fold::Max), ref list, ref body) => self.best(fold, list, body, depth),
+            ExprKind::Call(Function::String(function), ref arguments) => self.string_call(function, arguments, depth),
             ExprKind::Fold(fold, ref list, ref body) => self.list_fold(fold, list, body, depth),
             ExprKind::Call(function, ref arguments) => self.list_call(function, arguments, depth),
             _ => unreachable!("everything else is a number"),

@@ -130,7 +130,7 @@ impl<'m> Merger<'m> {
     fn content(&mut self, content: &Content, new: &Yaml, old: Old) -> Result<Value> {
         match content {
             Content::Padding(_) => Ok(Value::None),
-            Content::Bytes(_) | Content::Terminated(_) | Content::Packed(..) => self.bytes(new).map(Value::Bytes),
+            Content::Bytes(_) | Content::Packed(..) => self.bytes(new).map(Value::Bytes),
             Content::Text(..) => {
                 new.as_str().map(|text| Value::Text(text.into())).ok_or_else(|| expected("text in quotes"))
             }

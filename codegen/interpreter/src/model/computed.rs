@@ -45,6 +45,7 @@ impl<'a> Reader<'a> {
         let (Some(plan), Some(code)) = (&self.plan[id].computed, &self.interpreter[id].computed) else { return };
         let name = &self.format[id].name;
         let scope = Scope::new(self, owner);
+        let window = self.trimmed(id, window);
         match (plan, code.source.run(&scope)) {
             (ComputedPlan::Copy(_), original) => {
                 if let (Ok(View::Text(original)), View::Text(copy)) = (original, self.link(id, owner)) {

@@ -61,7 +61,7 @@ impl Interpreter {
     pub fn default_content(&self, id: LinkId, content: &Content) -> Value {
         match content {
             Content::Padding(_) => Value::None,
-            Content::Bytes(_) | Content::Terminated(_) => Value::Bytes(Vec::new()),
+            Content::Bytes(_) => Value::Bytes(Vec::new()),
             Content::Packed(..) => Value::Packed(Box::default()),
             Content::Text(..) => Value::Text(Default::default()),
             Content::One(item) => self.default_item(item),

@@ -208,10 +208,10 @@ impl<'m> Env<'m> {
                     Fold::All => math::all(list.elements(), test)?.into(),
                     Fold::Any => math::any(list.elements(), test)?.into(),
                     Fold::Count | Fold::Sum => math::sum(list.elements(), |item| self.with(item, body))?,
-                    Fold::Filter | Fold::Map => unreachable!("only claims build lists"),
+                    Fold::Min | Fold::Max | Fold::Filter | Fold::Map => unreachable!("a model is not asked for these"),
                 })
             }
-            ExprKind::Case(..) => unreachable!("only claims name a case"),
+            ExprKind::Case(..) => unreachable!("only a reader names a case"),
         })
     }
 
@@ -372,7 +372,7 @@ impl<'m> Env<'m> {
                 },
                 _ => unreachable!("a model is asked only about its links"),
             },
-            ToFloat | FindLast | Nth | Skip | Flat | Distinct | Indices | Placed | Uncovered => {
+            ToFloat | Truncate | String(_) | FindLast | Nth | Skip | Flat | Distinct | Indices | Placed | Uncovered => {
                 unreachable!("a model is not asked for these")
             }
         })

@@ -27,7 +27,7 @@ impl Writing<'_> {
                 }
                 Ok(value.or_kept(&self.record.kept, name))
             }
-            Source::Stored(_) | Source::Constant(_) | Source::Checksum(_) | Source::Link(_) => {
+            Source::Stored(_) | Source::Constant(_) | Source::Checksum(_) | Source::Link(_) | Source::Overlay => {
                 unreachable!("these are not worked out")
             }
         }
@@ -102,7 +102,7 @@ impl Writing<'_> {
     pub fn write_field(&self, id: FieldId, out: &mut Writer) -> Result<()> {
         let (plan, declared) = (&self.interpreter.plan()[id], &self.interpreter.format()[id]);
         match (&declared.when, &plan.source) {
-            (_, Source::Link(_)) => Ok(()),
+            (_, Source::Link(_) | Source::Overlay) => Ok(()),
             _ if self.env(out).holds(&plan.present)? => {
                 out.in_order(plan.big_endian.unwrap_or(out.is_big_endian()), |out| self.put(id, out))
             }
@@ -144,7 +144,7 @@ impl Writing<'_> {
                 out.put_bytes(offset, &in_order(lane, bytes, out.is_big_endian()));
                 Ok(())
             }
-            (_, Source::Derived(_) | Source::Computed(_) | Source::Link(_)) => {
+            (_, Source::Derived(_) | Source::Computed(_) | Source::Link(_) | Source::Overlay) => {
                 with_int!(lane, |T| out.put_int::<T>(offset, self.value(id)))
             }
         };

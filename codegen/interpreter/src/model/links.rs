@@ -75,10 +75,15 @@ impl Writing<'_> {
             }
             content => content,
         };
+        let untrimmed = |out: &mut Writer| match &plan.computed {
+            Some(computed) => self.write_computed(id, computed, out),
+            None => self.content(id, content, value, out),
+        };
         let write = |out: &mut Writer| {
-            out.in_order(plan.big_endian.unwrap_or(out.is_big_endian()), |out| match &plan.computed {
-                Some(computed) => self.write_computed(id, computed, out),
-                None => self.content(id, content, value, out),
+            out.in_order(plan.big_endian.unwrap_or(out.is_big_endian()), |out| {
+                let Some(trim) = &plan.trim else { return untrimmed(out) };
+                let size = trim.stated_size().map(|size| self.env(out).int(size)).transpose()?;
+                out.trimmed(&trim.trim, size, (&self.record.kept, &self.interpreter.format()[id].name), untrimmed)
             })
         };
         match (plan.piece.as_ref().zip(plan.section), &plan.start) {
@@ -113,19 +118,12 @@ impl Writing<'_> {
         let kept = &self.record.kept;
         match (content, value) {
             (Content::Bytes(_) | Content::Union(Some(_), _), Value::Bytes(bytes)) => out.bytes(bytes),
-            (Content::Terminated(terminator), Value::Bytes(bytes)) => out.terminated(bytes, terminator, 1),
-            (Content::Bytes(_) | Content::Terminated(_), _) => Err(wrong_kind("bytes")),
+
+            (Content::Bytes(_), _) => Err(wrong_kind("bytes")),
             (Content::Packed(..), Value::Packed(packed)) => out.bytes(packed.stored()),
             (Content::Packed(..), _) => Err(wrong_kind("compressed bytes")),
             (Content::Padding(len), _) => out.padding(self.env(out).int(len)?, kept.bytes(name)),
-            (Content::Text(end, own), Value::Text(text)) => match end {
-                TextEnd::Zero => out.text(text, *own, true),
-                TextEnd::Size(_) => out.text(text, *own, false),
-                TextEnd::Terminator(terminator) => out.terminated_text(text, *own, terminator),
-                TextEnd::Padded(size, filler) => {
-                    out.padded_text(text, *own, (self.env(out).int(size)?, *filler), kept.bytes(name))
-                }
-            },
+            (Content::Text(end, own), Value::Text(text)) => out.text(text, *own, matches!(end, TextEnd::Zero)),
             (Content::Text(..), _) => Err(wrong_kind("text")),
             (Content::One(Item::Record(held)) | Content::Within(_, held), _) => {
                 self.write_held(held, value, 0, None, out).map(|_| 1)
@@ -174,6 +172,9 @@ impl Writing<'_> {
             (Item::Array(ty, lanes), _) => out.each(list(values)?, |value, _, out| {
                 out.bytes(&array(value, *ty, *lanes)?.stored(out.is_big_endian())).map(drop)
             }),
+            (Item::Record(held), _) if self.interpreter.plan()[held.record].may_be_empty && held.sparse.is_none() => {
+                out.each_filled(list(values)?, self.each(held))
+            }
             (Item::Record(held), _) => out.each(list(values)?, self.each(held)),
         }
     }

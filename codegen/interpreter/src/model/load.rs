@@ -1,7 +1,7 @@
 //! From a file to a model, keeping whatever the writer would not arrive at.
 
 use layoutc_runtime::{Ints, Kept, Load, Result, Window};
-use layoutc_spec::plan::{Content, Held, Item, Source, Storage, TextEnd};
+use layoutc_spec::plan::{Content, Held, Item, Source, Storage};
 use layoutc_spec::{FieldId, FieldType, LinkId, RecordId, Scalar};
 
 use super::{Model, Numbers, Record, Value};
@@ -26,20 +26,26 @@ impl<'a> Reader<'a> {
         };
         let fields = id.fields(self.format).map(field).collect();
         let link = |(link, _)| match self.has(link, record) {
-            true if self.plan[link].computed.is_some() => {
-                self.keep_computed(link, record, self.window(link, record), &mut kept);
-                load.note(&kept);
-                Value::None
-            }
-            true => {
-                let (content, window) = (&self.interpreter[link].content, self.window(link, record));
-                self.keep_link(link, record, window, &mut kept);
-                self.load_content(link, content, record, window, load)
-            }
+            true => self.load_link(link, record, &mut kept, load),
             false => self.interpreter.default_link(link),
         };
         let links = id.links(self.format).map(link).collect();
         Record { kind: id, fields, links, kept }
+    }
+
+    fn load_link(&self, id: LinkId, owner: &RecordView<'a>, kept: &mut Kept, load: &mut Load<'a>) -> Value {
+        let code = &self.interpreter[id];
+        let window = self.window(id, owner);
+        if let Some(plan) = &code.trim {
+            kept.keep_tail(&self.format[id].name, &plan.trim, window);
+        }
+        if code.computed.is_some() {
+            self.keep_computed(id, owner, window, kept);
+            load.note(kept);
+            return Value::None;
+        }
+        self.keep_link(id, owner, window, kept);
+        self.load_content(id, &code.content, owner, self.trimmed(id, window), load)
     }
 
     fn load_field(&self, id: FieldId, record: &RecordView<'a>, kept: &mut Kept) -> Value {
@@ -53,10 +59,9 @@ impl<'a> Reader<'a> {
                 value = Value::Bool(stored() != 0);
             }
             (Source::Stored(_), storage) => value = self.stored_value(id, storage, record),
-            (Source::Link(_), _) => {}
-            (Source::Computed(_) | Source::Checksum(_), _) => {
-                kept.keep_number(name, self.eval(&code.computed, record), stored())
-            }
+            (Source::Link(_) | Source::Overlay, _) => {}
+            (Source::Computed(_), _) => kept.keep_number(name, self.eval(&code.computed, record), stored()),
+            (Source::Checksum(_), _) => kept.keep_checksum(name, self.eval(&code.computed, record), stored()),
             (Source::Constant(_), Storage::Number(_) | Storage::Array(..) | Storage::Bytes(_)) => {
                 // The first rule of a constant is that it has its value.
                 if self.obeys(id, 0, record) != Ok(true) {
@@ -102,9 +107,6 @@ impl<'a> Reader<'a> {
                 kept.keep_dangling(name, indices.filter(|(_, index)| !names_record(*index, None, len)).collect());
             }
             Content::Padding(len) => kept.keep_padding(name, window, self.eval(len, owner)),
-            Content::Text(TextEnd::Padded(_, filler), own) => {
-                kept.keep_filler(name, window.with_encoding(own.unwrap_or(window.encoding())), *filler);
-            }
             _ => {}
         }
     }
@@ -126,13 +128,11 @@ impl<'a> Reader<'a> {
         match content {
             Content::Padding(_) => Value::None,
             Content::Packed(..) => Value::Packed(self.packed(id, owner).into_owned().into()),
-            Content::Bytes(_) | Content::Terminated(_) | Content::Text(..) => {
-                match self.content(content, owner, window) {
-                    View::Text(text) => Value::Text(load.text(text)),
-                    View::Bytes(bytes) => Value::Bytes(bytes.into()),
-                    _ => unreachable!("bytes and text are viewed as such"),
-                }
-            }
+            Content::Bytes(_) | Content::Text(..) => match self.content(content, owner, window) {
+                View::Text(text) => Value::Text(load.text(text)),
+                View::Bytes(bytes) => Value::Bytes(bytes.into()),
+                _ => unreachable!("bytes and text are viewed as such"),
+            },
             Content::One(Item::Record(held)) | Content::Within(_, held) => {
                 record(held, &self.single(held, owner, window), load)
             }

@@ -54,7 +54,7 @@ impl Interpreter {
     pub fn set_content(&self, record: &mut Record, id: LinkId, content: Vec<u8>) -> Result<Option<Recoded>> {
         let packing = match &self.plan[id].content {
             Content::Packed(_, packing) => packing,
-            Content::Bytes(_) | Content::Terminated(_) => {
+            Content::Bytes(_) => {
                 record.links[id.index] = Value::Bytes(content);
                 return Ok(None);
             }

@@ -19,7 +19,7 @@ impl<'a> Reader<'a> {
         match (code.listing, &code.content) {
             (Some(listing), _) => View::List(self.listed(listing, id, owner)),
             (None, Content::Union(..)) => View::Union(owner.clone()),
-            (None, content) => self.content(content, owner, self.window(id, owner)),
+            (None, content) => self.content(content, owner, self.trimmed(id, self.window(id, owner))),
         }
     }
 
@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
             Content::Bytes(_) | Content::Packed(..) | Content::Padding(_) | Content::Union(..) => {
                 View::Bytes(window.bytes())
             }
-            Content::Terminated(terminator) => View::Bytes(window.without_last(terminator.len()).bytes()),
+
             Content::Text(end, own) => View::Text(text(end, window.with_encoding(own.unwrap_or(window.encoding())))),
             Content::One(item) => self.item(item, owner, window),
             Content::Within(_, held) => View::Record(self.single(held, owner, window)),
@@ -111,7 +111,9 @@ impl<'a> Reader<'a> {
         owner: &RecordView<'a>,
         window: Window<'a>,
     ) -> impl Iterator<Item = RecordView<'a>> {
-        self.records(held.record, descended(held, window), self.context(held, owner).unwrap_or_default())
+        let count =
+            held.sparse.as_ref().map(|sparse| if window.is_absent() { 0 } else { self.value(&sparse.count, owner) });
+        self.records(held.record, descended(held, window), self.context(held, owner).unwrap_or_default(), count)
     }
 
     fn record_list(&self, held: &Held<Code>, owner: &RecordView<'a>, window: Window<'a>) -> ListView<'a> {
@@ -174,8 +176,7 @@ fn descended<'a>(held: &Held<Code>, window: Window<'a>) -> Window<'a> {
 fn text<'a>(end: &TextEnd<Code>, window: Window<'a>) -> TextView<'a> {
     match end {
         TextEnd::Zero => TextView::terminated(window),
-        TextEnd::Terminator(terminator) => TextView::sized(window.without_last(terminator.len())),
+
         TextEnd::Size(_) => TextView::sized(window),
-        TextEnd::Padded(_, filler) => TextView::padded(window, *filler),
     }
 }

@@ -2,7 +2,7 @@
 
 use layoutc_runtime::{List, Result, Spot, Window};
 use layoutc_spec::LinkId;
-use layoutc_spec::plan::{Content, Extent, Held, Item, Size, Start, Table, TextEnd};
+use layoutc_spec::plan::{Content, Extent, Held, Item, Size, Start, Table, TextEnd, TrimPlan};
 
 use super::view::Context;
 use super::{Reader, RecordView, View};
@@ -91,7 +91,10 @@ impl<'a> Reader<'a> {
                 Ok(record.window.jump(self.eval(&code.start.0, record)?, self.eval(&code.start.1, record)?))
             };
             let start = self.ordered(id, turn.map_or_else(pointed, Ok)?);
-            let window = self.narrow(id, &code.content, record, start)?;
+            let window = match &code.trim {
+                None => self.narrow(id, &code.content, record, start)?,
+                Some(trim) => self.narrow_trimmed(id, trim, record, start)?,
+            };
             if let Start::Field(_) = plan.start { start.filled_by(window) } else { Ok(window) }
         };
         found().or_else(|error| self.blame(id, record, turn, Err(error)))
@@ -146,6 +149,33 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The bytes of a link whose content is followed by a terminator or by padding.
+    #[inline(never)]
+    fn narrow_trimmed(
+        &self,
+        id: LinkId,
+        plan: &TrimPlan<Code>,
+        owner: &RecordView<'a>,
+        start: Window<'a>,
+    ) -> Result<Window<'a>> {
+        let stored = match &plan.size {
+            Some(size) => self.sized(size, owner, start)?,
+            None => plan.trim.find(start)?,
+        };
+        let content = &self.interpreter[id].content;
+        if content.held().is_some() {
+            self.narrow(id, content, owner, plan.trim.content(stored))?;
+        }
+        Ok(stored)
+    }
+
+    /// The content within the bytes of a link.
+    #[inline(always)]
+    pub(crate) fn trimmed(&self, id: LinkId, stored: Window<'a>) -> Window<'a> {
+        self.interpreter[id].trim.as_ref().map_or(stored, |plan| plan.trim.content(stored))
+    }
+
+    /// [`narrow`](Self::narrow) out of line, since a function that is always inlined cannot call itself.
     #[inline(never)]
     fn narrow_case(
         &self,
@@ -177,19 +207,9 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn narrow_flat(&self, content: &Content<Code>, owner: &RecordView<'a>, start: Window<'a>) -> Result<Window<'a>> {
-        let encoded = |own: &Option<_>| start.with_encoding(own.unwrap_or(start.encoding()));
         match content {
-            Content::Bytes(size) | Content::Packed(size, _) | Content::Text(TextEnd::Size(size), _) => {
-                self.sized(size, owner, start)
-            }
-            Content::Union(Some(size), _) => self.sized(size, owner, start),
-            Content::Terminated(terminator) => start.terminated(terminator, 1),
+            Content::Packed(size, _) | Content::Text(TextEnd::Size(size), _) => self.sized(size, owner, start),
             Content::Padding(len) => start.padding(self.eval(len, owner)?),
-            Content::Text(TextEnd::Padded(len, _), _) => start.take(self.eval(len, owner)?),
-            Content::Text(TextEnd::Zero, own) => encoded(own).text(),
-            Content::Text(TextEnd::Terminator(terminator), own) => {
-                start.terminated(terminator, encoded(own).encoding().unit())
-            }
             Content::One(item) => self.counted(item, owner, start, 1),
             Content::Table(table, count) => start.array(self.eval(count, owner)?, self.table_stride(table)),
             Content::Pooled(pool) => self.until(Ok(&pool.held), &pool.is_last.expr, owner, start),
@@ -197,8 +217,13 @@ impl<'a> Reader<'a> {
                 Ok(self.table(table).range(self.stored_int(*first, owner), self.eval(count, owner)?).window())
             }
             Content::Pool(_) => Ok(start.none()),
-            Content::Within(..) | Content::List(..) | Content::Owned { .. } | Content::Union(None, _) => {
-                unreachable!("these can hold records")
+            Content::Bytes(_)
+            | Content::Text(TextEnd::Zero, _)
+            | Content::Within(..)
+            | Content::List(..)
+            | Content::Owned { .. }
+            | Content::Union(..) => {
+                unreachable!("the callers take these")
             }
         }
     }
@@ -220,7 +245,11 @@ impl<'a> Reader<'a> {
             (Some(size), _) => start.array(count, size),
             (None, Item::Record(held)) if self.plan[held.record].stride.is_none() => {
                 let mut carried = None;
-                start.repeat(count, |rest| Ok(self.read_in_turn(held, owner, rest, &mut carried)?.window))
+                let read = |rest| Ok(self.read_in_turn(held, owner, rest, &mut carried)?.window);
+                match &held.sparse {
+                    Some(sparse) => start.repeat_sparse(count, sparse.is_only, read),
+                    None => start.repeat(count, read),
+                }
             }
             (None, Item::Record(held)) => start.array(count, self.held_stride(held, owner, start)?),
             (None, _) => {
@@ -270,11 +299,9 @@ impl<'a> Reader<'a> {
     }
 
     fn held_stride(&self, held: &Held<Code>, owner: &RecordView<'a>, window: Window<'a>) -> Result<usize> {
-        let context = if let Some(Code::Constant(_)) = self.interpreter[held.record].stride {
-            Context::default()
-        } else {
-            self.context(held, owner)?
-        };
+        let is_fixed = matches!(self.interpreter[held.record].stride, Some(Code::Constant(_)));
+        let context =
+            if is_fixed && held.arguments.is_empty() { Context::default() } else { self.context(held, owner)? };
         Ok(self.stride(held.record, window, &context).unwrap_or(0))
     }
 

@@ -135,13 +135,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The records that fill a window.
+    /// The records that fill a window, or that `left` counts if they may have no bytes.
     #[inline]
     pub(super) fn records(
         &self,
         id: RecordId,
         mut rest: Window<'a>,
         mut context: Context<'a>,
+        mut left: Option<i64>,
     ) -> impl Iterator<Item = RecordView<'a>> {
         let stride = self.stride(id, rest, &context);
         std::iter::from_fn(
@@ -149,8 +150,7 @@ impl<'a> Reader<'a> {
             move || match stride {
                 Some(stride) => Some(self.record_at(id, rest.pop(stride)?, &context)),
                 None => {
-                    let record = self.read_next(id, Some(rest).filter(|rest| !rest.is_empty())?, &mut context).ok()?;
-                    rest.pop(record.window.len()).map(|_| record)
+                    rest.next_record(&mut left, |rest| self.read_next(id, rest, &mut context), |it| it.window.len())
                 }
             },
         )

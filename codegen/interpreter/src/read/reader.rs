@@ -151,11 +151,20 @@ impl<'a> Reader<'a> {
             .map_or(choice.otherwise, |(_, value)| *value)
     }
 
+    /// The value that a record was given for a parameter.
+    pub fn argument(&self, id: layoutc_spec::ParameterId, record: &RecordView<'a>) -> View<'a> {
+        let value = record.argument(id.index);
+        if self.format[id].ty == layoutc_spec::Type::Bool { View::Bool(value != 0) } else { View::Int(value) }
+    }
+
     /// The value of a `let`.
     ///
     /// # Errors
     /// If it overflows, or reads past the end of a list.
     pub fn named(&self, id: layoutc_spec::LetId, record: &RecordView<'a>) -> Result<View<'a>> {
+        if let Some(code) = &self.interpreter[id.record].other_lets[id.index] {
+            return code.run(&Scope::new(self, record));
+        }
         let bits = self.eval(&self.interpreter[id.record].lets[id.index], record)?;
         Ok(match self.plan[id].value.ty {
             layoutc_spec::Type::Float => View::Float(f64::from_bits(bits as u64)),

@@ -1,15 +1,16 @@
 //! Values that borrow the file.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use layoutc_runtime::{Result, TextView, Window, math};
+use layoutc_runtime::{Result, Text, TextView, Window, math};
 use layoutc_spec::{Literal, Scalar};
 use smallvec::SmallVec;
 
 use crate::show::show_int;
-use crate::{counted, show_bytes, with_scalar};
+use crate::{counted, show_bytes, show_float, with_scalar};
 
 /// One stored record. Which kind it is follows from the expression or the link that gave it.
 #[derive(Clone, Default)]
@@ -80,6 +81,8 @@ pub enum View<'a> {
     Bytes(&'a [u8]),
     /// Text.
     Text(TextView<'a>),
+    /// Text that an expression has built.
+    BuiltText(Rc<Text>),
     /// A record.
     Record(RecordView<'a>),
     /// A list, a vector or an array.
@@ -158,6 +161,15 @@ impl<'a> View<'a> {
         if let Self::Float(value) = self { value.to_bits() as i64 } else { self.as_int() }
     }
 
+    /// Its characters, if it is text.
+    pub fn as_text(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Text(text) => Some(text.to_str()),
+            Self::BuiltText(text) => Some(text.as_str().into()),
+            _ => None,
+        }
+    }
+
     /// A record, or the one that has a union.
     #[inline]
     pub fn as_record(&self) -> &RecordView<'a> {
@@ -184,6 +196,7 @@ impl<'a> View<'a> {
     pub fn len(self) -> usize {
         match self {
             Self::Text(text) => text.len_utf16(),
+            Self::BuiltText(text) => text.len_utf16(),
             other => other.into_list().len(),
         }
     }
@@ -202,11 +215,12 @@ impl<'a> View<'a> {
     pub fn show(&self) -> String {
         match self {
             Self::Int(value) => show_int((*value).into()),
-            Self::Float(value) if f64::from(*value as f32) == *value => format!("{:?}", *value as f32),
-            Self::Float(value) => format!("{value:?}"),
+            Self::Float(value) => show_float(*value),
             Self::Bool(value) => value.to_string(),
             Self::Bytes(bytes) => show_bytes(bytes),
-            Self::Text(text) => format!("text of {}", counted(text.len_utf16() as u64, "character")),
+            Self::Text(_) | Self::BuiltText(_) => {
+                format!("text of {}", counted(self.clone().len() as u64, "character"))
+            }
             Self::Record(RecordView { window, .. }) | Self::Union(RecordView { window, .. }) => {
                 format!("the record at {:#X}", window.offset())
             }
@@ -225,6 +239,7 @@ impl PartialEq for View<'_> {
             (Self::Float(_), _) | (_, Self::Float(_)) => self.as_float() == other.as_float(),
             (Self::Bytes(a), Self::Bytes(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => a.is_empty() == b.is_empty() && a.to_str() == b.to_str(),
+            (Self::BuiltText(_), _) | (_, Self::BuiltText(_)) => self.as_text() == other.as_text(),
             (Self::Record(a), Self::Record(b)) | (Self::Union(a), Self::Union(b)) => {
                 a.window.offset() == b.window.offset()
             }
@@ -254,7 +269,7 @@ impl Hash for Distinct<'_> {
         match &self.0 {
             View::Float(value) => (!value.is_nan()).then(|| (value + 0.0).to_bits()).hash(state),
             View::Bytes(bytes) => bytes.hash(state),
-            View::Text(text) => text.to_str().hash(state),
+            View::Text(_) | View::BuiltText(_) => self.0.as_text().hash(state),
             View::Record(record) | View::Union(record) => record.window.offset().hash(state),
             View::List(list) => list.iter().for_each(|item| Self(item).hash(state)),
             other => other.as_int().hash(state),

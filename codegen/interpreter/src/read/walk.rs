@@ -302,13 +302,13 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         }
         let level = || reader.format[id].rating.level;
         match &code.content {
-            Content::Bytes(_) | Content::Terminated(_) | Content::Text(..) => {}
+            Content::Bytes(_) | Content::Text(..) => {}
             Content::Padding(len) if SURVEY => walk.padding(name, level(), window, reader.eval(len, owner)),
             Content::Packed(..) if self.checks == Checks::Rules => {
                 walk.packed(window.spot(name, 0), level(), reader.packed(id, owner))
             }
             Content::Padding(_) | Content::Packed(..) => {}
-            content => walk.within(name, |walk| self.content(id, content, owner, window, walk))?,
+            content => walk.within(name, |walk| self.content(id, content, owner, reader.trimmed(id, window), walk))?,
         }
         if SURVEY && code.computed.is_some() {
             walk.computed_link(window.spot(name, 0), level(), |kept| reader.keep_computed(id, owner, window, kept));
@@ -350,11 +350,7 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
             | Content::Pool(_)
             | Content::Pooled(_) => self.part(id, content, owner, window, walk),
             _ if !self.wants(reader.plan[id].visited_by, walk) => Ok(()),
-            Content::Bytes(_)
-            | Content::Terminated(_)
-            | Content::Packed(..)
-            | Content::Padding(_)
-            | Content::Text(..) => Ok(()),
+            Content::Bytes(_) | Content::Packed(..) | Content::Padding(_) | Content::Text(..) => Ok(()),
             Content::One(Item::Record(held)) | Content::Within(_, held) => {
                 self.record(held.record, id, &reader.single(held, owner, window), walk)
             }

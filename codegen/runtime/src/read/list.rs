@@ -214,6 +214,8 @@ impl<'a, T: Element<'a>> Default for List<'a, T> {
 pub struct Chain<'a, T: Record<'a>> {
     window: Window<'a>,
     context: T::Context,
+    /// How many records are left, where they may have no bytes and so the window does not tell.
+    left: Option<i64>,
 }
 
 impl<'a, T: Record<'a>> Default for Chain<'a, T> {
@@ -229,7 +231,14 @@ impl<'a, T: Record<'a>> Chain<'a, T> {
     #[doc(hidden)]
     #[inline]
     pub fn new(window: Window<'a>, context: T::Context) -> Self {
-        Self { window, context }
+        Self { window, context, left: None }
+    }
+
+    /// The `count` records of a window, which may have no bytes.
+    #[doc(hidden)]
+    #[inline]
+    pub fn sparse(window: Window<'a>, context: T::Context, count: i64) -> Self {
+        Self { window, context, left: Some(if window.is_absent() { 0 } else { count }) }
     }
 
     /// How many records it has.
@@ -244,12 +253,15 @@ impl<'a, T: Record<'a>> Chain<'a, T> {
 
     #[inline]
     fn pop(&mut self) -> Option<T> {
-        let record = T::read_next(Some(self.window).filter(|rest| !rest.is_empty())?, &mut self.context).ok()?;
-        self.window.pop(record.window().len()).map(|_| record)
+        self.window.next_record(
+            &mut self.left,
+            |rest| T::read_next(rest, &mut self.context),
+            |record| record.window().len(),
+        )
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (0, Some(self.window.len()))
+        (0, Some(self.left.map_or(self.window.len(), |left| left.max(0) as usize)))
     }
 }
 

@@ -23,7 +23,7 @@ impl<'a> Load<'a> {
     pub fn kept(&self, record: Window<'a>) -> Kept {
         let mut kept = Kept::default();
         if self.is_fixed && self.survey.holds_in_place(record) {
-            kept.keep_home(record.offset());
+            kept.keep_fixed_offset(record.offset());
         }
         kept
     }

@@ -18,5 +18,5 @@ pub use survey::Survey;
 pub use table::Table;
 pub(crate) use walk::Reading;
 pub use walk::{FINDING_LIMIT, Walk};
-pub(crate) use window::find_terminator;
+pub(crate) use window::unterminated;
 pub use window::{DEPTH_LIMIT, Window};

@@ -180,7 +180,7 @@ impl<'a> Survey<'a> {
         });
         let keep = |gap: &Window<'_>| Unreferenced { offset: gap.offset(), bytes: gap.bytes().into() };
         Departures {
-            source: has_stale_link.then(|| crc32fast::hash(self.file.bytes())),
+            file_crc: has_stale_link.then(|| crc32fast::hash(self.file.bytes())),
             stored,
             unreferenced: self.unreferenced.iter().map(keep).collect(),
             tail: self.tail,

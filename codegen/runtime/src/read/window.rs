@@ -9,6 +9,9 @@ use crate::{
 /// How many bytes of padding the end of a file may cut off.
 const MISSING_PADDING_LIMIT: i64 = 4096;
 
+/// How many records of no bytes a list may have. A list that is in no other may have one more for each byte of the file.
+const EMPTY_RECORDS_LIMIT: usize = 16;
+
 /// How deep a record may lie inside records of its own kind.
 pub const DEPTH_LIMIT: u8 = 128;
 
@@ -348,15 +351,6 @@ impl<'a> Window<'a> {
         }
     }
 
-    /// Bytes up to and with a `terminator` that starts on a multiple of `unit`.
-    #[inline]
-    pub fn terminated(self, terminator: &[u8], unit: usize) -> Result<Self> {
-        match find_terminator(self.bytes, terminator, unit) {
-            Some(len) => self.take((len + terminator.len()) as i64),
-            None => Err(unterminated(self.offset)),
-        }
-    }
-
     /// The offset at which some bytes last occur in the file.
     pub fn find_last(self, bytes: &[u8]) -> Result<i64> {
         let missing = || Error::new(ErrorKind::Invalid, format_args!("the file has no {}", crate::Found::Chars(bytes)));
@@ -383,6 +377,42 @@ impl<'a> Window<'a> {
             return Ok(self.none());
         }
         self.until(|rest| Ok((read(rest)?, rest.index() as i64 + 1 == count)))
+    }
+
+    /// Like [`repeat`](Self::repeat), for records that may have no bytes. A list `is_only` if it is in no other.
+    pub fn repeat_sparse(self, count: i64, is_only: bool, mut read: impl FnMut(Self) -> Result<Self>) -> Result<Self> {
+        let limit = EMPTY_RECORDS_LIMIT + if is_only { self.file.len() } else { 0 };
+        let mut empty = 0;
+        self.take(count.min(0))?;
+        let mut rest = self;
+        for index in 0..count as usize {
+            let record = read(rest.with_index(index)).at(rest.offset).item(index)?;
+            empty += usize::from(record.is_empty());
+            if empty > limit {
+                let message = format_args!("over {} records of this list have no bytes", Grouped(limit as u64));
+                return Err(Error::new(ErrorKind::Limit, message));
+            }
+            rest = rest.skip(record.len());
+        }
+        self.take(self.reach(rest.none()) as i64)
+    }
+
+    /// Splits off the next record of a valid list. The list ends with the window, unless `left` counts its records.
+    #[inline(always)]
+    pub fn next_record<T>(
+        &mut self,
+        left: &mut Option<i64>,
+        read: impl FnOnce(Self) -> Result<T>,
+        len: impl FnOnce(&T) -> usize,
+    ) -> Option<T> {
+        if left.map_or(self.is_empty(), |left| left <= 0) {
+            return None;
+        }
+        let record = read(*self).ok()?;
+        let len = Some(len(&record)).filter(|len| *len > 0 || left.is_some())?;
+        *left = left.map(|left| left - 1);
+        *self = self.skip(len).with_index(self.index() + 1);
+        Some(record)
     }
 
     /// The whole window, if records of varying size fill it.
@@ -412,13 +442,6 @@ impl<'a> Window<'a> {
     }
 }
 
-/// Where `terminator` first starts on a multiple of `unit`.
-#[inline]
-pub(crate) fn find_terminator(bytes: &[u8], terminator: &[u8], unit: usize) -> Option<usize> {
-    let mut starts = memchr::memchr_iter(*terminator.first()?, bytes);
-    starts.find(|start| start.is_multiple_of(unit) && bytes[*start..].starts_with(terminator))
-}
-
 #[cold]
 fn too_deep() -> Error {
     let message = format_args!("records are nested more than {DEPTH_LIMIT} deep here, or lead back to themselves");
@@ -432,7 +455,7 @@ fn unfilled(stated: usize, found: usize) -> Error {
 }
 
 #[cold]
-fn unterminated(offset: u64) -> Error {
+pub(crate) fn unterminated(offset: u64) -> Error {
     Error::new(ErrorKind::OutOfRange, format_args!("the text at {offset:#X} has no terminator"))
 }
 
@@ -446,7 +469,7 @@ fn overrun(offset: u64, left: usize, file: usize, count: i64, stride: usize) -> 
     let message = if count < 0 {
         format!("found a count or size of {count}, expected 0 or more")
     } else if stride == 0 {
-        "the records of a list are empty".to_owned()
+        "a record of this list has no bytes, so the list would not end".to_owned()
     } else if offset > file {
         format!("{offset:#X} is past the end of the file ({size} bytes)")
     } else if offset + left as u64 == file {

@@ -14,8 +14,7 @@ const DEPTH_LIMIT: usize = 8;
 /// What the passes so far have seen of checksums.
 #[derive(Default)]
 pub(super) struct Checksums {
-    sound: bool,
-    stale: bool,
+    exist: bool,
     changed: bool,
 }
 
@@ -34,21 +33,20 @@ impl Writer {
         name: &str,
         compute: impl FnOnce(&Self) -> Result<i64>,
     ) -> Result<()> {
-        match (self.pass, kept.stale(name)) {
-            (Pass::Emit, None) => self.checksums.sound = true,
-            // With the stale ones as they were, an unedited file comes out as it was, whatever covers what.
-            (Pass::Emit, Some(stored)) => {
-                self.checksums.stale = true;
-                self.put_int::<T>(offset, stored)?;
+        match self.pass {
+            Pass::Measure => {}
+            // With the checksums as they were, an unedited file comes out as it was, whatever covers what.
+            Pass::Emit => {
+                self.checksums.exist = true;
+                self.put_int::<T>(offset, kept.stale(name).unwrap_or(0))?;
             }
-            (Pass::Measure, _) | (Pass::Seal, Some(_)) => {}
-            (Pass::Verify, _) => self.put_int::<T>(offset, kept.number(name, compute(self))?)?,
-            (sealing, _) => {
+            Pass::Verify => self.put_int::<T>(offset, kept.number(name, compute(self))?)?,
+            Pass::Seal => {
                 let value = kept.number(name, compute(self))?;
                 self.checksums.changed |= self.file().get::<T>(offset as usize).widen() != value;
                 self.pass = Pass::Emit;
                 self.put_int::<T>(offset, value)?;
-                self.pass = sealing;
+                self.pass = Pass::Seal;
             }
         }
         Ok(())
@@ -56,14 +54,11 @@ impl Writer {
 
     /// Fills in the checksums that emitting has met.
     pub(super) fn settle(&mut self, write: &dyn Fn(&mut Self) -> Result<()>) -> Result<()> {
-        let Checksums { sound, stale, .. } = mem::take(&mut self.checksums);
-        let passes = [(sound, Pass::Seal), (stale, Pass::SealStale)];
-        passes.into_iter().filter(|(needed, _)| *needed).try_for_each(|(_, pass)| self.repeat(pass, write))
-    }
-
-    fn repeat(&mut self, pass: Pass, write: &dyn Fn(&mut Self) -> Result<()>) -> Result<()> {
+        if !mem::take(&mut self.checksums).exist {
+            return Ok(());
+        }
         for _ in 0..=DEPTH_LIMIT {
-            self.run(pass, write)?;
+            self.run(Pass::Seal, write)?;
             if !mem::take(&mut self.checksums.changed) {
                 return Ok(());
             }

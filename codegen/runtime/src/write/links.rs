@@ -22,6 +22,18 @@ impl Writer {
         Ok(records.len())
     }
 
+    /// The same for records that might have no bytes, in a list where a reader could not find such a one.
+    pub fn each_filled<T>(
+        &mut self,
+        records: &[T],
+        mut write: impl FnMut(&T, usize, &mut Self) -> Result<()>,
+    ) -> Result<usize> {
+        self.each(records, |record, index, out| match out.inline(|out| write(record, index, out).map(|()| 1))?.size {
+            0 => Err(Error::new(ErrorKind::DoesNotFit, "has no bytes, so a reader could not find it in its list")),
+            _ => Ok(()),
+        })
+    }
+
     /// Writes a computed table whose records have `stride` bytes.
     pub fn computed_table(&mut self, table: Result<Vec<u8>>, stride: usize, kept: &Kept, name: &str) -> Result<usize> {
         let len = match kept.stale_bytes(name, table.as_deref().ok()).filter(|_| !self.refreshes_tables) {

@@ -5,6 +5,7 @@ mod checksums;
 mod links;
 mod passes;
 mod text;
+mod trimmed;
 mod values;
 mod varints;
 mod writer;

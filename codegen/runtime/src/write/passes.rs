@@ -28,24 +28,29 @@ type Write<'w> = &'w dyn Fn(&mut Writer) -> Result<()>;
 impl Writer {
     /// Writes the file. Its size is a multiple of `pad_to`, and of `optional_tail` if it was so before.
     pub fn finish(mut self, departures: &Departures, pad_to: i64, optional_tail: i64, write: Write) -> Result<Written> {
-        loop {
-            let outcome = self.attempt(departures, Ending { pad_to, optional_tail }, write);
-            if std::mem::take(&mut self.varints.is_resized) {
-                self.varints.only_grow = true;
-                continue;
-            }
-            outcome?;
-            let is_edited = || departures.source.is_some_and(|source| source != crc32fast::hash(&self.out));
-            if !(std::mem::take(&mut self.has_stale_table) && is_edited()) {
-                break;
-            }
+        let ending = Ending { pad_to, optional_tail };
+        self.fit_varints(departures, ending, write)?;
+        // Only the very file that was read keeps a stale table.
+        if self.has_stale_table && departures.file_crc.is_some_and(|crc| crc != crc32fast::hash(&self.out)) {
             self.refreshes_tables = true;
+            self.fit_varints(departures, ending, write)?;
         }
         self.intents.sort_unstable();
         let is_doubtful = self.pool.iter().any(|record| !record.is_listed) || !departures.unreferenced.is_empty();
         let offsets = || self.pool.iter().map(|record| self.placement.pieces[record.piece].offset).collect();
         let pool = (self.has_pool && is_doubtful).then(offsets);
         Ok(Written { bytes: self.out, intents: self.intents, pool })
+    }
+
+    /// Writes the file again and again, until the size of each varint was guessed right.
+    fn fit_varints(&mut self, departures: &Departures, ending: Ending, write: Write) -> Result<()> {
+        loop {
+            let outcome = self.attempt(departures, ending, write);
+            if !std::mem::take(&mut self.varints.is_resized) {
+                return outcome;
+            }
+            self.varints.only_grow = true;
+        }
     }
 
     fn attempt(&mut self, departures: &Departures, ending: Ending, write: Write) -> Result<()> {

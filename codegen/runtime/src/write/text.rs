@@ -1,6 +1,6 @@
-//! Writing text, and bytes that have a terminator.
+//! Writing text.
 
-use crate::{Encoding, Error, ErrorKind, Result, Text, Writer, read::find_terminator};
+use crate::{Encoding, Error, ErrorKind, Result, Text, Writer};
 
 impl Writer {
     /// Writes text at the cursor, in `encoding` or else the file's. A zero unit follows if it `is_terminated`.
@@ -23,44 +23,6 @@ impl Writer {
             return refuse(format_args!("{text:?} has a NUL, which would end it early"));
         }
         Ok(self.bytes(&text.encode(encoding, self.big_endian)?)? + self.bytes(&[0; 2][..terminator])?)
-    }
-
-    /// Writes text and then a `terminator` at the cursor.
-    pub fn terminated_text(&mut self, text: &Text, encoding: Option<Encoding>, terminator: &[u8]) -> Result<usize> {
-        let encoding = encoding.unwrap_or(self.encoding);
-        self.terminated(&text.encode(encoding, self.big_endian)?, terminator, encoding.unit())
-    }
-
-    /// Writes bytes and then a `terminator`, which a reader looks for on multiples of `unit`.
-    pub fn terminated(&mut self, content: &[u8], terminator: &[u8], unit: usize) -> Result<usize> {
-        let stored = [content, terminator].concat();
-        if find_terminator(&stored, terminator, unit) != Some(content.len()) {
-            return refuse(format_args!("holds its own terminator, \"{}\"", terminator.escape_ascii()));
-        }
-        self.bytes(&stored)
-    }
-
-    /// Writes text that `filler` fills up to `size` bytes. What `kept` had after the text stays while it has room.
-    pub fn padded_text(
-        &mut self,
-        text: &Text,
-        encoding: Option<Encoding>,
-        (size, filler): (i64, u8),
-        kept: Option<&[u8]>,
-    ) -> Result<usize> {
-        crate::placement::check_file_size(size as u64)?;
-        let encoding = encoding.unwrap_or(self.encoding);
-        let mut stored = text.encode(encoding, self.big_endian)?.into_owned();
-        let len = stored.len();
-        if len > size as usize {
-            return refuse(format_args!("{text:?} takes {len} bytes, and there is room for {size}"));
-        }
-        stored.extend(kept.filter(|kept| len + kept.len() == size as usize).unwrap_or_default());
-        stored.resize(size as usize, filler);
-        if encoding.unpadded(&stored, filler) != len {
-            return refuse(format_args!("{text:?} cannot be told from the bytes {filler:#04X} that fill it up"));
-        }
-        self.bytes(&stored)
     }
 }
 

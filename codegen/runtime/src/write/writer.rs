@@ -37,10 +37,8 @@ pub(super) enum Pass {
     /// Gathers the size of each piece. No offset is known yet, and nothing is written.
     Measure,
     Emit,
-    /// Writes nothing but the checksums that were right in the file that was read.
+    /// Writes nothing but checksums.
     Seal,
-    /// Writes the stale checksums too.
-    SealStale,
     /// Compares with what was emitted, to learn whether pieces that shared bytes still agree.
     Verify,
 }
@@ -145,8 +143,8 @@ impl Writer {
     #[inline]
     pub fn record(&mut self, len: usize, kept: &Kept) -> Result<()> {
         let offset = self.reserve(len);
-        match (self.is_fixed && !self.is_measuring()).then(|| kept.home()).flatten() {
-            Some(home) if home != offset => Err(moved_record(home, offset)),
+        match (self.is_fixed && !self.is_measuring()).then(|| kept.fixed_offset()).flatten() {
+            Some(fixed) if fixed != offset => Err(moved_record(fixed, offset)),
             _ => Ok(()),
         }
     }
@@ -300,9 +298,9 @@ fn agrees(emitted: &[u8], fill: impl FnOnce(&mut [u8])) -> bool {
 }
 
 #[cold]
-fn moved_record(home: u64, offset: u64) -> Error {
+fn moved_record(fixed: u64, offset: u64) -> Error {
     let message = format_args!(
-        "this edit puts the record from {home:#X} at {offset:#X}, away from the bytes that follow it or point to it \
+        "this edit puts the record from {fixed:#X} at {offset:#X}, away from the bytes that follow it or point to it \
          and that the schema does not describe"
     );
     Error::new(ErrorKind::DoesNotFit, message)

@@ -73,11 +73,11 @@ impl Scope<'_> {
         match (&link.content, self.side) {
             (Content::Packed(..) | Content::Padding(_), Side::View) => {
                 // Not through the content, since the choice of a codec may read the bytes that it is for.
-                let window = self.window(link);
+                let window = crate::read::trimmed(link, self.window(link));
                 Code::atom(quote!(#window.bytes()))
             }
             (Content::Packed(..), Side::Model) => Code::atom(quote!(#value.stored())),
-            (Content::Bytes(_) | Content::Terminated(_), Side::Model) => Code::atom(quote!(#value.as_slice())),
+            (Content::Bytes(_), Side::Model) => Code::atom(quote!(#value.as_slice())),
             (Content::One(Item::Number(ty) | Item::Narrow(ty, _)), _) => widened(*ty, value),
             _ => Code::atom(value),
         }
@@ -165,9 +165,42 @@ impl Scope<'_> {
         let condition = match &part.kind {
             ExprKind::Field(owner, id) => self.enter(owner).condition(&self.record.to(*id).present),
             ExprKind::Link(owner, id) => self.enter(owner).has(self.record.to(*id)),
-            _ => unreachable!("only claims name a case"),
+            ExprKind::Case(union, index) => Some(self.holds_case(union, *index)),
+            _ => unreachable!("nothing else can be absent"),
         };
         condition.expect("a plan asks only about what may be absent")
+    }
+
+    /// Whether the union that an expression gives holds its case at `index`.
+    fn holds_case(&self, union: &Expr, index: usize) -> Code {
+        let (scope, link) = self.enter_union(union);
+        let this = &scope.this;
+        let module = link.owner().module();
+        let pick = link.function("pick");
+        let window = scope.window(link);
+        let index = crate::tokens::size(index);
+        let is_there = Code::atom(quote!(#window.is_absent())).not();
+        is_there.and(&Code::atom(quote!(#module::#pick(#this, #window))).equals(&Code::atom(quote!(Ok(Some(#index))))))
+    }
+
+    /// What a case of a union holds, which is empty or zero if the union holds another.
+    pub(super) fn case(&self, union: &Expr, index: usize) -> Code {
+        let (scope, link) = self.enter_union(union);
+        let this = &scope.this;
+        let window =
+            self.holds_case(union, index).choose(scope.window(link), &Code::atom(quote!(#this.window.nowhere())));
+        let content = &link.content.cases()[index].content;
+        let value = scope.view(link, content, window.receiver());
+        match content {
+            Content::One(Item::Number(ty) | Item::Narrow(ty, _)) => widened(*ty, value),
+            _ => Code::atom(value),
+        }
+    }
+
+    /// The scope of the record that has a union, and the union's link.
+    fn enter_union(&self, union: &Expr) -> (Self, Link<'_>) {
+        let ExprKind::Link(owner, id) = &union.kind else { unreachable!("only claims choose between unions") };
+        (self.enter(owner), self.record.to(*id))
     }
 
     /// When a link is present, unless it always is.

@@ -5,6 +5,7 @@ mod code;
 mod members;
 mod operations;
 mod storage;
+mod strings;
 
 use layoutc_spec::{Choice, Expr, ExprKind, Literal, Scalar, Type};
 use proc_macro2::{Ident, Literal as Token, TokenStream};
@@ -139,7 +140,7 @@ impl<'f> Scope<'f> {
             }
             ExprKind::Binary(operator, left, right) => self.binary(expr, *operator, left, right),
             ExprKind::If(condition, then, otherwise) => {
-                self.expr(condition).choose(self.expr(then), &self.expr(otherwise))
+                self.expr(condition).choose(self.owned(then), &self.owned(otherwise))
             }
             ExprKind::In(value, options) => self.is_in(value, options),
             ExprKind::Call(function, arguments) => self.call(expr, *function, arguments),
@@ -148,7 +149,7 @@ impl<'f> Scope<'f> {
                 let section = self.record.to(*section).path();
                 Code::atom(quote!(out.section(#section).start))
             }
-            ExprKind::Case(..) => unreachable!("only claims name a case"),
+            ExprKind::Case(union, index) => self.case(union, *index),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::tokens::{binding, variant};
 
 impl Scope<'_> {
     /// A value in the form that compares: text as a `&str`, and a number with a type of its own.
-    fn comparable(&self, expr: &Expr) -> Code {
+    pub(super) fn comparable(&self, expr: &Expr) -> Code {
         let code = self.expr(expr);
         let value = code.receiver();
         match (&expr.ty, self.side) {
@@ -22,7 +22,7 @@ impl Scope<'_> {
     }
 
     /// An integer as the `i128` that holds its value, be it an `i64` or a `u64`.
-    fn exact(&self, expr: &Expr) -> Code {
+    pub(super) fn exact(&self, expr: &Expr) -> Code {
         let code = self.comparable(expr);
         match expr.as_int() {
             _ if is_unsigned(expr) => code,
@@ -93,6 +93,11 @@ impl Scope<'_> {
                 let this = &self.this;
                 let bytes = self.expr(&arguments[0]);
                 quote!(#this.window.find_last(#bytes)?)
+            }
+            String(function) => return self.string_call(function, arguments),
+            Truncate => {
+                let float = self.expr(&arguments[0]);
+                quote!(rt::math::truncate(#float)?)
             }
             NextPrime => {
                 let least = self.expr(&arguments[0]);
@@ -187,11 +192,21 @@ impl Scope<'_> {
     pub(super) fn fold(&self, fold: Fold, list: &Expr, body: &Expr) -> Code {
         let (inner, item) = self.bind();
         let list = self.expr(list).receiver();
-        let code = inner.expr(body).into_token_stream();
+        let code = inner.owned(body).into_token_stream();
         let item = binding(item, &code);
         let name = lowercase(fold);
         match fold {
             Fold::Filter | Fold::Map => unreachable!("only claims build lists"),
+            Fold::Min | Fold::Max => {
+                let code = crate::tokens::ok(code);
+                let beats = if fold == Fold::Min { quote!(<) } else { quote!(>) };
+                let beats = match body.ty {
+                    Type::Text => quote!(|a: &rt::Text, b| a.as_str() #beats b.as_str()),
+                    Type::Float => quote!(|a: &f64, b| a #beats b),
+                    _ => quote!(|a: &i64, b| a #beats b),
+                };
+                Code::atom(quote!(rt::math::best(#list.iter(), |#item| #code, #beats)?))
+            }
             _ if fold == Fold::Sum || body.can_fail(self.record.format()) => {
                 let code = crate::tokens::ok(code);
                 Code::atom(quote!(rt::math::#name(#list.iter(), |#item| #code)?))

@@ -34,7 +34,7 @@ pub fn write(link: Link<'_>, computed: &ComputedPlan, scope: &Scope<'_>, plain: 
 /// The statement that keeps the stored bytes of a computed link, if the writer would not arrive at them.
 pub fn keep(link: Link<'_>, computed: &ComputedPlan, scope: &Scope<'_>) -> TokenStream {
     let name = link.name();
-    let window = scope.window(link);
+    let window = crate::read::trimmed(link, scope.window(link));
     match computed {
         ComputedPlan::Copy(original) => {
             let original = scope.expr(original);

@@ -19,7 +19,7 @@ pub fn values(scope: &Scope<'_>) -> TokenStream {
                 let computed = attempted(scope.expr(value));
                 quote!(this.kept.number(#name, #computed).within(#name)?)
             }
-            Source::Stored(_) | Source::Constant(_) | Source::Checksum(_) | Source::Link(_) => {
+            Source::Stored(_) | Source::Constant(_) | Source::Checksum(_) | Source::Link(_) | Source::Overlay => {
                 unreachable!("these are not worked out")
             }
         };
@@ -135,6 +135,7 @@ fn put(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
     let (name, ty, offset) = (field.name(), field.stored_type(), scope.file_offset(field));
     let integer = integer(field, scope);
     let put = match (&field.storage, &field.source) {
+        (_, Source::Overlay) => return quote!(),
         (_, Source::Checksum(value)) => {
             let value = scope.expr(value).into_token_stream();
             let out = binding("out", &value);

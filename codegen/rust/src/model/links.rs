@@ -2,12 +2,12 @@
 
 use layoutc_spec::plan::{Content, Held, Item, Start, Table, TextEnd};
 use layoutc_spec::{Formula, names};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use crate::expr::Scope;
 use crate::item::Link;
-use crate::tokens::{binding, caught, encoding, int, option};
+use crate::tokens::{binding, caught, encoding, option, trim};
 use crate::types::plain_type;
 use crate::unions::variant;
 
@@ -86,6 +86,11 @@ fn placed(link: Link<'_>, scope: &Scope<'_>) -> TokenStream {
         Some(computed) => super::computed::write(link, computed, scope, content),
         None => content,
     };
+    let content = link.trim.as_ref().map_or(content.clone(), |plan| {
+        let trim = trim(&plan.trim);
+        let size = option(plan.stated_size().map(|size| scope.expr(size)));
+        quote!(out.trimmed(&#trim, #size, (&this.kept, #name), |out| #content))
+    });
     let content =
         link.big_endian.map_or(content.clone(), |big_endian| quote!(out.in_order(#big_endian, |out| #content)));
     match (link.piece.as_ref().zip(link.section), &link.start) {
@@ -133,15 +138,15 @@ fn content(link: Link<'_>, content: &Content, scope: &Scope<'_>) -> TokenStream 
     match content {
         Content::Bytes(_) => quote!(out.bytes(value)),
         Content::Packed(..) => quote!(out.bytes(value.stored())),
-        Content::Terminated(terminator) => {
-            let terminator = Literal::byte_string(terminator);
-            quote!(out.terminated(value, #terminator, 1))
-        }
         Content::Padding(len) => {
             let len = scope.expr(len);
             quote!(out.padding(#len, this.kept.bytes(#name)))
         }
-        Content::Text(end, own) => text(end, option(own.map(encoding)), name, scope),
+        Content::Text(end, own) => {
+            let encoding = option(own.map(encoding));
+            let is_terminated = matches!(end, TextEnd::Zero);
+            quote!(out.text(value, #encoding, #is_terminated))
+        }
         Content::One(Item::Record(held)) | Content::Within(_, held) => {
             let write = scope.write_record(held, quote!(value), quote!(0));
             quote!(#write.map(|()| 1))
@@ -178,22 +183,8 @@ fn items(item: &Item, values: TokenStream, scope: &Scope<'_>) -> TokenStream {
         }
         Item::Record(held) => {
             let each = each(held, scope);
-            quote!(out.each(#values, #each))
-        }
-    }
-}
-
-fn text(end: &TextEnd, encoding: TokenStream, name: &str, scope: &Scope<'_>) -> TokenStream {
-    match end {
-        TextEnd::Zero => quote!(out.text(value, #encoding, true)),
-        TextEnd::Size(_) => quote!(out.text(value, #encoding, false)),
-        TextEnd::Terminator(terminator) => {
-            let terminator = Literal::byte_string(terminator);
-            quote!(out.terminated_text(value, #encoding, #terminator))
-        }
-        TextEnd::Padded(size, filler) => {
-            let (size, filler) = (scope.expr(size), int(*filler));
-            quote!(out.padded_text(value, #encoding, (#size, #filler), this.kept.bytes(#name)))
+            let needs_bytes = scope.record.to(held.record).may_be_empty && held.sparse.is_none();
+            if needs_bytes { quote!(out.each_filled(#values, #each)) } else { quote!(out.each(#values, #each)) }
         }
     }
 }

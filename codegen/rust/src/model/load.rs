@@ -1,19 +1,21 @@
 //! From a view to an owned record, keeping whatever the writer would not arrive at.
 
-use layoutc_spec::plan::{Content, Item, Source, Storage, TextEnd};
+use layoutc_spec::plan::{Content, Item, Source, Storage};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::expr::{Code, Scope, Side, guarded, if_else, varint_kind};
 use crate::item::{Field, Link, Record};
-use crate::read::encoded;
-use crate::tokens::{attempted, int, validated};
+
+use crate::tokens::{attempted, int, trim, validated};
 use crate::unions::variant;
 
 pub fn load(record: Record<'_>) -> TokenStream {
     let scope = Scope::new(record, Side::View);
     let kept_fields = record.fields().map(|field| guarded(scope.condition(&field.present), keep_field(field, &scope)));
-    let kept_links = record.links().map(|link| guarded(scope.has(link), keep_link(link, &scope).unwrap_or_default()));
+    let kept_links = record.links().map(|link| {
+        guarded(scope.has(link), [keep_tail(link, &scope), keep_link(link, &scope)].into_iter().flatten().collect())
+    });
     let keep: TokenStream = kept_fields.chain(kept_links).collect();
     let mutable = (!keep.is_empty()).then(|| quote!(mut));
     let kept = if record.is_root() { quote!(rt::Kept::default()) } else { quote!(load.kept(this.window)) };
@@ -50,8 +52,12 @@ fn keep_field(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
     let keep_number = |computed| quote!(kept.keep_number(#name, #computed, rt::math::wide(#stored)););
     let value = match (&field.source, &field.storage) {
         (Source::Stored(_), Storage::Number(_)) if field.is_bool() => keep_number(quote!(Ok(i64::from(#stored != 0)))),
-        (Source::Stored(_) | Source::Link(_), _) => quote!(),
-        (Source::Computed(value) | Source::Checksum(value), _) => keep_number(attempted(scope.expr(value))),
+        (Source::Stored(_) | Source::Link(_) | Source::Overlay, _) => quote!(),
+        (Source::Computed(value), _) => keep_number(attempted(scope.expr(value))),
+        (Source::Checksum(value), _) => {
+            let computed = attempted(scope.expr(value));
+            quote!(kept.keep_checksum(#name, #computed, rt::math::wide(#stored));)
+        }
         (Source::Constant(value), Storage::Number(_) | Storage::Array(..) | Storage::Bytes(_)) => {
             let value = field.stored_literal(value);
             quote!(kept.keep_constant(#name, #value, #stored);)
@@ -71,6 +77,13 @@ fn keep_field(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
     let Storage::Varint { kind, .. } = field.storage else { return value };
     let (kind, size) = (varint_kind(kind), scope.known_size(field));
     quote!(#value kept.keep_varint(#name, #kind.shortest(rt::math::wide(#stored)), #size);)
+}
+
+fn keep_tail(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
+    let trim = trim(&link.trim.as_ref()?.trim);
+    let name = link.name();
+    let window = scope.window(link);
+    Some(quote!(kept.keep_tail(#name, &#trim, #window);))
 }
 
 fn keep_link(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
@@ -93,10 +106,6 @@ fn keep_link(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
             let (window, len) = (scope.window(link), attempted(scope.expr(len)));
             quote!(kept.keep_padding(#name, #window, #len);)
         }
-        Content::Text(TextEnd::Padded(_, filler), own) => {
-            let (window, filler) = (encoded(scope.window(link), *own), int(*filler));
-            quote!(kept.keep_filler(#name, #window, #filler);)
-        }
         _ => return None,
     })
 }
@@ -112,7 +121,7 @@ fn owned(link: Link<'_>, content: &Content, view: TokenStream, scope: &Scope<'_>
         quote!(load.loose(#section, |window, load| #module::load(#record, load)))
     };
     match content {
-        Content::Bytes(_) | Content::Terminated(_) | Content::Padding(_) => quote!(#view.to_vec()),
+        Content::Bytes(_) | Content::Padding(_) => quote!(#view.to_vec()),
         Content::Packed(..) => quote!(#view.into_owned()),
         Content::Text(..) => quote!(load.text(#view)),
         Content::One(Item::Record(held)) | Content::Within(_, held) if held.is_recursive => {

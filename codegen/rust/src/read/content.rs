@@ -2,36 +2,39 @@
 
 use layoutc_spec::plan::{Content, Extent, Held, Item, Size, Table, TextEnd};
 use layoutc_spec::{Encoding, Formula};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use crate::expr::{Code, Scope};
 use crate::item::Link;
-use crate::tokens::{binding, encoding, int, size, validated};
+use crate::tokens::{binding, encoding, int, size, trim, validated};
 use crate::types::plain_type;
 
 impl Scope<'_> {
     /// Narrows the open window `start` to the bytes of some content. It gives a `Result`.
     pub fn find(&self, link: Link<'_>, content: &Content) -> TokenStream {
+        let Some(plan) = &link.trim else { return self.find_untrimmed(link, content) };
+        let trim = trim(&plan.trim);
+        let stored = plan.size.as_ref().map_or(quote!(#trim.find(start)), |size| self.sized(size));
+        if content.held().is_none() {
+            return stored;
+        }
+        let record = self.find_untrimmed(link, content);
+        quote!(#stored.and_then(|stored| { let start = #trim.content(stored); #record.map(|_| stored) }))
+    }
+
+    fn find_untrimmed(&self, link: Link<'_>, content: &Content) -> TokenStream {
         let found = match content {
             Content::Bytes(size) | Content::Packed(size, _) | Content::Text(TextEnd::Size(size), _) => self.sized(size),
             Content::Union(Some(size), _) => self.sized(size),
-            Content::Terminated(terminator) => {
-                let terminator = Literal::byte_string(terminator);
-                quote!(start.terminated(#terminator, 1))
-            }
             Content::Padding(len) => {
                 let len = self.expr(len);
                 quote!(start.padding(#len))
             }
-            Content::Text(TextEnd::Padded(len, _), _) => self.sized(&Size::Bytes(len.clone())),
+
             Content::Text(TextEnd::Zero, own) => {
                 let start = encoded(quote!(start), *own);
                 quote!(#start.text())
-            }
-            Content::Text(TextEnd::Terminator(terminator), own) => {
-                let (start, terminator) = (encoded(quote!(start), *own), Literal::byte_string(terminator));
-                quote!(start.terminated(#terminator, #start.encoding().unit()))
             }
             Content::One(Item::Record(held)) => self.record_window(held, quote!(start)),
             Content::One(item) => self.counted(item, int(1)),
@@ -98,8 +101,12 @@ impl Scope<'_> {
 
     /// The size of each of some items in a row, if the file cannot make that an error.
     fn item_size(&self, item: &Item) -> Option<TokenStream> {
-        let stride = |held| self.stride(held, &quote!(start), &self.view_context(held));
-        item.fixed_size().map(size).or_else(|| stride(item.held()?))
+        let Some(held) = item.held() else { return item.fixed_size().map(size) };
+        let context = self.view_context(held);
+        let stride = self.stride(held, &quote!(start), &context)?;
+        // An argument that cannot be worked out is an error, even if no size depends on it.
+        let may_fail = held.arguments.iter().any(|argument| argument.can_fail(self.record.format()));
+        Some(if may_fail { quote!({ _ = #context; #stride }) } else { stride })
     }
 
     fn counted(&self, item: &Item, count: TokenStream) -> TokenStream {
@@ -107,7 +114,14 @@ impl Scope<'_> {
             (Some(stride), _) => quote!(start.array(#count, #stride)),
             (None, Item::Record(held)) => {
                 let record = self.next_record(held, quote!(rest));
-                self.carrying(item, quote!(start.repeat(#count, |rest| #record.map(|record| record.window))))
+                let read = quote!(|rest| #record.map(|record| record.window));
+                self.carrying(
+                    item,
+                    match held.sparse.as_ref().map(|sparse| sparse.is_only) {
+                        Some(is_only) => quote!(start.repeat_sparse(#count, #is_only, #read)),
+                        None => quote!(start.repeat(#count, #read)),
+                    },
+                )
             }
             (None, _) => {
                 let (bits, largest) = self.width(item);
@@ -176,14 +190,11 @@ impl Scope<'_> {
 
     /// What users see of some content in its `window`.
     pub fn view(&self, link: Link<'_>, content: &Content, window: TokenStream) -> TokenStream {
+        let window = trimmed(link, window);
         let is_recursive = content.held().is_some_and(|held| held.is_recursive);
         let window = if is_recursive { quote!(#window.deeper()) } else { window };
         match content {
             Content::Bytes(_) | Content::Padding(_) => quote!(#window.bytes()),
-            Content::Terminated(terminator) => {
-                let len = size(terminator.len());
-                quote!(#window.without_last(#len).bytes())
-            }
             Content::Packed(_, packing) => self.packed(packing, quote!(#window.bytes())),
             Content::Text(end, own) => text(end, encoded(window, *own)),
             Content::One(item) => self.view_item(item, window),
@@ -235,13 +246,25 @@ impl Scope<'_> {
         let context = validated(self.view_context(held));
         match self.stride(held, &quote!(#this.window), &context) {
             Some(stride) => quote!(rt::List::<#view<'_>>::new(#window, #stride, #context)),
+            None if let Some(sparse) = &held.sparse => {
+                let count = validated(self.expr(&sparse.count).into_token_stream());
+                quote!(rt::Chain::<#view<'_>>::sparse(#window, #context, #count))
+            }
             None => quote!(rt::Chain::<#view<'_>>::new(#window, #context)),
         }
     }
 }
 
+/// The content within the window of a link.
+pub fn trimmed(link: Link<'_>, window: TokenStream) -> TokenStream {
+    match link.trim.as_ref().map(|plan| trim(&plan.trim)) {
+        Some(trim) => quote!(#trim.content(#window)),
+        None => window,
+    }
+}
+
 /// A window whose text is in an encoding of its own, if there is one.
-pub fn encoded(window: TokenStream, own: Option<Encoding>) -> TokenStream {
+fn encoded(window: TokenStream, own: Option<Encoding>) -> TokenStream {
     let own = own.map(encoding).into_iter();
     quote!(#window #(.with_encoding(#own))*)
 }
@@ -250,13 +273,5 @@ fn text(end: &TextEnd, window: TokenStream) -> TokenStream {
     match end {
         TextEnd::Zero => quote!(rt::TextView::terminated(#window)),
         TextEnd::Size(_) => quote!(rt::TextView::sized(#window)),
-        TextEnd::Terminator(terminator) => {
-            let len = size(terminator.len());
-            quote!(rt::TextView::sized(#window.without_last(#len)))
-        }
-        TextEnd::Padded(_, filler) => {
-            let filler = int(*filler);
-            quote!(rt::TextView::padded(#window, #filler))
-        }
     }
 }

@@ -10,7 +10,7 @@ mod visit;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub use content::encoded;
+pub use content::trimmed;
 pub use locate::first_that_holds;
 pub use measure::file;
 pub use rules::guards;

@@ -173,7 +173,11 @@ pub fn method(named: Item<'_, LetId>, side: Side) -> Option<TokenStream> {
     let record = named.to(named.id.record);
     let receiver = match side {
         Side::View => quote!(self),
-        Side::Model if named.needs > Needs::Model || named.value.reads_context(format) => return None,
+        Side::Model
+            if named.needs > Needs::Model || !named.value.ty.is_scalar() || named.value.reads_context(format) =>
+        {
+            return None;
+        }
         Side::Model if !record.is_root() && reads_file(&named.emitter.plan, &named.value) => {
             quote!(&self, file: &Model)
         }
@@ -186,9 +190,17 @@ pub fn method(named: Item<'_, LetId>, side: Side) -> Option<TokenStream> {
     let ty = match named.value.ty {
         Type::Bool => quote!(bool),
         Type::Float => quote!(f64),
-        _ => quote!(i64),
+        Type::Int => quote!(i64),
+        Type::Text => quote!(rt::Text),
+        Type::Bytes => quote!(&'a [u8]),
+        Type::Record(id) => {
+            let view = named.to(id).view();
+            quote!(#view<'a>)
+        }
+        // These are only other names for a link, which has a method already.
+        Type::List(_) | Type::Union(_) => return None,
     };
-    let value = Scope::of(record, side, quote!(self)).expr(&named.value);
+    let value = Scope::of(record, side, quote!(self)).owned(&named.value);
     let (ty, value) = if named.value.can_fail(format) {
         (quote!(rt::Result<#ty>), crate::tokens::ok(value))
     } else {

@@ -171,7 +171,7 @@ fn content(link: Link<'_>, content: &Content, scope: &Scope<'_>) -> Option<Token
     let level = level(link.declared().rating.level);
     let view = || scope.view(link, content, quote!(window));
     Some(match content {
-        Content::Bytes(_) | Content::Terminated(_) | Content::Packed(..) | Content::Padding(_) | Content::Text(..) => {
+        Content::Bytes(_) | Content::Packed(..) | Content::Padding(_) | Content::Text(..) => {
             return None;
         }
         Content::One(Item::Record(held)) | Content::Within(_, held) => {

@@ -8,11 +8,11 @@ use std::collections::BTreeSet;
 use crate::{Expr, ExprKind, Format, Function, Literal, Operator, Rule, Type};
 
 /// How many cases are tried for one question.
-pub(super) const MAX_CASES: usize = 4096;
+pub(crate) const MAX_CASES: usize = 4096;
 
 /// An expression over variables, in which a boolean is 0 or 1.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Term {
+pub(crate) enum Term {
     Number(i64),
     /// The variable compares so with one of these numbers.
     Compare(usize, Operator, Vec<i64>),
@@ -84,7 +84,7 @@ fn apply(operator: Operator, a: i64, b: i64) -> i64 {
 }
 
 /// The numbers that an expression picks from, if it is `if` over numbers.
-pub(super) fn outcomes(format: &Format, expr: &Expr) -> Option<Vec<i64>> {
+pub(crate) fn outcomes(format: &Format, expr: &Expr) -> Option<Vec<i64>> {
     match &inlined(format, expr).kind {
         ExprKind::Literal(Literal::Int(number)) => Some(vec![*number]),
         ExprKind::If(_, a, b) => Some([outcomes(format, a)?, outcomes(format, b)?].concat()),
@@ -103,10 +103,10 @@ fn inlined<'f>(format: &'f Format, expr: &'f Expr) -> &'f Expr {
 }
 
 /// The question has more than [`MAX_CASES`] cases.
-pub(super) struct TooManyCases;
+pub(crate) struct TooManyCases;
 
 /// The variables of the conditions of one record.
-pub(super) struct Cases<'f> {
+pub(crate) struct Cases<'f> {
     format: &'f Format,
     variables: Vec<Expr>,
     /// Strings are numbered by their place here.

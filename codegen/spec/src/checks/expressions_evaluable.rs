@@ -128,9 +128,9 @@ impl Scope<'_> {
         match shape {
             Shape::Count(count) => self.check(at, "count", [count], extent),
             Shape::Size(size) | Shape::Within(Some(size)) => self.check(at, "size", [size], extent),
-            Shape::Padded(size, _) => self.check(at, "size", [size], PLACE),
+
             Shape::Until(until) => self.check(at, "until", [until], PLACE),
-            Shape::One | Shape::Rest | Shape::Within(None) | Shape::Terminated(_) | Shape::Pooled(_) => {}
+            Shape::One | Shape::Rest | Shape::Within(None) | Shape::Terminated | Shape::Pooled(_) => {}
         }
     }
 
@@ -237,6 +237,9 @@ fn culprit(format: &Format, expr: &Expr, too_much: &impl Fn(&Expr) -> bool) -> S
         ExprKind::Link(_, id) => format!("`{}`, which the model does not hold as it is stored", format[id].name),
         ExprKind::Measure(_, _, id) => format!("where `{}` is stored", format[id].name),
         ExprKind::Let(_, id) => format!("`{}`, which needs more than the model holds", format[id].name),
+        ExprKind::Call(crate::Function::String(_), _) => "text that it builds, sorts or takes apart".into(),
+        ExprKind::Call(crate::Function::Truncate, _) => "`int`".into(),
+        ExprKind::Fold(crate::Fold::Min | crate::Fold::Max, ..) => "`least` or `greatest`".into(),
         ExprKind::Call(function, _) => format!("`{}`", crate::resolve::words::value_name(&format!("{function:?}"))),
         ExprKind::Parameter(_, id) => format!("`{}`, whose argument the model does not hold", format[id].name),
         ExprKind::Parent(_) => "the parent of another record".into(),

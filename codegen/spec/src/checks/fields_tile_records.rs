@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::Checker;
 use super::cases::{Cases, MAX_CASES, Term, TooManyCases, outcomes};
 use crate::resolve::MAX_RECORD_BYTES;
-use crate::{Code, Coding, Field, Operator, Record};
+use crate::{Code, Coding, Field, Operator, Record, Role};
 
 /// How many different conditions the fields of one record may have.
 const MAX_CONDITIONS: usize = 128;
@@ -90,7 +90,7 @@ impl<'f> Tiling<'f> {
         let moving = (0..record.leading_fields().len())
             .find(|&index| record.fields[index].offset.is_none() || index > 0 && is_varint(index - 1));
         let anchor = moving.and_then(|first| first.checked_sub(1));
-        for (index, field) in record.leading_fields().iter().enumerate() {
+        for (index, field) in record.leading_fields().iter().enumerate().filter(|(_, it)| it.role != Role::Overlay) {
             let present = field.when.as_ref().map_or(Term::TRUE, |when| cases.term(&when.expr));
             let parts = match &field.width {
                 None => vec![(0, field.size, present)],
@@ -214,7 +214,7 @@ impl<'f> Tiling<'f> {
             if let Some(case) = self.cases.find(&run.when.clone().and(other.when.clone()))? {
                 let message = format!("`{}` overlaps `{}`{case}", run.field.name, other.field.name);
                 let help = format!(
-                    "that one ends at {:#04X}: correct an offset, or give them `when`s that exclude each other",
+                    "that one ends at {:#04X}: correct an offset, or give them `when`s or `games` that exclude each other",
                     other.end
                 );
                 self.checker.error(Code::Overlap, &run.field.origin.key("offset"), message, help);

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use super::Checker;
-use super::cases::{Cases, Term, outcomes};
+use super::cases::outcomes;
 use super::sizes_fit_types::always_stores;
+use crate::plan::may_be_empty;
 use crate::resolve::MAX_RECORD_BYTES;
 use crate::{
-    Case, Code, Codec, Element, FieldId, Format, Formula, Link, LinkId, Operator, Origin, Packing, Position, RecordId,
-    Role, Shape, graph,
+    Case, Code, Codec, Element, FieldId, Format, Formula, Link, LinkId, Origin, Packing, Position, RecordId, Role,
+    Shape, graph,
 };
 
 /// The largest alignment or padding that a schema may write out.
@@ -111,7 +112,7 @@ fn fixed_size(format: &Format, id: RecordId) -> Option<u64> {
 }
 
 /// The extent of a link, or of a case of one, suits what it holds.
-fn suits(checker: &Checker, element: &Element, shape: &Shape) -> Fault {
+fn suits(element: &Element, shape: &Shape) -> Fault {
     match (element, shape) {
         (Element::Bytes | Element::Padding, Shape::One) => {
             fault("of", "nothing says how many bytes these are", "add `size`")
@@ -121,11 +122,6 @@ fn suits(checker: &Checker, element: &Element, shape: &Shape) -> Fault {
         }
         (Element::Text(_), Shape::Count(_)) => {
             fault("count", "a link holds one text", "give its bytes with `size`; for a list, put the text in a record")
-        }
-        (&Element::Record(record), _) if shape.is_list_of(element) && may_be_empty(checker, record) => {
-            let message =
-                format!("`{}` may have no bytes, so a list of it could be endless", checker.format[record].name);
-            fault("of", message, "give it a field that is always there")
         }
         _ => None,
     }
@@ -140,13 +136,22 @@ fn extent(checker: &Checker, _: LinkId, link: &Link) -> Fault {
         (Element::Scalar(_) | Element::Narrow(..) | Element::Array(..), _) if link.position == Position::Pool => {
             fault("of", "a pool holds records", "put the number in a record")
         }
+        (&Element::Record(record), _) if link.position == Position::Pool && may_be_empty(format, record) => {
+            let message = format!("`{}` may have no bytes, so the pool could be endless", format[record].name);
+            fault("of", message, "give it a field that is always there")
+        }
+        (&Element::Record(record), _) if link.tail.is_some() && has_checksum(format, record) => fault(
+            "of",
+            "a checksum in this record could be taken for its terminator or its padding",
+            "give it a `size` alone",
+        ),
         (_, Shape::One) if link.owns.is_some() => fault("owns", "an owning link is a list", "add `count: 1`"),
         (_, &Shape::Pooled(pool))
             if format[pool].position != Position::Pool && checker.is_sound(&format[pool].origin) =>
         {
             fault("in_pool", format!("`{}` is not a pool", format[pool].name), "give it `pool: true`")
         }
-        (element, shape) => suits(checker, element, shape),
+        (element, shape) => suits(element, shape),
     }
 }
 
@@ -217,7 +222,7 @@ fn union(checker: &Checker, link: &Link, cases: &[Case]) -> Fault {
         let padding =
             fault("of", "a case cannot be padding", "put it in a record").filter(|_| case.element == Element::Padding);
         let long = long_array(&case.element).filter(|_| case.shape.is_list_of(&case.element));
-        if let Some((key, message, help)) = padding.or(long).or_else(|| suits(checker, &case.element, &case.shape)) {
+        if let Some((key, message, help)) = padding.or(long).or_else(|| suits(&case.element, &case.shape)) {
             checker.error(Code::BadLink, &case.origin.key(key), message, help);
         } else if !reachable {
             checker.error(
@@ -248,33 +253,24 @@ fn packing(checker: &Checker, packing: &Packing) -> Fault {
     fault("rewrite", format!("the model does not hold `{}`", field.name), "set only stored fields")
 }
 
-/// A link in or below a record whose data is not within that record's bytes.
-fn outward_link(format: &Format, record: RecordId) -> Option<LinkId> {
-    let inner = |record: RecordId| Vec::from_iter(format[record].links.iter().flat_map(|link| link.records(format)));
-    let is_inward = |link: &Link| matches!(link.position, Position::Inline | Position::Field(_)) && link.owns.is_none();
-    let (below, _) = graph::sort([record], inner);
-    below.into_iter().rev().flat_map(|record| record.links(format)).find(|(_, link)| !is_inward(link)).map(|(id, _)| id)
+/// A record, and all that it leads to.
+fn at_and_below(format: &Format, record: RecordId) -> Vec<RecordId> {
+    graph::sort([record], |record| format[record].links.iter().flat_map(|link| link.records(format)).collect()).0
 }
 
-fn may_be_empty(checker: &Checker, record: RecordId) -> bool {
-    let format = checker.format;
-    let fields = &format[record].fields;
-    if fields.iter().any(|field| field.when.is_none()) || !checker.is_sound(&format[record].origin) {
-        return false;
-    }
-    let has_bytes = |element: &Element| !matches!(element, &Element::Record(inner) if record.recurs_with(format, inner) || may_be_empty(checker, inner));
-    let fills = |shape: &Shape, element: &Element| match shape {
-        Shape::One | Shape::Until(_) | Shape::Terminated(_) => has_bytes(element),
-        _ => shape.length().is_some_and(|length| length.expr.as_int() > Some(0)),
-    };
-    let filled =
-        record.inline_links(format).filter(|(_, link)| link.when.is_none()).any(|(_, link)| match &link.element {
-            Element::Union(cases) if !link.is_sized() => cases.iter().all(|case| fills(&case.shape, &case.element)),
-            element => fills(&link.shape, element),
-        });
-    let mut cases = Cases::new(format);
-    let present: Vec<_> = fields.iter().flat_map(|field| &field.when).map(|when| cases.term(&when.expr)).collect();
-    !filled && !matches!(cases.find(&Term::join(Operator::Or, &present).not()), Ok(None))
+fn has_checksum(format: &Format, record: RecordId) -> bool {
+    at_and_below(format, record).into_iter().flat_map(|record| &format[record].fields).any(crate::Field::is_checksum)
+}
+
+/// A link in or below a record whose data is not within that record's bytes.
+fn outward_link(format: &Format, record: RecordId) -> Option<LinkId> {
+    let is_inward = |link: &Link| matches!(link.position, Position::Inline | Position::Field(_)) && link.owns.is_none();
+    at_and_below(format, record)
+        .into_iter()
+        .rev()
+        .flat_map(|record| record.links(format))
+        .find(|(_, link)| !is_inward(link))
+        .map(|(id, _)| id)
 }
 
 /// The numbers that are written out under a key are in range.

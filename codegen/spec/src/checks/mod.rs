@@ -2,7 +2,7 @@
 //!
 //! The checks also run on a schema with errors, and pass over the items that have one.
 
-mod cases;
+pub(crate) mod cases;
 mod context_available;
 mod divisors_computable;
 mod expressions_evaluable;

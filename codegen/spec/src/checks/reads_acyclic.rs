@@ -238,19 +238,18 @@ impl Inputs<'_> {
             Start::At(base, offset) => self.reads([base, offset]),
             Start::Part => {}
         }
+        link.trim.iter().flat_map(|trim| &trim.size).for_each(|size| self.size(size, false));
         self.content(&link.content, false);
     }
 
     /// What it takes to find where some content ends, and if it `is_read`, also to read it.
     fn content(&mut self, content: &Content, is_read: bool) {
         match content {
-            Content::Terminated(_) | Content::Text(TextEnd::Zero | TextEnd::Terminator(_), _) => {}
+            Content::Text(TextEnd::Zero, _) => {}
             Content::Bytes(size) | Content::Packed(size, _) | Content::Text(TextEnd::Size(size), _) => {
                 self.size(size, is_read)
             }
-            Content::Padding(size) | Content::Text(TextEnd::Padded(size, _), _) => {
-                self.reads([size].into_iter().filter(|_| !is_read))
-            }
+            Content::Padding(size) => self.reads([size].into_iter().filter(|_| !is_read)),
             Content::One(item) => self.item(item),
             Content::Within(size, held) => {
                 self.size(size, is_read);
@@ -311,6 +310,7 @@ impl Inputs<'_> {
 
     fn held(&mut self, held: &Held) {
         self.reads(&held.arguments);
+        self.reads(held.sparse.iter().map(|sparse| &sparse.count));
         let direction = if held.is_recursive { Direction::Down } else { Direction::Level };
         self.found.push(Input { fact: Fact::Record(held.record), direction });
     }

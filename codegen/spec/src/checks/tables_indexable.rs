@@ -32,7 +32,7 @@ fn array<'a>(checker: &Checker<'a>, table: LinkId, at: &Origin) -> Option<&'a Li
     let whole = link.owns.is_none() && link.position != Position::Pool && !matches!(link.shape, Shape::Pooled(_));
     let (message, help) = match link.element {
         Element::Record(record) if link.is_list() && whole => {
-            if record.is_uniform(format) {
+            if record.is_uniform(format) && !crate::plan::may_be_empty(format, record) {
                 return Some(link);
             }
             let message = format!("the records of `{}` differ in size", link.name);

@@ -6,7 +6,7 @@ use layoutc_runtime::math::Exact;
 
 use crate::{
     Element, Expr, ExprKind, FieldId, Fold, Format, Function, Literal, Operator, Position, RecordId, Role, SectionId,
-    Shape, Type,
+    Shape, StringFunction, Type,
 };
 
 /// What must be at hand to evaluate an expression, least first.
@@ -163,6 +163,8 @@ impl Expr {
             },
             ExprKind::Element(..) | ExprKind::Fold(Fold::Sum, ..) | ExprKind::Call(Function::Checksum(_), _) => true,
             ExprKind::Call(Function::ContentCrc | Function::FindLast | Function::NextPrime, _) => true,
+            ExprKind::Call(Function::Truncate | Function::String(StringFunction::Parse), _) => true,
+            ExprKind::Fold(Fold::Min | Fold::Max, ..) => true,
             _ => false,
         }
     }
@@ -205,6 +207,7 @@ impl Expr {
             },
             ExprKind::Field(record, field) => match format[*field].role {
                 Role::Stored => Needs::Model,
+                Role::Overlay => Needs::File,
                 _ if format[*field].is_checksum() => Needs::File,
                 _ if field.counted_link(format).is_some() => Needs::Model,
                 _ => own(record),
@@ -224,13 +227,16 @@ impl Expr {
             ExprKind::Measure(_, _, id) if matches!(format[*id].position, Position::Range(_)) => Needs::File,
             ExprKind::Measure(_, record, _) | ExprKind::MeasureField(_, record, _) => own(record),
             ExprKind::Call(FileSize | Checksum(_), _) => Needs::Written,
-            ExprKind::Call(Present, arguments) if matches!(arguments[0].kind, ExprKind::Case(..)) => Needs::Census,
+
             ExprKind::Call(Present, arguments) if matches!(arguments[0].kind, ExprKind::Link(..)) => Needs::Model,
             ExprKind::Call(Present | Function::Position | Function::FindLast, _) => Needs::File,
             ExprKind::Binary(_, left, _) if matches!(left.ty, Type::List(_)) => Needs::Census,
-            ExprKind::If(..) if !matches!(self.ty, Type::Int | Type::Float | Type::Bool) => Needs::Census,
+            ExprKind::If(..) if matches!(self.ty, Type::List(_) | Type::Union(_)) => Needs::Census,
+            ExprKind::If(..) if !self.ty.is_scalar() => Needs::File,
+            ExprKind::Call(Function::Truncate | Function::String(_), _)
+            | ExprKind::Fold(Fold::Min | Fold::Max, ..)
+            | ExprKind::Case(..) => Needs::File,
             ExprKind::Literal(Literal::List(_))
-            | ExprKind::Case(..)
             | ExprKind::SectionStart(_)
             | ExprKind::Fold(Fold::Filter | Fold::Map, ..)
             | ExprKind::Call(Nth | Skip | Flat | Distinct | Indices | Placed | Uncovered, _) => Needs::Census,

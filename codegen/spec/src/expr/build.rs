@@ -82,6 +82,30 @@ impl Expr {
         Self::new(kind, self.ty.clone())
     }
 
+    /// It, written out for the record that `owner` gives, at a place around which `depth` values are bound.
+    pub(crate) fn written_out_for(&self, owner: &Expr, depth: usize) -> Self {
+        match &self.kind {
+            ExprKind::This => owner.clone(),
+            ExprKind::Bound(index) => Self::new(ExprKind::Bound(index + depth), self.ty.clone()),
+            ExprKind::Fold(fold, list, body) => {
+                // The values that `owner` binds itself come after the one that this fold binds.
+                let deeper = owner.replace(&|part| match part.kind {
+                    ExprKind::Bound(index) if index >= depth => {
+                        Some(Self::new(ExprKind::Bound(index + 1), part.ty.clone()))
+                    }
+                    _ => None,
+                });
+                let kind = ExprKind::Fold(
+                    *fold,
+                    list.written_out_for(owner, depth).into(),
+                    body.written_out_for(&deeper, depth).into(),
+                );
+                Self::new(kind, self.ty.clone())
+            }
+            _ => self.map_operands(|operand| operand.written_out_for(owner, depth)),
+        }
+    }
+
     /// It with each outermost part replaced for which `replacement` gives another.
     pub fn replace(&self, replacement: &impl Fn(&Expr) -> Option<Expr>) -> Self {
         replacement(self).unwrap_or_else(|| self.map_operands(|operand| operand.replace(replacement)))

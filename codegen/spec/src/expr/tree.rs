@@ -1,6 +1,6 @@
 use layoutc_runtime::math::Exact;
 
-use crate::{Checksum, FieldId, LetId, LinkId, Literal, ParameterId, RecordId, SectionId};
+use crate::{Checksum, Encoding, FieldId, LetId, LinkId, Literal, ParameterId, RecordId, SectionId};
 
 /// An expression, with the text that it was written as.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +39,13 @@ pub enum Type {
     List(Box<Type>),
     /// The union that a link holds.
     Union(LinkId),
+}
+
+impl Type {
+    /// Whether it is an integer, a float or a boolean.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::Int | Self::Float | Self::Bool)
+    }
 }
 
 /// The forms of expression. Whatever is absent reads as zero, as empty, or as a record of zeros.
@@ -131,6 +138,10 @@ pub enum Function {
     ContentCrc,
     /// The offset at which some bytes last occur in the file.
     FindLast,
+    /// A float without its fraction, as an integer.
+    Truncate,
+    /// A function that builds text, or takes text or bytes apart.
+    String(StringFunction),
     /// The least prime that is not below a number.
     NextPrime,
     /// A polynomial hash of text, with a multiplier.
@@ -178,6 +189,25 @@ pub enum Function {
     Uncovered,
 }
 
+/// The functions on text and bytes that only a reader evaluates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StringFunction {
+    /// One text behind another.
+    Join,
+    /// -1, 0 or 1, as some text or bytes sort before, with or behind others.
+    Compare,
+    /// The digits of an integer.
+    Decimal,
+    /// The text that some bytes spell.
+    Decode(Encoding),
+    /// The integer that some text spells in a base.
+    Parse,
+    /// The characters or the bytes from one index up to another.
+    Slice,
+    /// The characters in reverse order.
+    Reverse,
+}
+
 /// The functions that take a list and an expression of its element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {
@@ -189,6 +219,10 @@ pub enum Fold {
     Count,
     /// The sum of its integer values.
     Sum,
+    /// The least of its values.
+    Min,
+    /// The greatest of its values.
+    Max,
     /// The elements for which it holds.
     Filter,
     /// Its value for each element.

@@ -225,6 +225,8 @@ pub enum Role {
     Derived,
     /// From the link of the same name. The field is only the room that the link has in the table.
     Link(LinkId),
+    /// From the field before it, whose bytes have this meaning in other games.
+    Overlay,
 }
 
 /// A constraint on a field. Breaking it is a finding, and the census counts it as a claim.

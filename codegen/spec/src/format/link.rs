@@ -1,6 +1,6 @@
 use crate::{
-    Computed, Encoding, Expr, FieldId, Format, Formula, Linear, LinkId, Needs, Origin, Packing, Rating, RecordId, Role,
-    Scalar, SectionId, TableIndex,
+    BelongsTo, Computed, Encoding, Expr, FieldId, Format, Formula, Linear, LinkId, Needs, Origin, Packing, Rating,
+    RecordId, Role, Scalar, SectionId, TableIndex,
 };
 
 /// Data that a record leads to: where it is, how much of it there is, and what it holds.
@@ -18,6 +18,8 @@ pub struct Link {
     pub position: Position,
     /// Where it ends.
     pub shape: Shape,
+    /// The terminator and the padding behind its content.
+    pub tail: Option<Tail>,
     /// What it holds.
     pub element: Element,
     /// The value of each parameter of its record.
@@ -56,6 +58,19 @@ pub struct Link {
     pub rating: Rating,
     /// Where it is written.
     pub origin: Origin,
+}
+
+/// What is stored behind the content of a link: a terminator, padding or both.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tail {
+    /// The bytes that end the content. There may be none. In text, one zero stands for a zero character.
+    pub terminator: Vec<u8>,
+    /// Whom the terminator belongs to.
+    pub belongs_to: BelongsTo,
+    /// The terminator may be missing. In a link with a size that is always so.
+    pub is_optional: bool,
+    /// The byte that fills the link up to its size.
+    pub filler: Option<u8>,
 }
 
 /// Bytes in the companion file. A model holds the fields that locate them, and not the bytes.
@@ -139,10 +154,8 @@ pub enum Shape {
     Rest,
     /// One record that fills this many bytes, or else the rest.
     Within(Option<Formula>),
-    /// Text or bytes, up to and with these bytes.
-    Terminated(Vec<u8>),
-    /// Text in this many bytes, which are filled up with one byte.
-    Padded(Formula, u8),
+    /// Text, bytes or one record, up to the terminator of the link's [`Tail`].
+    Terminated,
     /// Elements up to and with the first for which the condition holds. It is bound value 0 there.
     Until(Formula),
     /// One list of the root's [`Position::Pool`] link, ended by that link's condition.
@@ -153,18 +166,14 @@ impl Shape {
     /// Its count or its size.
     pub fn length(&self) -> Option<&Formula> {
         match self {
-            Self::Count(length) | Self::Size(length) | Self::Within(Some(length)) | Self::Padded(length, _) => {
-                Some(length)
-            }
-            Self::One | Self::Rest | Self::Within(None) | Self::Terminated(_) | Self::Until(_) | Self::Pooled(_) => {
-                None
-            }
+            Self::Count(length) | Self::Size(length) | Self::Within(Some(length)) => Some(length),
+            Self::One | Self::Rest | Self::Within(None) | Self::Terminated | Self::Until(_) | Self::Pooled(_) => None,
         }
     }
 
     /// Whether it is a list of `element`, and not one element, one string or raw bytes.
     pub fn is_list_of(&self, element: &Element) -> bool {
-        !matches!(self, Self::One | Self::Within(_))
+        !matches!(self, Self::One | Self::Within(_) | Self::Terminated)
             && !matches!(element, Element::Bytes | Element::Padding | Element::Text(_) | Element::Union(_))
     }
 }
@@ -237,7 +246,12 @@ impl Link {
 
     /// Whether its size is known without reading what it holds.
     pub fn is_sized(&self) -> bool {
-        matches!(self.shape, Shape::Size(_) | Shape::Rest | Shape::Within(_) | Shape::Padded(..))
+        matches!(self.shape, Shape::Size(_) | Shape::Rest | Shape::Within(_))
+    }
+
+    /// Whether a byte fills it up behind its content, so that its size does not follow from that.
+    pub fn is_padded(&self) -> bool {
+        self.tail.as_ref().is_some_and(|tail| tail.filler.is_some())
     }
 
     /// Its size, if it is padding.
@@ -272,7 +286,7 @@ impl LinkId {
     pub fn length_field(self, format: &Format) -> Option<Linear> {
         let link = &format[self];
         // The model holds neither padding nor the room around text, so their sizes cannot come from there.
-        let is_held = link.element != Element::Padding && !matches!(link.shape, Shape::Padded(..));
+        let is_held = link.element != Element::Padding && !link.is_padded();
         let linear = link.shape.length().filter(|_| is_held)?.expr.linear(self.record)?;
         let is_exact = linear.scale == 1 && linear.bias.is_none();
         let has_constant_bias = linear.bias.as_ref().is_none_or(|bias| bias.as_int().is_some());

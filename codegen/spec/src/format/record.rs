@@ -70,7 +70,7 @@ pub struct Let {
     pub name: String,
     /// What it means, in Markdown.
     pub doc: String,
-    /// Its value: an integer, a float or a boolean.
+    /// Its value. Other expressions have it written out, unless it is a number or a boolean.
     pub value: Formula,
     /// How well the rule is known, if the schema says.
     pub rating: Option<Rating>,

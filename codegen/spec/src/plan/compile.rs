@@ -1,6 +1,6 @@
 //! The same content with its expressions in another form.
 
-use super::{CasePlan, Content, Extent, Held, Item, Pool, Size, Table, TextEnd};
+use super::{CasePlan, Content, Extent, Held, Item, Pool, Size, Sparse, Table, TextEnd, TrimPlan};
 use crate::{Choice, Expr, Formula};
 
 /// Turns the expressions of a plan into what a back end evaluates.
@@ -17,11 +17,16 @@ pub trait Compile {
         Choice { cases: cases.collect(), otherwise: choice.otherwise }
     }
 
+    /// How a link is trimmed.
+    fn trim(&mut self, plan: &TrimPlan) -> TrimPlan<Self::Code> {
+        TrimPlan { trim: plan.trim.clone(), size: plan.size.as_ref().map(|len| size(self, len)) }
+    }
+
     /// What a link holds.
     fn content(&mut self, content: &Content) -> Content<Self::Code> {
         match content {
             Content::Bytes(len) => Content::Bytes(size(self, len)),
-            Content::Terminated(terminator) => Content::Terminated(terminator.clone()),
+
             Content::Packed(len, packing) => Content::Packed(size(self, len), packing.clone()),
             Content::Padding(len) => Content::Padding(self.compile(len, 0)),
             Content::Text(end, encoding) => Content::Text(text_end(self, end), *encoding),
@@ -64,9 +69,8 @@ fn size<C: Compile + ?Sized>(compiler: &mut C, size: &Size) -> Size<C::Code> {
 fn text_end<C: Compile + ?Sized>(compiler: &mut C, end: &TextEnd) -> TextEnd<C::Code> {
     match end {
         TextEnd::Zero => TextEnd::Zero,
-        TextEnd::Terminator(terminator) => TextEnd::Terminator(terminator.clone()),
+
         TextEnd::Size(len) => TextEnd::Size(size(compiler, len)),
-        TextEnd::Padded(len, filler) => TextEnd::Padded(compiler.compile(len, 0), *filler),
     }
 }
 
@@ -89,12 +93,13 @@ fn item<C: Compile + ?Sized>(compiler: &mut C, item: &Item) -> Item<C::Code> {
 
 fn held<C: Compile + ?Sized>(compiler: &mut C, held: &Held) -> Held<C::Code> {
     let arguments = held.arguments.iter().map(|argument| compiler.compile(argument, 0)).collect();
-    Held { record: held.record, arguments, is_recursive: held.is_recursive }
+    let sparse = held.sparse.as_ref().map(|it| Sparse { count: compiler.compile(&it.count, 0), is_only: it.is_only });
+    Held { arguments, sparse, ..plain(held) }
 }
 
 /// The records of a table or a pool have no arguments.
 fn plain<E>(held: &Held) -> Held<E> {
-    Held { record: held.record, arguments: Vec::new(), is_recursive: held.is_recursive }
+    Held { record: held.record, arguments: Vec::new(), is_recursive: held.is_recursive, sparse: None }
 }
 
 fn table<E>(table: &Table) -> Table<E> {

@@ -1,7 +1,7 @@
 //! What a link holds, and where that ends. The types are generic so that a back end can keep their expressions compiled.
 
-use super::PackingPlan;
 use super::expr::Scope;
+use super::{PackingPlan, Sparse};
 use crate::{Element, Encoding, Expr, FieldId, Formula, Link, LinkId, Needs, Position, RecordId, Scalar, Shape};
 
 /// What a link, or a case of a union, holds.
@@ -9,8 +9,6 @@ use crate::{Element, Encoding, Expr, FieldId, Formula, Link, LinkId, Needs, Posi
 pub enum Content<E = Expr> {
     /// Raw bytes.
     Bytes(Size<E>),
-    /// Raw bytes, up to and with a terminator.
-    Terminated(Vec<u8>),
     /// Bytes that may be compressed.
     Packed(Size<E>, Box<PackingPlan>),
     /// This many zeros, which a model leaves out. The end of the file may cut them short.
@@ -65,12 +63,8 @@ pub enum Size<E = Expr> {
 pub enum TextEnd<E = Expr> {
     /// With a zero unit.
     Zero,
-    /// With these bytes.
-    Terminator(Vec<u8>),
     /// After some bytes.
     Size(Size<E>),
-    /// Within this many bytes, which are filled up with one byte.
-    Padded(E, u8),
 }
 
 /// Where a list ends.
@@ -106,6 +100,8 @@ pub struct Held<E = Expr> {
     pub arguments: Vec<E>,
     /// It can contain the record that has the link, so its depth is limited and a model may need a `Box`.
     pub is_recursive: bool,
+    /// Its list, if a file may have it there with no bytes.
+    pub sparse: Option<Sparse<E>>,
 }
 
 /// A list of the root whose records belong to other records.
@@ -170,12 +166,7 @@ impl<E> Content<E> {
             Self::Within(_, held) => Some(held),
             Self::Owned { table, .. } | Self::Range { table, .. } | Self::Table(table, _) => Some(&table.held),
             Self::Pool(pool) | Self::Pooled(pool) => Some(&pool.held),
-            Self::Bytes(_)
-            | Self::Terminated(_)
-            | Self::Packed(..)
-            | Self::Padding(_)
-            | Self::Text(..)
-            | Self::Union(..) => None,
+            Self::Bytes(_) | Self::Packed(..) | Self::Padding(_) | Self::Text(..) | Self::Union(..) => None,
         }
     }
 
@@ -210,7 +201,13 @@ impl Content {
             let is_last = scope.condition_on(&format[link].element, is_last);
             Pool { link, section, held: whole_held(scope, &format[link]), is_last }
         };
-        match (&link.position, &link.shape, link.owns, &link.packing) {
+        // Content that has a tail fills what trimming leaves.
+        let shape = match (&link.tail, &link.element) {
+            (None, _) => &link.shape,
+            (Some(_), Element::Record(_)) => &Shape::Within(None),
+            (Some(_), _) => &Shape::Rest,
+        };
+        match (&link.position, shape, link.owns, &link.packing) {
             (_, Shape::Count(count), ..) if link.is_owned_table => Self::Table(table(id), scope.expr(&count.expr)),
             (Position::Pool, ..) => Self::Pool(pool(id)),
             (_, Shape::Pooled(whole), ..) => Self::Pooled(pool(*whole)),
@@ -222,24 +219,21 @@ impl Content {
                 Self::Owned { index, extent: extent(scope, shape, &link.element), table: table(owned) }
             }
             (_, shape, _, Some(packing)) => Self::Packed(size(scope, shape), PackingPlan::new(scope, packing).into()),
-            (_, shape, ..) => Self::new(scope, shape, &link.element, &link.arguments),
+            (_, shape, ..) => match Self::new(scope, shape, &link.element, &link.arguments) {
+                Self::List(Item::Record(held), end) => {
+                    Self::List(Item::Record(Held { sparse: Sparse::of(scope, link), ..held }), end)
+                }
+                content => content,
+            },
         }
     }
 
     fn new(scope: Scope, shape: &Shape, element: &Element, arguments: &[Formula]) -> Self {
         match (element, shape) {
-            (Element::Bytes, Shape::Terminated(terminator)) => Self::Terminated(terminator.clone()),
             (Element::Bytes, _) => Self::Bytes(size(scope, shape)),
             (Element::Padding, _) => Self::Padding(scope.expr(&shape.length().expect("padding has a size").expr)),
-            (Element::Text(encoding), _) => {
-                let end = match shape {
-                    Shape::One => TextEnd::Zero,
-                    Shape::Terminated(terminator) => TextEnd::Terminator(terminator.clone()),
-                    Shape::Padded(size, filler) => TextEnd::Padded(scope.expr(&size.expr), *filler),
-                    _ => TextEnd::Size(size(scope, shape)),
-                };
-                Self::Text(end, *encoding)
-            }
+            (Element::Text(encoding), Shape::One) => Self::Text(TextEnd::Zero, *encoding),
+            (Element::Text(encoding), _) => Self::Text(TextEnd::Size(size(scope, shape)), *encoding),
             (Element::Union(cases), _) => {
                 let case = |case: &crate::Case| CasePlan {
                     name: case.name.clone(),
@@ -258,7 +252,7 @@ impl Content {
     }
 }
 
-fn size(scope: Scope, shape: &Shape) -> Size {
+pub(super) fn size(scope: Scope, shape: &Shape) -> Size {
     shape.length().map_or(Size::Rest, |size| Size::Bytes(scope.expr(&size.expr)))
 }
 
@@ -282,7 +276,7 @@ fn item(scope: Scope, element: &Element, arguments: &[Formula]) -> Item {
 
 fn held(scope: Scope, record: RecordId, arguments: &[Formula]) -> Held {
     let arguments = arguments.iter().map(|argument| scope.expr(&argument.expr)).collect();
-    Held { record, arguments, is_recursive: scope.record.recurs_with(scope.format(), record) }
+    Held { record, arguments, is_recursive: scope.record.recurs_with(scope.format(), record), sparse: None }
 }
 
 /// The records of a table or a pool, which have no parameters.

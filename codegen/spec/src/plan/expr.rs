@@ -7,7 +7,7 @@ use layoutc_runtime::math::Exact;
 
 use crate::{
     Choice, Element, Expr, ExprKind, FieldId, FieldType, Fold, Format, Formula, Function, LetId, LinkId, Literal,
-    Needs, Operator, Position, RecordId, Scalar, Type,
+    Needs, Operator, Position, RecordId, Scalar, StringFunction, Type,
 };
 
 /// What the expressions of a format ask of one record.
@@ -161,12 +161,7 @@ impl<'l> Scope<'l> {
             }
             // A model holds an absent record with its defaults, so each field that the `let` reads needs its guard.
             ExprKind::Let(owner, id) if !self.is_claim && self.exists(owner).is_some() => {
-                let inlined = format[*id].value.expr.replace(&|part| match part.kind {
-                    ExprKind::This => Some((**owner).clone()),
-                    ExprKind::Bound(index) => Some(Expr::new(ExprKind::Bound(index + bound.len()), part.ty.clone())),
-                    _ => None,
-                });
-                return self.lower(&inlined, bound);
+                return self.lower(&format[*id].value.expr.written_out_for(owner, bound.len()), bound);
             }
             _ => {}
         }
@@ -205,12 +200,12 @@ impl<'l> Scope<'l> {
     fn fold(self, expr: &Expr, fold: Fold, list: &Expr, body: &Expr, bound: &[Sign]) -> (Expr, Sign) {
         let (list, element) = self.lower(list, bound);
         let (mut body, of_body) = self.lower(body, &[bound, &[element]].concat());
-        if fold == Fold::Sum && of_body == Sign::Unsigned {
+        if matches!(fold, Fold::Sum | Fold::Min | Fold::Max) && of_body == Sign::Unsigned {
             body = exact(Exact::Add, false, [marked(body, of_body), Expr::int(0)]);
         }
         let sign = match fold {
             Fold::All | Fold::Any | Fold::Count => Sign::Natural,
-            Fold::Sum => Sign::Signed,
+            Fold::Sum | Fold::Min | Fold::Max => Sign::Signed,
             Fold::Filter => element,
             Fold::Map => of_body,
         };
@@ -234,6 +229,9 @@ impl<'l> Scope<'l> {
                 return (expr, Sign::Natural);
             }
             ExprKind::Call(F::TextHash | F::PathHash | F::NextPrime, _) => return (expr, Sign::Natural),
+            ExprKind::Call(F::String(StringFunction::Decimal), _) => return (with_marks(), Sign::Natural),
+            ExprKind::Call(F::String(StringFunction::Slice), _) => return (expr, Sign::Natural),
+            ExprKind::Call(F::String(_) | F::Truncate, _) => return (expr, Sign::Signed),
             ExprKind::Call(F::Skip | F::Flat | F::Distinct, _) => return (expr, signs[0]),
             ExprKind::Binary(O::BitAnd, ..) => return (expr, signs[0].min(signs[1])),
             ExprKind::Binary(O::BitOr | O::BitXor, ..) => return (expr, widest),

@@ -89,6 +89,8 @@ pub enum Source {
     Derived(Vec<Use>),
     /// From the link that fills it.
     Link(LinkId),
+    /// From nowhere: an earlier field writes the same bytes.
+    Overlay,
 }
 
 /// Something that a derived field holds.
@@ -181,6 +183,7 @@ impl FieldPlan {
             Role::Computed(formula) => Source::Computed(scope.expr(&formula.expr)),
             Role::Derived => Source::Derived(uses),
             Role::Link(link) => Source::Link(*link),
+            Role::Overlay => Source::Overlay,
         };
         let rule = |rule: &Rule| RulePlan {
             test: test(scope, field, rule),

@@ -3,7 +3,7 @@
 use super::content::are_cases_at_hand;
 use super::expr::Scope;
 use super::field::base_offset;
-use super::{Content, IndexPlan, Offset, Run};
+use super::{Content, IndexPlan, Offset, Run, TrimPlan};
 use crate::{
     Element, Expr, ExprKind, FieldId, Formula, Function, Link, LinkId, Needs, Position, RecordId, Role, SectionId,
     Shape,
@@ -22,6 +22,8 @@ pub struct LinkPlan {
     pub start: Start,
     /// What it holds.
     pub content: Content,
+    /// What follows its content.
+    pub trim: Option<TrimPlan>,
     /// How the writer works it out, if it does.
     pub computed: Option<super::ComputedPlan>,
     /// Its byte order, where that is not its record's.
@@ -168,7 +170,8 @@ impl LinkPlan {
         let absent =
             if let Position::At { field, absent: Some(none), .. } = link.position { Some((field, none)) } else { None };
         let mobility = mobility(scope, id, neighbours);
-        let (lengths, is_length_sure) = lengths(scope, id);
+        let trim = TrimPlan::new(scope, id);
+        let (lengths, is_length_sure) = lengths(scope, id, trim.as_ref());
         let is_position_sure = match (&link.position, &mobility) {
             (_, Mobility::Pinned(start)) => start.is_some(),
             (Position::Pinned(_), _) => false,
@@ -197,6 +200,7 @@ impl LinkPlan {
             when: link.when.as_ref().map(|when| scope.formula(when)),
             absent,
             start,
+            trim,
             computed: super::ComputedPlan::new(scope, link),
             big_endian: link.big_endian,
             index: link.index.as_ref().map(|index| IndexPlan::new(scope, index)),
@@ -262,7 +266,7 @@ fn mobility(scope: Scope, id: LinkId, neighbours: &Neighbours) -> Mobility {
 }
 
 /// The lengths that the writer checks, and whether a reader is then sure to find the link's end.
-fn lengths(scope: Scope, id: LinkId) -> (Vec<Length>, bool) {
+fn lengths(scope: Scope, id: LinkId, trim: Option<&TrimPlan>) -> (Vec<Length>, bool) {
     let format = scope.format();
     let link = &format[id];
     let mut lengths = Vec::new();
@@ -275,13 +279,15 @@ fn lengths(scope: Scope, id: LinkId) -> (Vec<Length>, bool) {
     }
     let is_derived = |field: FieldId| format[field].role == Role::Derived && format[field].when.is_none();
     let is_sure = match link.shape.length() {
-        _ if link.element == Element::Padding || matches!(link.shape, Shape::Padded(..)) => true,
+        _ if link.element == Element::Padding || trim.is_some_and(|trim| trim.stated_size().is_some()) => true,
         _ if id.length_field(format).is_some_and(|length| is_derived(length.field)) => true,
         Some(length) if scope.needs(length) <= Needs::Written => {
             lengths.push(Length { unit: Unit::of(link), expected: scope.formula(length) });
             true
         }
         Some(_) => false,
+        // A terminator that is not written with the link depends on what follows.
+        None if let Some(tail) = &link.tail => !tail.is_optional && tail.belongs_to != crate::BelongsTo::Next,
         None => !link.is_sized(),
     };
     (lengths, is_sure)

@@ -16,6 +16,8 @@ mod link;
 mod offsets;
 mod packing;
 mod record;
+mod sparse;
+mod trim;
 
 use std::ops::Index;
 
@@ -28,6 +30,9 @@ pub use link::*;
 pub use offsets::*;
 pub use packing::*;
 pub use record::*;
+pub use sparse::Sparse;
+pub(crate) use sparse::may_be_empty;
+pub use trim::TrimPlan;
 
 use self::expr::Lowering;
 use crate::{Choice, Encoding, Expr, FieldId, Format, LetId, LinkId, RecordId, Test, graph};

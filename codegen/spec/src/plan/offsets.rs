@@ -160,7 +160,7 @@ fn fixed_fields_end(scope: Scope) -> Expr {
 /// The size of each record of a list, if they all have the same. It reads no field of the record.
 pub(super) fn stride(scope: Scope, offsets: &Offsets) -> Option<Expr> {
     let format = scope.format();
-    if !scope.record.is_uniform(format) {
+    if !scope.record.is_uniform(format) || super::may_be_empty(format, scope.record) {
         return None;
     }
     Some(match offsets.end.from {

@@ -49,6 +49,8 @@ pub struct RecordPlan {
     pub companion_links: Vec<super::PackingPlan>,
     /// Its derived and computed fields, in the order in which the writer works them out.
     pub worked_out: Vec<FieldId>,
+    /// A file may have it with no bytes.
+    pub may_be_empty: bool,
     /// An expression can reach it through a link that is absent.
     pub may_be_absent: bool,
     /// Which walks have to visit it.
@@ -133,6 +135,7 @@ impl RecordPlan {
                 .collect(),
             worked_out: worked_out(scope, &fields),
             fields,
+            may_be_empty: super::may_be_empty(format, id),
             may_be_absent: false,
             visited_by: Walks::All,
         }
@@ -213,7 +216,7 @@ fn worked_out(scope: Scope, fields: &[FieldPlan]) -> Vec<FieldId> {
             uses.iter().any(|it| matches!(it.value, Derivation::Offset { link, .. } if has_other_base(link))),
         )),
         Source::Computed(_) => Some(2),
-        Source::Stored(_) | Source::Constant(_) | Source::Checksum(_) | Source::Link(_) => None,
+        Source::Stored(_) | Source::Constant(_) | Source::Checksum(_) | Source::Link(_) | Source::Overlay => None,
     };
     let mut ids =
         Vec::from_iter(scope.record.fields(scope.format()).map(|(id, _)| id).filter(|id| turn(*id).is_some()));

@@ -27,9 +27,11 @@ rated! {
         pub end: Option<Text>,
         /// It is one record that fills its `size`, and not a list of them.
         pub single: Option<bool>,
-        /// The bytes that end its text or bytes, as a string, a number or a list.
+        /// The bytes that end its text, its bytes or its record, as a string, a number or a list.
         pub terminator: Option<Value>,
-        /// The byte that fills its text up to its `size`.
+        /// `included` in the content, or `unconsumed` and so left to what follows; and `optional` if it may be missing.
+        pub terminator_is: Option<Either<Vec<Text>>>,
+        /// The byte that fills it up to its `size`.
         pub pad_with: Option<Value>,
         /// The value of each parameter of its record.
         #[serde(default)]

@@ -85,9 +85,11 @@ rated! {
         /// The encoding of text, where it is not the file's.
         #[schemars(with = "Option<hints::Encoding>")]
         pub encoding: Option<Text>,
-        /// The bytes that end its text or bytes, as a string, a number or a list.
+        /// The bytes that end its text, its bytes or its record, as a string, a number or a list.
         pub terminator: Option<Value>,
-        /// The byte that fills its text up to its `size`. Text of a fixed size is filled with zeros by default.
+        /// `included` in the content, or `unconsumed` and so left to what follows; and `optional` if it may be missing.
+        pub terminator_is: Option<Either<Vec<Text>>>,
+        /// The byte that fills it up to its `size`. Text of a fixed size is filled with zeros by default.
         pub pad_with: Option<Value>,
         /// A list runs up to and with the first element, `it`, for which this holds.
         pub until: Option<Text>,
@@ -126,7 +128,7 @@ pub struct Order {
 rated! {
     /// A named expression.
     pub struct Let {
-        /// The expression: an integer, a float or a boolean.
+        /// The expression.
         pub value: Text,
     }
 }

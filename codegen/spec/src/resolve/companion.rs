@@ -20,7 +20,7 @@ impl Resolver<'_> {
         let unless = "not for a link into the companion file";
         self.forbid(
             at,
-            given!(raw; from, absent, after, first, pool, count, end, single, terminator, pad_with),
+            given!(raw; from, absent, after, first, pool, count, end, single, terminator, terminator_is, pad_with),
             unless,
         );
         self.forbid(at, given!(raw; byte_order, shared, until, in_pool, width, encoding, index, none, owns), unless);

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use crate::{ExprKind, FieldId, Format, Needs, Position, RecordId, Role, Shape, graph};
+use crate::{Coding, ExprKind, Field, FieldId, Format, Needs, Position, RecordId, Role, Rule, Shape, graph};
 
 pub(super) fn complete(format: &mut Format) {
+    format.records.iter_mut().for_each(|record| mark_overlays(&mut record.fields));
     mark_owned_tables(format);
     mark_cycles(format);
     mark_derived(format, |link, format| match format[link].position {
@@ -19,13 +20,36 @@ pub(super) fn complete(format: &mut Format) {
     settle_parameters(format);
 }
 
+/// Finds the rows that give the bytes of the row before them another meaning, for other games.
+fn mark_overlays(fields: &mut [Field]) {
+    let is_plain = |field: &Field| {
+        let has_own_bytes = field.offset.is_some() && field.coding == Coding::Whole && !field.has_varying_size();
+        has_own_bytes
+            && !field.filler
+            && !field.rating.games.is_empty()
+            && matches!(field.role, Role::Stored | Role::Constant(_))
+    };
+    for same in fields.chunk_by_mut(|a, b| is_plain(a) && is_plain(b) && (a.offset, a.size) == (b.offset, b.size)) {
+        let mut games = HashSet::new();
+        if !same.iter().flat_map(|field| field.rating.games.keys()).all(|game| games.insert(game)) {
+            continue;
+        }
+        for field in &mut same[1..] {
+            if let Role::Constant(value) = std::mem::replace(&mut field.role, Role::Overlay) {
+                field.rules[0] = Rule::Allowed(vec![value]);
+            }
+            field.default = None;
+        }
+    }
+}
+
 /// Leaves a length in the model if the writer needs it to decide what there is. The writer then checks it.
 fn keep_deciding_lengths(format: &mut Format) {
     let of_fields =
         format.records.iter().flat_map(|record| &record.fields).flat_map(|field| [&field.when, &field.width]);
     let of_shapes = format.links().filter_map(|(_, link)| match &link.shape {
-        Shape::Until(formula) | Shape::Padded(formula, _) => Some(formula),
-        _ => None,
+        Shape::Until(formula) => Some(formula),
+        shape => shape.length().filter(|_| link.is_padded()),
     });
     let read = RefCell::new(HashSet::new());
     for formula in of_fields.chain(format.links().map(|(_, link)| &link.when)).flatten().chain(of_shapes) {

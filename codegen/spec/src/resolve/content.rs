@@ -65,6 +65,10 @@ impl Resolver<'_> {
                 }
                 _ => self.fail(Code::BadLink, at, "a varint is a field", "put it in a record, and name that"),
             },
+            (None, _) if text.contains(['[', ']']) => {
+                let help = "name one element, and give the list a `count`, a `size` or an `until`";
+                self.fail(Code::BadLink, at, format!("`{text}` is not the type of an element"), help)
+            }
             (None, "text") => Some(Element::Text(None)),
             (None, "padding") => Some(Element::Padding),
             (None, _) if self.records.contains_key(&name) => self.record_named(&name, at).map(Element::Record),
@@ -152,7 +156,11 @@ impl Resolver<'_> {
         let raw = link.raw;
         let holder = if raw.owns.is_some() { self.root_link(&link.at, "owns", &raw.owns)? } else { id };
         let has_extent = given!(raw; count, size, end, until, in_pool, owns).iter().any(|(_, given)| *given);
-        Some(content_type(self.plain_element(holder)?, holder, has_extent && raw.single != Some(true)))
+        Some(content_type(
+            self.plain_element(holder)?,
+            holder,
+            has_extent && raw.single != Some(true) && !raw.has_tail(),
+        ))
     }
 }
 

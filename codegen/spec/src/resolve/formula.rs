@@ -151,12 +151,6 @@ impl Resolver<'_> {
         } else {
             self.checked(&Scope::of(id.record), &at, text, None, nesting)
         };
-        let value = value.and_then(|value| match value.formula.expr.ty {
-            Type::Int | Type::Float | Type::Bool => Some(value),
-            _ => {
-                self.fail(Code::TypeMismatch, &at, "a `let` is an integer, a float or a boolean", "compare or count it")
-            }
-        });
         declared.value.get_or_init(|| value).as_ref()
     }
 

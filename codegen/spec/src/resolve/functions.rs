@@ -1,8 +1,11 @@
 //! The types of the functions in expressions.
 
 use super::typing::Typer;
+use super::words::ENCODINGS;
 use crate::syntax::{Ast, Form, Word};
-use crate::{Checksum, Code, Expr, ExprKind, Fold, Function, Measure, SectionId, Type};
+use crate::{
+    Checksum, Code, Expr, ExprKind, Fold, Function, Literal, Measure, Operator, SectionId, StringFunction, Type,
+};
 
 /// How each function is called.
 const USAGES: &[&str] = &[
@@ -11,10 +14,17 @@ const USAGES: &[&str] = &[
     "any(list, x)",
     "count(list, x)",
     "sum(list, x)",
+    "least(list, x)",
+    "greatest(list, x)",
     "filter(list, x)",
     "map(list, x)",
     "min(a, b)",
     "max(a, b)",
+    "int(text, base)",
+    "text(x)",
+    "bytes(string)",
+    "slice(x, from, to)",
+    "reversed(text)",
     "abs(a)",
     "align(a, n)",
     "log2(a)",
@@ -70,6 +80,24 @@ impl Typer<'_, '_> {
                 let has_length = |x: &Expr| matches!(x.ty, Type::List(_) | Type::Bytes | Type::Text);
                 int(Len, vec![self.argument(x, "a list, bytes or text", has_length)?])
             }
+
+            ("int", [x]) => self.integer_of(x, None),
+            ("int", [x, base]) => self.integer_of(x, Some(base)),
+            ("text", [x]) => self.text_of(x, None),
+            ("text", [x, Ast { form: Form::Name(text), span, .. }]) => {
+                self.text_of(x, Some(&Word { text, span: span.clone() }))
+            }
+            ("bytes", [string]) => self.expect(string, &Type::Bytes),
+            ("slice", [x, from, to]) => {
+                let whole = self.argument(x, "bytes or text", |x| matches!(x.ty, Type::Bytes | Type::Text))?;
+                like_first(
+                    String(StringFunction::Slice),
+                    vec![whole, self.expect(from, &Type::Int)?, self.expect(to, &Type::Int)?],
+                )
+            }
+            ("reversed", [text]) => like_first(String(StringFunction::Reverse), vec![self.expect(text, &Type::Text)?]),
+            ("least", [list, body]) => self.fold(Fold::Min, list, body),
+            ("greatest", [list, body]) => self.fold(Fold::Max, list, body),
             ("min" | "max", [a, b]) => {
                 let (left, right) = self.pair(a, b)?;
                 like_first(if name.text == "min" { Min } else { Max }, vec![self.number(a, left)?, right])
@@ -159,6 +187,48 @@ impl Typer<'_, '_> {
         if fits(&expr) { Some(expr) } else { self.mismatch(ast, &expr.ty, wanted) }
     }
 
+    /// `int` of a float, or of text in a base.
+    fn integer_of(&mut self, value: &Ast, base: Option<&Ast>) -> Option<Expr> {
+        let is_float = |x: &Expr| x.ty == Type::Float && base.is_none();
+        let value = self.argument(value, "text or a float", |x| x.ty == Type::Text || is_float(x))?;
+        if is_float(&value) {
+            return Some(Expr::call(Function::Truncate, [value], Type::Int));
+        }
+        let base = base.map_or(Some(Expr::int(10)), |base| self.expect(base, &Type::Int))?;
+        Some(Expr::call(Function::String(StringFunction::Parse), [value, base], Type::Int))
+    }
+
+    /// `text` of an integer, or of bytes in an encoding.
+    fn text_of(&mut self, value: &Ast, encoding: Option<&Word>) -> Option<Expr> {
+        let is_integer = |x: &Expr| x.ty == Type::Int && encoding.is_none();
+        let value = self.argument(value, "bytes or an integer", |x| x.ty == Type::Bytes || is_integer(x))?;
+        let named = |word: &Word| match ENCODINGS.iter().find(|(name, _)| *name == word.text) {
+            Some((_, encoding)) => Some(*encoding),
+            None => self.unknown(word, "encoding", ENCODINGS.iter().map(|(name, _)| *name)),
+        };
+        let function = match encoding {
+            _ if is_integer(&value) => StringFunction::Decimal,
+            Some(word) => StringFunction::Decode(named(word)?),
+            None => StringFunction::Decode(crate::Encoding::Latin1),
+        };
+        Some(Expr::call(Function::String(function), [value], Type::Text))
+    }
+
+    /// A list of floats that are written out, rounded to the type of the stored float that `body` compares them with.
+    fn rounded_for(&self, list: Expr, body: &Expr) -> Expr {
+        use Operator::{Eq, Ge, Gt, Le, Lt, Ne};
+        let element = ExprKind::Bound(self.scope.bound.len() - 1);
+        let compared = body.descendants().filter_map(|part| match &part.kind {
+            ExprKind::Binary(Eq | Ne | Lt | Le | Gt | Ge, a, b) if a.kind == element => Some(b),
+            ExprKind::Binary(Eq | Ne | Lt | Le | Gt | Ge, a, b) if b.kind == element => Some(a),
+            _ => None,
+        });
+        match list.kind {
+            ExprKind::Literal(Literal::List(_)) => compared.fold(list, |list, other| self.rounded_like(&list, other)),
+            _ => list,
+        }
+    }
+
     /// A list, and the type of its elements.
     fn list(&mut self, ast: &Ast) -> Option<(Expr, Type)> {
         let list = self.expr(ast)?;
@@ -169,25 +239,31 @@ impl Typer<'_, '_> {
     }
 
     fn fold(&mut self, fold: Fold, list: &Ast, body: &Ast) -> Option<Expr> {
-        let (list, element) = self.list(list)?;
+        let items = self.argument(list, "a list", |x| matches!(x.ty, Type::List(_) | Type::Bytes))?;
+        let element = if let Type::List(element) = &items.ty { (**element).clone() } else { Type::Int };
         let (name, body) = if let Form::Lambda(name, body) = &body.form { (*name, &**body) } else { ("it", body) };
-        self.scope.bound_floats.push(self.stored_float(&list));
-        self.scope.bound.push((name.to_owned(), element));
+        self.scope.bound_floats.push(self.stored_float(&items));
+        self.scope.bound.push((name.to_owned(), element.clone()));
         let body = match fold {
             Fold::Map => self.expr(body),
             Fold::Sum => self.expect(body, &Type::Int),
+            Fold::Min | Fold::Max => {
+                self.argument(body, "a number or text", |x| matches!(x.ty, Type::Int | Type::Float | Type::Text))
+            }
             Fold::All | Fold::Any | Fold::Count | Fold::Filter => self.expect(body, &Type::Bool),
         };
+        let items = body.as_ref().map(|body| self.rounded_for(items, body));
         self.scope.bound.pop();
         self.scope.bound_floats.pop();
-        let body = body?;
+        let (items, body) = items.zip(body)?;
         let ty = match fold {
             Fold::All | Fold::Any => Type::Bool,
             Fold::Count | Fold::Sum => Type::Int,
-            Fold::Filter => list.ty.clone(),
+            Fold::Min | Fold::Max => body.ty.clone(),
+            Fold::Filter => Type::List(element.into()),
             Fold::Map => Type::List(body.ty.clone().into()),
         };
-        Some(Expr::new(ExprKind::Fold(fold, list.into(), body.into()), ty))
+        Some(Expr::new(ExprKind::Fold(fold, items.into(), body.into()), ty))
     }
 
     fn measure(&mut self, measure: Measure, link: &Ast) -> Option<Expr> {

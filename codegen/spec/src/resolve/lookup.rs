@@ -111,7 +111,10 @@ impl Typer<'_, '_> {
             ),
             Member::Let(index) => {
                 let id = LetId { record, index };
-                Expr::new(ExprKind::Let(owner, id), resolver.let_value(id, self.nesting)?.formula.expr.ty.clone())
+                match &resolver.let_value(id, self.nesting)?.formula.expr {
+                    value if value.ty.is_scalar() => Expr::new(ExprKind::Let(owner, id), value.ty.clone()),
+                    value => value.written_out_for(&owner, self.scope.bound.len()),
+                }
             }
         })
     }

@@ -25,6 +25,7 @@ mod question;
 mod rating;
 mod record;
 mod rows;
+mod tail;
 mod typing;
 mod vocabulary;
 pub(crate) mod words;

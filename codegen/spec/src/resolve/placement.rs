@@ -8,7 +8,7 @@ use super::{Resolver, given, optional};
 use crate::raw::{self, Text};
 use crate::{
     Base, Code, Element, Expr, ExprKind, FieldId, Formula, Function, Linear, LinkId, Operator, Origin, Position,
-    RecordId, Scalar, SectionId, Shape, Type, syntax,
+    RecordId, SectionId, Shape, Type, syntax,
 };
 
 impl raw::Link {
@@ -165,9 +165,12 @@ impl Resolver<'_> {
         let (at, raw) = (&link.at, link.raw);
         let is_to_next = raw.size.as_ref().is_some_and(|size| snake_case(size) == "to_next");
         let end = [("end", raw.end.is_some() && !is_to_next)];
-        self.at_most_one(at, &[given!(raw; count, size, until, in_pool, terminator).as_slice(), &end].concat());
-        if let Some(terminator) = &raw.terminator {
-            return self.some_bytes(terminator, &at.key("terminator")).map(Shape::Terminated);
+        self.at_most_one(at, &[given!(raw; count, size, until, in_pool).as_slice(), &end].concat());
+        if raw.has_tail() {
+            self.forbid(at, given!(raw; count, until, in_pool), "not for a link with a `terminator` or `pad_with`");
+            if raw.size.is_none() && raw.end.is_none() {
+                return Some(Shape::Terminated);
+            }
         }
         if raw.in_pool.is_some() {
             return self.root_link(at, "in_pool", &raw.in_pool).map(Shape::Pooled);
@@ -178,19 +181,13 @@ impl Resolver<'_> {
             let extent = Extent { count: &raw.count, size: &raw.size, until: &raw.until };
             self.extent_of(id, at, self.plain_element(id).unwrap_or(&Element::Bytes), extent)?
         };
-        let filler = optional(at, "pad_with", &raw.pad_with, |byte, at| self.integer(byte, Scalar::U8, at));
-        match (shape, filler) {
-            (Shape::Size(size), Some(filler)) => Some(Shape::Padded(size, filler as u8)),
-            (Shape::Rest, Some(_)) => self.fail(
-                Code::BadLink,
-                &at.key("pad_with"),
-                "the writer could not tell how much to fill",
-                "give a `size`",
-            ),
-            (Shape::Size(size), _) if raw.single == Some(true) => Some(Shape::Within(Some(size))),
-            (Shape::Rest, _) if raw.single == Some(true) => Some(Shape::Within(None)),
-            (shape, _) => Some(shape),
-        }
+        let has_record = matches!(self.plain_element(id), Some(Element::Record(_)));
+        let is_single = raw.single == Some(true) || raw.has_tail() && has_record;
+        Some(match shape {
+            Shape::Size(size) if is_single => Shape::Within(Some(size)),
+            Shape::Rest if is_single => Shape::Within(None),
+            shape => shape,
+        })
     }
 
     /// The shape that `count`, `size` or `until` gives to some `element`.

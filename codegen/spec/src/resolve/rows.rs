@@ -109,7 +109,7 @@ impl<'a> Resolver<'a> {
         let unless = "only for a row of text, of records, or of a size that varies";
         self.forbid(
             at,
-            given!(field; encoding, terminator, pad_with, until, cases, on, codec, xor, decoded_size, named_by),
+            given!(field; encoding, terminator, terminator_is, pad_with, until, cases, on, codec, xor, decoded_size, named_by),
             unless,
         );
         self.forbid(at, &[("with", !field.with.is_empty())], unless);
@@ -158,10 +158,11 @@ impl<'a> Resolver<'a> {
         let is_number = words::field_type(element).is_some() || words::coded_type(element).is_some();
         let is_raw = ["bytes", "char"].iter().any(|word| is_word(element, word));
         let has_expression = !is_fixed && bit_count(&field.size).is_none();
+        let has_tail = field.terminator.is_some() || field.pad_with.is_some();
         let is_link = is_record
             || ["text", "padding", "union"].iter().any(|word| is_word(element, word))
             || is_number && count.is_some_and(|count| syntax::integer(count) != Some(0))
-            || is_raw && (has_expression || field.xor.is_some());
+            || is_raw && (has_expression || field.xor.is_some() || has_tail);
         if !is_link {
             return None;
         }
@@ -174,10 +175,13 @@ impl<'a> Resolver<'a> {
         let is_text = is_word(element, "text") || is_word(element, "char");
         let is_union = is_word(element, "union");
         let count = count.filter(|count| !count.is_empty());
-        // A fixed size is the room of the row's field, which a count or a terminator has to fill.
-        let has_other_end = count.is_some() || field.until.is_some() || field.terminator.is_some();
+        // A fixed size is the room of the row's field, which a list or a record has to fill.
+        let has_other_end = count.is_some() || field.until.is_some();
         let is_one_record = is_record && !written.ends_with(']');
-        let has_size = !is_word(&field.size, "varies") && !(is_fixed && (has_other_end || is_one_record));
+        let has_size = !is_word(&field.size, "varies") && !(is_fixed && (has_other_end || is_one_record && !has_tail));
+        if written.ends_with(']') {
+            self.forbid(at, given!(field; terminator, pad_with), "not for a list; end that with `until`");
+        }
         if written.ends_with("[]") && !has_size && !has_other_end {
             self.report.error(
                 Code::BadLink,
@@ -186,7 +190,7 @@ impl<'a> Resolver<'a> {
                 "give it a count, a `size` or `until`",
             );
         }
-        let zero = (is_text && is_fixed && has_size).then_some(Value::Int(0));
+        let zero = (is_text && is_fixed && has_size && !has_tail).then_some(Value::Int(0));
         let link = raw::Link {
             of: (!is_union).then(|| Text(if is_text { "text".into() } else { element.to_lowercase() })),
             count: count.map(|count| with_names(count, record)),
@@ -194,6 +198,7 @@ impl<'a> Resolver<'a> {
             single: (is_one_record && has_size).then_some(true),
             pad_with: field.pad_with.clone().or(zero),
             terminator: field.terminator.clone(),
+            terminator_is: field.terminator_is.clone(),
             until: field.until.clone(),
             with: field.with.clone(),
             cases: field.cases.clone().or(is_union.then(raw::Map::new)),

@@ -7,7 +7,9 @@ use super::formula::Scope;
 use super::literal::{BYTES_HELP, string_bytes};
 use crate::diagnostic::Focus;
 use crate::syntax::{Ast, Form, Word};
-use crate::{Code, Element, Expr, ExprKind, FieldType, Fold, Function, Literal, Operator, Origin, Scalar, Type};
+use crate::{
+    Code, Element, Expr, ExprKind, FieldType, Fold, Function, Literal, Operator, Origin, Scalar, StringFunction, Type,
+};
 
 pub(super) struct Typer<'r, 'a> {
     pub resolver: &'r Resolver<'a>,
@@ -128,7 +130,7 @@ impl Typer<'_, '_> {
     }
 
     /// A float that is written out, as the nearest value of the type in which `other` is stored.
-    fn rounded_like(&self, value: &Expr, other: &Expr) -> Expr {
+    pub fn rounded_like(&self, value: &Expr, other: &Expr) -> Expr {
         fn round(value: &Literal, ty: Scalar) -> Literal {
             match value {
                 Literal::Float(value) => Literal::Float(ty.nearest(*value)),
@@ -176,7 +178,9 @@ impl Typer<'_, '_> {
             ExprKind::Let(_, id) => self.stored_float_in(&self.resolver.let_value(*id, 0)?.formula.expr, &[]),
             ExprKind::Bound(index) => *bound.get(*index)?,
             ExprKind::Element(list, _) | ExprKind::Fold(Fold::Filter, list, _) => inner(list),
-            ExprKind::Fold(Fold::Map, list, body) => self.stored_float_in(body, &[bound, &[inner(list)]].concat()),
+            ExprKind::Fold(Fold::Map | Fold::Min | Fold::Max, list, body) => {
+                self.stored_float_in(body, &[bound, &[inner(list)]].concat())
+            }
             ExprKind::If(_, a, b) => inner(a).or(inner(b)),
             ExprKind::Call(Function::Neg | Function::Abs | Function::Min | Function::Max, arguments)
             | ExprKind::Call(Function::Skip | Function::Flat | Function::Distinct, arguments) => {
@@ -271,7 +275,15 @@ impl Typer<'_, '_> {
             }
             Add | Sub | Mul | Div | Rem | Lt | Le | Gt | Ge => {
                 let (left, right) = self.pair(a, b)?;
-                (self.number(a, left)?, right)
+                match (operator, &left.ty) {
+                    (Add, Type::Text) => {
+                        return Some(Expr::call(Function::String(StringFunction::Join), [left, right], Type::Text));
+                    }
+                    (Lt | Le | Gt | Ge, Type::Text | Type::Bytes) => {
+                        (Expr::call(Function::String(StringFunction::Compare), [left, right], Type::Int), Expr::int(0))
+                    }
+                    _ => (self.number(a, left)?, right),
+                }
             }
         };
         let ty = if matches!(operator, Eq | Ne | Lt | Le | Gt | Ge) { Type::Bool } else { left.ty.clone() };

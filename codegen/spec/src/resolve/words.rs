@@ -9,11 +9,12 @@ pub const BIT_ORDERS: [(&str, bool); 2] = [("low_first", false), ("high_first", 
 /// The types of parameters, and whether each is a boolean.
 pub const PARAMETERS: [(&str, bool); 2] = [("int", false), ("bool", true)];
 
-pub const ENCODINGS: [(&str, Encoding); 4] = [
+pub const ENCODINGS: [(&str, Encoding); 5] = [
     ("utf8", Encoding::Utf8),
     ("utf16", Encoding::Utf16),
     ("shift_jis", Encoding::ShiftJis),
     ("latin1", Encoding::Latin1),
+    ("cp437", Encoding::Cp437),
 ];
 
 pub const CODECS: [(&str, Codec); 5] = [

@@ -244,6 +244,7 @@ impl<'s, 'f> Canonical<'s, 'f> {
         self.optional([&link.when]);
         self.position(id);
         self.shape(&link.shape);
+        link.tail.iter().for_each(|tail| self.word(tail));
         self.element(&link.element);
         self.formulas(&link.arguments);
         link.computed.iter().for_each(|computed| self.computed(computed));
@@ -296,11 +297,7 @@ impl<'s, 'f> Canonical<'s, 'f> {
                 self.tag("Within");
                 self.optional([size]);
             }
-            Shape::Padded(size, filler) => {
-                self.tagged("Padded", filler);
-                self.formulas([size]);
-            }
-            Shape::Terminated(terminator) => self.tagged("Terminated", terminator),
+            Shape::Terminated => self.tag("Terminated"),
             Shape::Pooled(pool) => self.push(Part::Link(*pool)),
         }
     }

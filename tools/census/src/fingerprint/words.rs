@@ -3,7 +3,8 @@
 
 use layoutc_runtime::{ChunkField, computed::Cell};
 use layoutc_spec::{
-    Checksum, Codec, Coding, Encoding, FieldType, Fold, Function, Literal, Measure, Operator, Scalar, SectionId, Varint,
+    BelongsTo, Checksum, Codec, Coding, Encoding, FieldType, Fold, Function, Literal, Measure, Operator, Scalar,
+    SectionId, StringFunction, Tail, Varint,
 };
 
 use crate::Digest;
@@ -64,12 +65,18 @@ words! {
         Self::Bits { skip, len, high_first } => format!("Bits({skip}, {len}, {})", high_first.spell()),
         Self::Varint(kind) => kind.spell(),
     }
-    Encoding { Self::Utf8 => "Utf8", Self::Utf16 => "Utf16", Self::ShiftJis => "ShiftJis", Self::Latin1 => "Latin1" }
+    Encoding { Self::Utf8 => "Utf8", Self::Utf16 => "Utf16", Self::ShiftJis => "ShiftJis", Self::Latin1 => "Latin1", Self::Cp437 => "Cp437" }
+    BelongsTo { Self::Link => "Link", Self::Content => "Content", Self::Next => "Next" }
+    Tail { Self { terminator, belongs_to, is_optional, filler } => ((terminator, belongs_to), (is_optional, filler)).spell() }
+    StringFunction {
+        Self::Join => "Join", Self::Compare => "Compare", Self::Decimal => "Decimal", Self::Parse => "Parse",
+        Self::Slice => "Slice", Self::Reverse => "Reverse", Self::Decode(own) => format!("Decode({})", own.spell()),
+    }
     Checksum { Self::Crc32 => "Crc32", Self::Sum8 => "Sum8", Self::Sum16 => "Sum16", Self::Sum32 => "Sum32" }
     Measure { Self::Start => "Start", Self::End => "End", Self::Size => "Size" }
     Fold {
         Self::All => "All", Self::Any => "Any", Self::Count => "Count", Self::Sum => "Sum", Self::Filter => "Filter",
-        Self::Map => "Map",
+        Self::Map => "Map", Self::Min => "Min", Self::Max => "Max",
     }
     Operator {
         Self::Add => "Add", Self::Sub => "Sub", Self::Mul => "Mul", Self::Div => "Div", Self::Rem => "Rem",
@@ -86,6 +93,7 @@ words! {
         Self::Distinct => "Distinct", Self::Indices => "Indices", Self::Placed => "Placed",
         Self::Uncovered => "Uncovered", Self::ContentCrc => "ContentCrc", Self::FindLast => "FindLast",
         Self::NextPrime => "NextPrime", Self::TextHash => "TextHash", Self::PathHash => "PathHash",
+        Self::Truncate => "Truncate", Self::String(function) => function.spell(),
         Self::Checksum(kind) => format!("Checksum({})", kind.spell()),
         // Only a plan has these, and tests are hashed as the schema declares them.
         Self::Unsigned | Self::Exact(..) | Self::Total => "Lowered",

@@ -82,11 +82,9 @@ impl Number {
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let wide = self.to_f64();
         match *self {
             Self::Int(value) => write!(f, "{value}"),
-            Self::Float(_) if f64::from(wide as f32) == wide => write!(f, "{:?}", wide as f32),
-            Self::Float(_) => write!(f, "{wide:?}"),
+            Self::Float(_) => f.write_str(&layoutc_interpreter::show_float(self.to_f64())),
             Self::Bytes { len, value } => {
                 f.write_str(&crate::show_bytes(&value.to_be_bytes()[4 - usize::from(len.min(4))..]))
             }

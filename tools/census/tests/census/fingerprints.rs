@@ -93,7 +93,7 @@ fn each_later_key_changes_a_fingerprint_and_always_in_the_same_way() {
         |(old, new): &(&str, &str)| checks(&load(&PLAIN.replacen(old, new, 1)))[0].fingerprint.to_string();
     let fingerprints = Vec::from_iter(VARIANTS.iter().map(fingerprint));
     assert_eq!(HashSet::<&String>::from_iter(&fingerprints).len(), VARIANTS.len(), "{fingerprints:?}");
-    assert_eq!(Digest::of(fingerprints.concat().as_bytes()).to_string(), "ddfbf27c1bffe191");
+    assert_eq!(Digest::of(fingerprints.concat().as_bytes()).to_string(), "527786c4e9519577");
 }
 
 #[test]

@@ -3,7 +3,9 @@
 //! Narrow columns are plain text, because sites break code in the middle of a word to make a table fit.
 
 use layoutc_spec::prose::thousands;
-use layoutc_spec::{Coding, Element, FieldId, Formula, LinkId, Literal, Position, RecordId, Role, Shape};
+use layoutc_spec::{
+    BelongsTo, Coding, Element, FieldId, Formula, LinkId, Literal, Position, RecordId, Role, Shape, Tail,
+};
 
 use super::description::{self, Alternative};
 use super::pages::{Page, record_path, section};
@@ -141,10 +143,26 @@ impl Page<'_> {
             } else {
                 String::new()
             },
-            if let Shape::Terminated(end) = &link.shape { code(&spell_text(end)) } else { String::new() },
+            link.tail
+                .as_ref()
+                .filter(|_| link.shape == Shape::Terminated && self.has_plain_tail(id))
+                .map(|tail| code(&spell_text(&tail.terminator)))
+                .unwrap_or_default(),
             self.confidence(&described.confidence),
             self.link_notes(described),
         ]
+    }
+
+    /// Whether a link's row says all about its terminator and its padding, if it has any.
+    fn has_plain_tail(&self, id: LinkId) -> bool {
+        let link = &self.book.format[id];
+        link.tail.as_ref().is_none_or(|tail| match link.position {
+            _ if tail.belongs_to != BelongsTo::Link => false,
+            Position::Field(_) => {
+                matches!(link.element, Element::Text(_)) && tail.terminator == [0] && tail.filler == Some(0)
+            }
+            _ => !tail.is_optional && link.record(self.book.format).is_none(),
+        })
     }
 
     /// The size cell and the type of a link, if its row can say where it starts and ends.
@@ -164,12 +182,11 @@ impl Page<'_> {
             _ => code(&self.expression(id.record, formula)),
         };
         Some(match &link.shape {
-            Shape::One | Shape::Terminated(_) | Shape::Until(_) => ("varies".into(), filling?),
+            shape if !self.has_plain_tail(id) => (size(shape.length()?), "see notes".into()),
+            Shape::One | Shape::Terminated | Shape::Until(_) => ("varies".into(), filling?),
             Shape::Count(len) if matches!(link.element, Element::Bytes | Element::Padding) => sized(size(len)),
             Shape::Count(count) => ("varies".into(), format!("{}[{}]", name?, self.expression(id.record, count))),
             Shape::Size(len) | Shape::Within(Some(len)) => sized(size(len)),
-            Shape::Padded(len, 0) if matches!(link.position, Position::Field(_)) => sized(size(len)),
-            Shape::Padded(len, _) => (size(len), "padded text".into()),
             Shape::Rest | Shape::Within(None) => sized("rest".into()),
             Shape::Pooled(_) => return None,
         })

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::description::{
     Alternative, Case, CompanionLink, Computed, Content, Extent, Field, HeldFile, Index, Layout, Link, Packing,
-    Position, Record, Role, Section,
+    Position, Record, Role, Section, Tail,
 };
 use super::pages::Page;
 use crate::text::{code, paragraphs};
@@ -70,6 +70,7 @@ impl Page<'_> {
         let indices = if matches!(link.position, Position::Range(_)) { "A range of" } else { "Each is an index into" };
         let sentences = [
             Some(self.content(&link.content)),
+            link.tail.as_ref().map(tail),
             link.index.as_ref().map(|index| format!("{indices} {}.", list(index))),
             about(&link.byte_order, "Its byte order is {}."),
             link.packing.as_ref().map(|packing| self.packing(packing)),
@@ -168,8 +169,7 @@ impl Page<'_> {
             Extent::Rest => format!("The rest of the enclosing data, as {ty}."),
             Extent::Within(Some(size)) => format!("One {ty} in {} bytes.", code(size)),
             Extent::Within(None) => format!("One {ty} in the rest of the enclosing data."),
-            Extent::Terminated(end) => format!("{ty}, up to and with the bytes {}.", value(&end.as_slice().into())),
-            Extent::Padded(size, filler) => format!("Text in {} bytes, filled up with `{filler}`.", code(size)),
+            Extent::Terminated => format!("{ty}, up to its terminator."),
             Extent::Until(is_last) => format!("A list of {ty}, up to and with the first for which {}.", code(is_last)),
             Extent::Pooled(pool) => format!("One list of {ty} in {}.", code(pool)),
         };
@@ -178,6 +178,19 @@ impl Page<'_> {
         let own = [about(&content.width, "Each has {} bits."), about(&content.encoding, "It is in {}.")];
         join(extent, own.into_iter().chain(arguments))
     }
+}
+
+fn tail(tail: &Tail) -> String {
+    let end = (!tail.terminator.is_empty()).then(|| {
+        let owner = match tail.belongs_to.as_str() {
+            "content" => ", which are part of it",
+            "next" => ", which are part of what follows",
+            _ => "",
+        };
+        let optional = if tail.optional { ", if they are there" } else { "" };
+        format!("It ends at the bytes {}{owner}{optional}.", value(&tail.terminator.as_slice().into()))
+    });
+    join(end.unwrap_or_default(), [tail.pad_with.map(|filler| format!("It is filled up with `{filler}`."))])
 }
 
 fn held_file(file: &HeldFile) -> String {

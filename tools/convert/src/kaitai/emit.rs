@@ -20,7 +20,7 @@ pub(super) enum Part {
     Attribute(AttributeId),
     /// The `valid` of an attribute.
     Check(AttributeId),
-    /// An instance or a parameter that has no entry, and is written out wherever it is read.
+    /// The name of an instance or a parameter that is written out wherever it is read.
     Alias(AttributeId),
     Type(TypeId),
 }

@@ -8,7 +8,7 @@ use super::Carried;
 use super::names::Names;
 use super::spec::{Attribute, EnumId, EnumValue, Spec, TypeId};
 use super::storage::scalar;
-use super::translate::{Ty, Value};
+use super::value::{Ty, Value};
 
 /// `u` or `i`, and a number of bits.
 type Integer = (char, u64);

@@ -87,9 +87,10 @@ impl Importer {
         let has_count = !matches!(attribute.repeat, Some(Repeat::Until(_) | Repeat::ToEnd));
         let reads_link = error.message.contains("cannot read the link");
         let is_unreadable = matches!(error.code, Code::NotAtHand | Code::MayFail | Code::Limit);
-        let may_be_empty = error.message.contains("may have no bytes");
+
         let is_single = attribute.repeat.is_none() && attribute.valid.is_none();
-        let is_record = is_single && attribute.size.is_none() && attribute.kind.user_type().is_some();
+        let is_record = is_single && !attribute.is_bounded() && attribute.kind.user_type().is_some();
+        let may_be_empty = is_record && !self.spec.has_bytes(attribute);
         let is_sized = matches!(attribute.size, Some(Size::Bytes(_))) && attribute.contents.is_none();
         let is_string = is_single && is_sized && matches!(attribute.kind, Kind::Bytes | Kind::Text(_));
         let remedies = [
@@ -97,10 +98,9 @@ impl Importer {
             (Remedy::Wrapped, is_conditional && reads_link),
             (Remedy::Stored, error.message.contains("the model") || error.message.contains("already, so")),
             (Remedy::Emptied, is_conditional && is_unreadable && is_string),
-            (Remedy::Optional, attribute.has(Remedy::Counted) && is_record && may_be_empty),
+            (Remedy::Optional, is_conditional && is_unreadable && may_be_empty),
             (Remedy::Counted, is_conditional && is_unreadable && has_count),
             (Remedy::Boxed, is_switch && attribute.size.is_some() && error.message.contains("leads out of")),
-            (Remedy::Exhaustive, is_switch && attribute.size.is_none() && may_be_empty),
         ];
         remedies.into_iter().filter(|(_, may_help)| *may_help).any(|(remedy, _)| match remedy {
             Remedy::Stored => self.keep_stored(id, draft),
@@ -121,7 +121,8 @@ impl Importer {
 
     fn give_up(&mut self, part: Part, reason: String) -> Result<(), Error> {
         match part {
-            Part::Attribute(id) | Part::Alias(id) => self.lose(id, reason),
+            Part::Attribute(id) => self.lose(id, reason),
+            Part::Alias(id) => _ = self.spec.attributes[id].apply(Remedy::Unnamed),
             Part::Check(id) => {
                 let attribute = &mut self.spec.attributes[id];
                 attribute.valid = None;
@@ -153,7 +154,7 @@ impl Importer {
         let terminator = attribute.terminator.filter(|_| attribute.size.is_none());
         *attribute = Attribute {
             kind: Kind::Bytes,
-            terminator: terminator.map(|terminator| Terminator { is_included: false, ..terminator }),
+            terminator: terminator,
             names: None,
             contents: None,
             valid: None,
@@ -227,9 +228,9 @@ impl Importer {
                     )));
                 }
                 Some(Loss { reason, .. }) => format!("`{name}` and what follows it are raw bytes: {reason}"),
-                None if attribute.has(Remedy::Exhaustive) => format!("a value with no case in `{name}` is an error"),
+
                 None if draft.failures.iter().any(|(part, _)| *part == Part::Alias(id)) => {
-                    format!("`{name}` has no name: a schema names only numbers and booleans")
+                    format!("`{name}` has no `let` of its own, and is written out where it is read")
                 }
                 None => continue,
             };

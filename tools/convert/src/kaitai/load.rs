@@ -250,10 +250,6 @@ impl Loader {
             if !names.insert(attribute.id.clone()) {
                 return Err(loader.error(node, format!("`{}` is declared twice", attribute.id)));
             }
-            if !loader.flag(node, "eos-error", true)? {
-                let message = "`eos-error: false` is left out: a file that lacks the terminator is refused";
-                loader.spec.notes.push(loader.spec.note(ty, node.line, message));
-            }
             loader.spec.attributes.push(attribute);
             Ok(loader.spec.attributes.len() - 1)
         };
@@ -310,6 +306,7 @@ impl Loader {
         };
         let is_consumed = self.flag(node, "consume", true)?;
         let is_included = self.flag(node, "include", false)?;
+        let is_optional = !self.flag(node, "eos-error", true)?;
         let terminator = byte("terminator")?.or((kind == Kind::Text(true)).then_some(0));
         if matches!(kind, Kind::Bytes | Kind::Text(_)) && size.is_none() && terminator.is_none() {
             return Err(self.error(node, "this needs `size`, `size-eos` or `terminator`"));
@@ -334,7 +331,7 @@ impl Loader {
             contents,
             valid: node.get("valid").map(|valid| self.valid(valid, names)).transpose()?,
             encoding: node.text_of("encoding").map(String::from).or(self.spec.types[owner].encoding.clone()),
-            terminator: terminator.map(|byte| Terminator { byte, is_consumed, is_included }),
+            terminator: terminator.map(|byte| Terminator { byte, is_consumed, is_included, is_optional }),
             pad_right: byte("pad-right")?,
             process: node.get("process").map(|process| self.text(process).map(String::from)).transpose()?,
             ..Attribute::default()

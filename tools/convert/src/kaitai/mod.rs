@@ -9,6 +9,7 @@ mod enums;
 mod export;
 mod import;
 mod load;
+mod methods;
 mod names;
 mod record;
 mod rewrite;
@@ -19,6 +20,7 @@ mod streams;
 mod syntax;
 mod translate;
 mod tree;
+mod value;
 
 pub use export::export;
 pub use import::import;

@@ -9,7 +9,8 @@ use super::rewrite::Running;
 use super::shape::{Layer, Member, ROOT, Record, RecordId, Stream, runs_to_end};
 use super::spec::*;
 use super::storage::{Extent, Storage, byte_order, widths};
-use super::translate::{Scope, Translator, Ty, Value};
+use super::translate::{Scope, Translator};
+use super::value::{Ty, Value};
 use crate::yaml::{Map, Yaml};
 
 /// The section of everything that has an offset.
@@ -154,7 +155,12 @@ impl<'e, 's> Writer<'e, 's> {
                 self.parameters.push(&member.name, if ty == Ty::Bool { "bool" } else { "int" });
                 self.running(member)?;
             }
-            (Kind::Param(_), None) => self.failures.push((Part::Alias(member.attribute), String::new())),
+            (Kind::Param(_), None) => {
+                // To name it in a record that has several uses would take a record for each.
+                let has_one_use = self.record.sites.len() == 1;
+                let value = has_one_use.then(|| self.translator.read(&Value::this(self.id), index, &self.scope()).ok());
+                self.alias(member, value.flatten());
+            }
             (Kind::Value(value), _) => {
                 let scope = Scope { reader: Some(member.attribute), ..self.scope() };
                 self.instance(member, attribute, self.translator.value(value, &scope)?, &scope)?;
@@ -179,17 +185,26 @@ impl<'e, 's> Writer<'e, 's> {
         self.lets.push(Entry { part: Part::Attribute(member.attribute), name, value });
     }
 
-    fn instance(&mut self, member: &Member, attribute: &Attribute, mut value: Value, scope: &Scope) -> Carried<()> {
-        if !value.ty.is_scalar() {
-            self.failures.push((Part::Alias(member.attribute), String::new()));
-            return Ok(());
+    /// Names a value that is no number, if a `let` can.
+    fn alias(&mut self, member: &Member, value: Option<Value>) {
+        let part = Part::Alias(member.attribute);
+        let is_unnamed = self.translator.spec.attributes[member.attribute].has(Remedy::Unnamed);
+        match value.and_then(Value::standing_alone).filter(|_| !is_unnamed) {
+            Some(value) => self.lets.push(Entry { part, name: member.name.clone(), value: value.into() }),
+            None => self.failures.push((part, String::new())),
         }
+    }
+
+    fn instance(&mut self, member: &Member, attribute: &Attribute, mut value: Value, scope: &Scope) -> Carried<()> {
         if let Some(condition) = &attribute.condition {
             // Whatever is absent reads as zero, so a second `let` tells the two apart.
             let name = self.names.take(&format!("has_{}", member.name));
             self.add_let(member, name.clone(), self.translator.value(condition, scope)?.into());
-            let absent = if value.ty == Ty::Bool { Value::atom("false", Ty::Bool) } else { Value::int(0) };
-            value = Value::atom(name, Ty::Bool).choose(&value, &absent);
+            value = value.absent().map_or(value.clone(), |absent| Value::atom(name, Ty::Bool).choose(&value, &absent));
+        }
+        if !value.ty.is_scalar() {
+            self.alias(member, Some(value));
+            return Ok(());
         }
         let yaml = match self.emitter.prose(&attribute.doc) {
             doc if doc.is_empty() => value.into(),
@@ -353,7 +368,7 @@ impl<'e, 's> Writer<'e, 's> {
         // In parentheses a number is an expression, and its row no field. Text in a field ends at its first zero.
         let expression =
             |value: &Value| if value.as_int().is_some() { format!("({})", value.text) } else { value.text.clone() };
-        let may_be_field = (of != "text" || has("pad_with")) && !has("codec");
+        let may_be_field = (of != "text" || has("pad_with") || has("terminator")) && !has("codec");
         let fixed = match (&extent, &count) {
             (Extent::Natural(bytes), Some(count)) => small(count, *bytes),
             (Extent::Natural(bytes), None) if !is_list => Some(*bytes),

@@ -67,8 +67,12 @@ fn box_cases(spec: &mut Spec) {
 fn add_box(spec: &mut Spec, attribute: &Attribute, kind: Kind, name: &str) -> TypeId {
     let outer = &spec.types[attribute.owner];
     let id = spec.types.len();
-    let terminator =
-        matches!(kind, Kind::Text(_)).then_some(Terminator { byte: 0, is_consumed: true, is_included: false });
+    let terminator = matches!(kind, Kind::Text(_)).then_some(Terminator {
+        byte: 0,
+        is_consumed: true,
+        is_included: false,
+        is_optional: false,
+    });
     let ty = Type {
         name: format!("{}_{name}", attribute.id),
         file: outer.file,

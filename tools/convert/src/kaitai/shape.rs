@@ -187,7 +187,7 @@ impl<'s> Shape<'s> {
         let holder = &self.records[site.record];
         let stream = match (&attribute.io, holder.variant.stream) {
             _ if !ty.needs.contains(&Need::Stream) => None,
-            _ if attribute.size.is_some() => Some(Stream::Own),
+            _ if attribute.is_bounded() => Some(Stream::Own),
             (Some(io), _) if io.is_member("_root", "_io") && spec.types[attribute.owner].file == 0 => {
                 Some(Stream::File)
             }
@@ -200,7 +200,8 @@ impl<'s> Shape<'s> {
         };
         let last = ty.seq.last().map(|id| &spec.attributes[*id]);
         let takes_rest = last.is_some_and(|last| last.condition.is_none() && runs_to_end(last));
-        let fills = ty.bits.is_some_and(|bits| Some(bits.div_ceil(8)) == attribute.fixed_size());
+        let fills =
+            !attribute.has_tail() && ty.bits.is_some_and(|bits| Some(bits.div_ceil(8)) == attribute.fixed_size());
         let is_cut = ty.seq.iter().any(|id| spec.attributes[*id].is_left_out());
         let is_listed = holder.wraps.is_none() && attribute.repeat.is_some();
         let positions = ty.params.iter().zip(arguments).filter(|(_, argument)| is_listed && argument.is_name("_index"));
@@ -209,7 +210,7 @@ impl<'s> Shape<'s> {
             running: is_running.then_some(holder.members[site.member].attribute),
             ty: *id,
             stream,
-            has_slack: attribute.size.is_some() && (is_cut || !takes_rest && !fills),
+            has_slack: attribute.is_bounded() && (is_cut || !takes_rest && !fills),
             positions: positions.map(|(param, _)| *param).collect(),
         })
     }
@@ -252,7 +253,7 @@ fn needs_wrapper(attribute: &Attribute) -> bool {
         _ => false,
     };
     if attribute.repeat.is_some() || attribute.has(Remedy::Counted) {
-        is_field || !is_plain || attribute.size.is_some() || attribute.valid.is_some()
+        is_field || !is_plain || attribute.is_bounded() || attribute.valid.is_some()
     } else {
         attribute.has(Remedy::Wrapped) || is_field && attribute.is_instance
     }

@@ -147,6 +147,7 @@ pub(super) struct Terminator {
     pub byte: u8,
     pub is_consumed: bool,
     pub is_included: bool,
+    pub is_optional: bool,
 }
 
 #[derive(Clone)]
@@ -173,8 +174,8 @@ pub(super) enum Remedy {
     Optional,
     /// A switch with a size is in a record with that size, so that its cases may have offsets.
     Boxed,
-    /// A value with no case is an error, so that each element of a list has bytes.
-    Exhaustive,
+    /// It is an instance or a parameter that no `let` can name, so it is only written out where it is read.
+    Unnamed,
 }
 
 /// How much of an attribute is given up.
@@ -240,9 +241,14 @@ impl Attribute {
         self.remedies.contains(&remedy)
     }
 
-    /// Whether the end of an element can be found without knowing what it holds.
+    /// Whether a terminator or padding follows what it holds.
+    pub fn has_tail(&self) -> bool {
+        self.terminator.is_some() || self.pad_right.is_some()
+    }
+
+    /// Whether the end of an element can be found without knowing what it holds. It then has a stream of its own.
     pub fn is_bounded(&self) -> bool {
-        self.size.is_some() || self.terminator.is_some_and(|terminator| terminator.is_consumed)
+        self.size.is_some() || self.terminator.is_some()
     }
 
     /// Its size, if that is a number.
@@ -252,7 +258,7 @@ impl Attribute {
 
     /// The types that it reads from the stream that it is in.
     pub fn unsized_types(&self) -> Vec<TypeId> {
-        self.kind.alternatives().into_iter().filter_map(Kind::user_type).filter(|_| self.size.is_none()).collect()
+        self.kind.alternatives().into_iter().filter_map(Kind::user_type).filter(|_| !self.is_bounded()).collect()
     }
 }
 
@@ -305,6 +311,12 @@ impl Spec {
             Some(Repeat::Until(_) | Repeat::ToEnd) => return None,
         };
         self.element_bits(attribute)?.checked_mul(count)
+    }
+
+    /// Whether an attribute is a record that is sure to have bytes, going by the rows of its own type.
+    pub fn has_bytes(&self, attribute: &Attribute) -> bool {
+        let mut rows = attribute.kind.user_type().into_iter().flat_map(|ty| &self.types[ty].seq);
+        rows.any(|id| self.bits(&self.attributes[*id]) > Some(0))
     }
 
     /// Whether `test` holds for an attribute, or for one that `pick` chooses from the `seq` of a type that it reads

@@ -6,7 +6,8 @@ use super::rewrite::Running;
 use super::shape::{Layer, Member, RecordId, Stream};
 use super::spec::*;
 use super::syntax::Ast;
-use super::translate::{Scope, Translator, Ty, Value};
+use super::translate::{Scope, Translator};
+use super::value::{Ty, Value};
 use crate::yaml::{Map, Yaml};
 
 /// What a row or a link says of one element.
@@ -65,10 +66,14 @@ pub(super) fn byte_order(is_big: bool) -> &'static str {
 
 /// A schema's name for an encoding, and the byte order that goes with it.
 fn encoding(attribute: &Attribute) -> Carried<(&'static str, Option<bool>)> {
-    let name = attribute.encoding.as_deref().ok_or("its text has no `encoding`")?;
+    encoding_named(attribute.encoding.as_deref().ok_or("its text has no `encoding`")?)
+}
+
+pub(super) fn encoding_named(name: &str) -> Carried<(&'static str, Option<bool>)> {
     Ok(match name.to_ascii_lowercase().replace(['-', '_'], "").as_str() {
         "ascii" | "usascii" | "iso88591" | "latin1" => ("latin1", None),
         "utf8" => ("utf8", None),
+        "cp437" | "ibm437" => ("cp437", None),
         "sjis" | "shiftjis" => ("shift_jis", None),
         "utf16le" => ("utf16", Some(false)),
         "utf16be" => ("utf16", Some(true)),
@@ -92,16 +97,15 @@ impl<'s> Translator<'s> {
         if let Some(wrapper) = member.wrapper {
             return Ok(Storage { of: self.records[wrapper].name.clone(), is_record: true, ..storage });
         }
-        let is_string = matches!(attribute.kind, Kind::Bytes | Kind::Text(_));
-        if !is_string && (attribute.terminator.is_some() || attribute.pad_right.is_some()) {
-            return Err("a schema reads no record from bytes with a terminator or padding".into());
+        if attribute.has_tail() && !matches!(attribute.kind, Kind::Bytes | Kind::Text(_) | Kind::User(..)) {
+            return Err("only text, bytes and one record have a terminator or padding".into());
         }
         if let Some(process) = &attribute.process {
             storage.keys = self.codec(attribute, process, scope)?;
         }
         let mut own_order = None;
         match &attribute.kind {
-            Kind::Bytes => bytes(attribute, &mut storage)?,
+            Kind::Bytes => bytes(attribute, &mut storage),
             Kind::Text(_) => own_order = text(attribute, member, &mut storage)?,
             Kind::Number { .. } | Kind::Bits { .. } if attribute.size.is_some() => {
                 return Err("a number has no `size` of its own".into());
@@ -128,6 +132,7 @@ impl<'s> Translator<'s> {
                 let target = member.targets[0].expect("a type has a record");
                 storage.of = self.records[target].name.clone();
                 storage.is_record = true;
+                tail(attribute, &mut storage.keys);
                 storage.keys = storage.keys.with_filled("with", self.arguments(member, 0, scope)?.row());
             }
             Kind::Switch(on, cases) => match widths(attribute, member) {
@@ -187,6 +192,7 @@ impl<'s> Translator<'s> {
         }
         if has_size {
             let size = match (&attribute.size, &attribute.pos) {
+                _ if attribute.has_tail() => return Err("it asks for the size of a stream that is trimmed".into()),
                 (Some(Size::Bytes(size)), _) => self.value(size, scope)?,
                 (Some(Size::ToEnd), pos) => {
                     let start =
@@ -313,7 +319,7 @@ impl<'s> Translator<'s> {
             };
             cases.push(&case.name, row.row());
         }
-        if !is_sized && groups.iter().all(|case| !case.labels.is_empty()) && !attribute.has(Remedy::Exhaustive) {
+        if !is_sized && groups.iter().all(|case| !case.labels.is_empty()) {
             let size = if member.layer == Layer::Content { Yaml::from("rest") } else { 0.into() };
             cases.push("unmatched", Map::new().with("of", "bytes").with("size", size).row());
         }
@@ -356,14 +362,26 @@ fn opaque(name: &str) -> String {
     format!("no file describes the type `{name}`")
 }
 
-fn bytes(attribute: &Attribute, storage: &mut Storage) -> Carried<()> {
-    match (attribute.terminator, attribute.pad_right, &attribute.size) {
-        (None, None, _) => {}
-        (Some(Terminator { byte, is_consumed: true, is_included: false }), None, None) => {
-            storage.keys.push("terminator", Yaml::Hex(byte.into()));
+/// Adds the keys for a terminator and for padding.
+fn tail(attribute: &Attribute, keys: &mut Map) {
+    if let Some(Terminator { byte, is_consumed, is_included, is_optional }) = attribute.terminator {
+        keys.push("terminator", Yaml::Hex(byte.into()));
+        let is_open = attribute.size.is_none();
+        let words =
+            [("included", is_included), ("unconsumed", is_open && !is_consumed), ("optional", is_open && is_optional)];
+        match &Vec::from_iter(words.into_iter().filter(|(_, applies)| *applies).map(|(word, _)| Yaml::from(word)))[..] {
+            [] => {}
+            [only] => keys.push("terminator_is", only.clone()),
+            several => keys.push("terminator_is", Yaml::List(several.to_vec())),
         }
-        _ => return Err(UNTRIMMED.into()),
     }
+    if let Some(filler) = attribute.pad_right.filter(|_| attribute.size.is_some()) {
+        keys.push("pad_with", Yaml::Hex(filler.into()));
+    }
+}
+
+fn bytes(attribute: &Attribute, storage: &mut Storage) {
+    tail(attribute, &mut storage.keys);
     if let Some(contents) = attribute.contents.as_ref().filter(|contents| !contents.is_empty()) {
         if contents.iter().all(|byte| byte.is_ascii_graphic() || *byte == b' ') {
             storage.of = "char".into();
@@ -373,36 +391,38 @@ fn bytes(attribute: &Attribute, storage: &mut Storage) -> Carried<()> {
         }
         storage.keys.push("required", true);
     }
-    Ok(())
 }
 
-const UNTRIMMED: &str = "a schema cannot trim in this way with `terminator`, `pad-right`, `include` or `consume`";
+/// Whether text is a field of `char`, which holds bytes.
+pub(super) fn is_char(attribute: &Attribute, member: &Member) -> bool {
+    let is_row = member.layer != Layer::Whole || !attribute.is_instance;
+    let is_short = attribute.fixed_size().is_some_and(|size| (1..=32).contains(&size));
+    is_row && is_short && !attribute.has_tail() && matches!(encoding(attribute), Ok(("latin1", _)))
+}
 
 /// Describes text, and returns the byte order that its encoding asks for.
 fn text(attribute: &Attribute, member: &Member, storage: &mut Storage) -> Carried<Option<bool>> {
     let (encoding, is_big) = encoding(attribute)?;
-    let is_row = member.layer != Layer::Whole || !attribute.is_instance;
-    let is_short = attribute.fixed_size().is_some_and(|size| (1..=32).contains(&size));
-    // Only `strz` has a terminator of two bytes.
-    let has_unit = encoding != "utf16" || attribute.kind == Kind::Text(true);
+    if is_char(attribute, member) {
+        storage.of = "char".into();
+        return Ok(None);
+    }
     storage.of = "text".into();
-    match (attribute.terminator, attribute.pad_right, &attribute.size) {
-        (None, None, _) if encoding == "latin1" && is_row && is_short => {
-            storage.of = "char".into();
-            return Ok(None);
+    match (attribute.terminator, attribute.pad_right) {
+        (Some(_), _) if encoding == "utf16" && attribute.kind != Kind::Text(true) => {
+            return Err("a terminator of UTF-16 text is a whole character".into());
         }
-        (None, None, _) => {}
-        (None, Some(filler @ 1..), Some(Size::Bytes(_))) if has_unit => {
-            storage.keys.push("pad_with", Yaml::Hex(filler.into()));
+        (Some(Terminator { byte: 0, is_included: false, .. }), None | Some(0)) if attribute.fixed_size().is_some() => {
+            storage.keys.push("pad_with", 0)
         }
-        (Some(Terminator { byte: 0, is_included: false, .. }), None | Some(0), Some(Size::Bytes(_))) if has_unit => {
-            storage.keys.push("pad_with", 0);
+        (Some(Terminator { byte: 0, is_consumed: true, is_included: false, is_optional: false }), _)
+            if attribute.size.is_none() => {}
+        // On its own, `pad_with: 0` would end the text at its first zero.
+        (None, Some(0)) => {
+            storage.keys.push("terminator", Yaml::List(Vec::new()));
+            tail(attribute, &mut storage.keys);
         }
-        (Some(Terminator { byte: 0, is_consumed: true, is_included: false }), None, None) if has_unit => {}
-        (Some(Terminator { byte, is_consumed: true, is_included: false }), None, None) if encoding != "utf16" => {
-            storage.keys.push("terminator", Yaml::Hex(byte.into()));
-        }
-        _ => return Err(UNTRIMMED.into()),
+        _ => tail(attribute, &mut storage.keys),
     }
     if encoding != "utf8" {
         storage.keys.push("encoding", encoding);

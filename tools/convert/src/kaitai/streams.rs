@@ -4,7 +4,8 @@
 use super::Carried;
 use super::shape::{ROOT, Stream};
 use super::spec::{Kind, Need};
-use super::translate::{Scope, Translator, Ty, Value};
+use super::translate::{Scope, Translator};
+use super::value::{Ty, Value};
 
 impl Translator<'_> {
     /// The record that stands for the type around `record`, and what its stream is.

@@ -27,8 +27,8 @@ pub(super) enum Ast {
     Float(f64),
     Bool(bool),
     Text(String),
-    /// A string with expressions in it.
-    Interpolated,
+    /// A string with expressions in it, as its parts.
+    Interpolated(Vec<Ast>),
     List(Vec<Ast>),
     Name(String),
     /// `type::enum::value`.
@@ -80,7 +80,7 @@ impl Ast {
         match self {
             Self::Member(inner, _) | Self::Cast(inner, _) | Self::Unary(_, inner) => inner.mentions(name),
             Self::Call(callee, arguments) => callee.mentions(name) || any(arguments),
-            Self::List(items) => any(items),
+            Self::List(items) | Self::Interpolated(items) => any(items),
             Self::Index(parts) | Self::Binary(_, parts) => any(&**parts),
             Self::If(parts) => any(&**parts),
             _ => self.is_name(name),
@@ -223,10 +223,10 @@ impl<'a> Parser<'a> {
             let text = self.take_while(|character| character != '\'');
             self.expect("'").map(|()| Ast::Text(text.into()))
         } else if self.eat("\"") {
-            self.escaped().map(Ast::Text)
+            let text = self.escaped('"')?;
+            self.expect("\"").map(|()| Ast::Text(text))
         } else if self.eat("f\"") {
-            self.rest = self.rest.rsplit_once('"').map_or("", |(_, rest)| rest);
-            Ok(Ast::Interpolated)
+            self.interpolated()
         } else if self.rest.trim_start().trim_start_matches('.').starts_with(|first: char| first.is_ascii_digit()) {
             self.number()
         } else {
@@ -271,12 +271,23 @@ impl<'a> Parser<'a> {
         number.ok_or_else(|| format!("`{written}` is not a number of 64 bits"))
     }
 
-    /// The rest of a string in double quotes.
-    fn escaped(&mut self) -> Carried<String> {
+    /// The rest of a string such as `f"a {b}"`.
+    fn interpolated(&mut self) -> Carried<Ast> {
+        let mut parts = vec![Ast::Text(self.escaped('{')?)];
+        while self.eat("{") {
+            parts.push(self.expression()?);
+            self.expect("}")?;
+            parts.push(Ast::Text(self.escaped('{')?));
+        }
+        self.expect("\"").map(|()| Ast::Interpolated(parts))
+    }
+
+    /// The characters of a string, up to a double quote or to `end`.
+    fn escaped(&mut self, end: char) -> Carried<String> {
         let mut text = String::new();
         loop {
-            text += self.take_while(|character| !matches!(character, '"' | '\\'));
-            let Some(escape) = self.rest.strip_prefix('\\') else { return self.expect("\"").map(|()| text) };
+            text += self.take_while(|character| !['"', '\\', end].contains(&character));
+            let Some(escape) = self.rest.strip_prefix('\\') else { return Ok(text) };
             let named = escape.chars().next().and_then(|letter| "abtnvfre\"'\\".find(letter));
             let (code, len) = match (named, escape.strip_prefix('u')) {
                 (Some(index), _) => (Some(b"\x07\x08\t\n\x0B\x0C\r\x1B\"'\\"[index].into()), 1),

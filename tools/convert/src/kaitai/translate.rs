@@ -6,167 +6,18 @@ use std::collections::{BTreeSet, HashMap};
 use super::Carried;
 use super::enums::Enums;
 use super::load::built_in;
+use super::methods::binary;
 use super::shape::{Layer, Member, ROOT, Record, RecordId, Shape, Site};
 use super::spec::*;
-use super::storage::widths;
+use super::storage::{is_char, widths};
 use super::syntax::Ast;
+use super::value::{Ty, Value, common, level};
 
 /// How deep a translation may go, through the instances and arguments that it writes out.
 const MAX_DEPTH: usize = 150;
 /// How many parts one translation may have.
 const MAX_STEPS: usize = 10_000;
 const MAX_TEXT: usize = 20_000;
-
-/// The operators of a schema, loosest first.
-const LEVELS: [&str; 12] = ["if", "||", "&&", "== != < <= > >=", "|", "^", "&", "<< >>", "+ -", "* / %", "!", "."];
-
-/// An expression of the schema.
-#[derive(Clone, PartialEq)]
-pub(super) struct Value {
-    /// It is empty for the record that the expression is in.
-    pub text: String,
-    /// The position of its outermost operator in [`LEVELS`].
-    level: usize,
-    pub ty: Ty,
-}
-
-#[derive(Clone, PartialEq)]
-pub(super) enum Ty {
-    /// An integer that cannot be negative.
-    Natural,
-    Int,
-    Float,
-    Bool,
-    /// Text or bytes.
-    String,
-    Record(RecordId),
-    List(Box<Ty>),
-    /// This member of this record.
-    Union(RecordId, usize),
-    /// The `_io` of the record that the text names.
-    Stream(RecordId),
-    /// A condition and two values that no `if` of a schema can pick. Only their members can be read.
-    Either(Box<[Value; 3]>),
-}
-
-fn level(operator: &str) -> usize {
-    LEVELS.iter().position(|level| level.split(' ').any(|known| known == operator)).expect("it is an operator")
-}
-
-impl Value {
-    pub fn atom(text: impl Into<String>, ty: Ty) -> Self {
-        Self { text: text.into(), level: level("."), ty }
-    }
-
-    pub fn int(value: i128) -> Self {
-        let (level, ty) = if value < 0 { (level("!"), Ty::Int) } else { (level("."), Ty::Natural) };
-        Self { text: value.to_string(), level, ty }
-    }
-
-    pub fn this(record: RecordId) -> Self {
-        Self::atom("", Ty::Record(record))
-    }
-
-    /// The member of a record.
-    pub fn dot(&self, name: &str, ty: Ty) -> Self {
-        Self::atom(if self.text.is_empty() { name.into() } else { format!("{}.{name}", self.at(level("."))) }, ty)
-    }
-
-    /// Its text, as an operand of this level.
-    fn at(&self, level: usize) -> String {
-        if self.level < level { format!("({})", self.text) } else { self.text.clone() }
-    }
-
-    pub fn binary(&self, operator: &str, right: &Self, ty: Ty) -> Self {
-        match (self.text.as_str(), operator, right.text.as_str()) {
-            (_, "+" | "-", "0") => self.clone(),
-            ("0", "+", _) => right.clone(),
-            _ => {
-                let own = level(operator);
-                let left = self.at(own + usize::from(own == level("==")));
-                Self { text: format!("{left} {operator} {}", right.at(own + 1)), level: own, ty }
-            }
-        }
-    }
-
-    pub fn prefixed(&self, operator: &str, ty: Ty) -> Self {
-        Self { text: format!("{operator}{}", self.at(level("."))), level: level("!"), ty }
-    }
-
-    pub fn choose(&self, then: &Self, otherwise: &Self) -> Self {
-        let text = format!("if {} then {} else {}", self.at(1), then.at(1), otherwise.text);
-        let either = || Ty::Either(Box::new([self.clone(), then.clone(), otherwise.clone()]));
-        Self { text, level: 0, ty: Some(common(&then.ty, &otherwise.ty)).filter(Ty::is_scalar).unwrap_or_else(either) }
-    }
-
-    /// Whether it equals one of some values.
-    pub fn among(&self, values: &[Self]) -> Self {
-        let is_literal =
-            |value: &Self| value.text.contains("::") && value.level == level(".") || value.as_int().is_some();
-        if values.len() > 1 && values.iter().all(is_literal) {
-            let list = Vec::from_iter(values.iter().map(|value| value.text.as_str())).join(", ");
-            return Self { text: format!("{} in [{list}]", self.at(level("|"))), level: level("=="), ty: Ty::Bool };
-        }
-        let tests = values.iter().map(|value| self.binary("==", value, Ty::Bool));
-        tests.reduce(|left, right| left.binary("||", &right, Ty::Bool)).unwrap_or(Self::atom("false", Ty::Bool))
-    }
-
-    pub fn as_int(&self) -> Option<i128> {
-        self.text.strip_prefix("0x").map_or(self.text.parse().ok(), |digits| i128::from_str_radix(digits, 16).ok())
-    }
-
-    /// A string, which is text or bytes as its use requires.
-    fn string(characters: impl Iterator<Item = char>) -> Self {
-        let escape = |character: char| match character {
-            '\'' | '\\' | '\0'..' ' | '\x7F'..='\u{FF}' => format!("\\x{:02X}", u32::from(character)),
-            _ => character.into(),
-        };
-        Self::atom(format!("'{}'", String::from_iter(characters.map(escape))), Ty::String)
-    }
-
-    /// The quotient or the remainder of a division that rounds down, as that of Kaitai Struct does. A schema's rounds
-    /// toward zero.
-    fn floored(&self, operator: &str, by: &Self) -> Self {
-        let power_of_two = by.as_int().filter(|by| by.count_ones() == 1);
-        let remainder = || self.binary("%", by, Ty::Int).binary("+", by, Ty::Int).binary("%", by, by.ty.clone());
-        match (operator, power_of_two) {
-            _ if self.ty == Ty::Natural && by.ty == Ty::Natural => self.binary(operator, by, Ty::Natural),
-            ("/", Some(by)) => self.binary(">>", &Self::int(by.trailing_zeros().into()), Ty::Int),
-            (_, Some(by)) => self.binary("&", &Self::int(by - 1), Ty::Natural),
-            ("/", None) => self.binary("-", &remainder(), Ty::Int).binary("/", by, Ty::Int),
-            (_, None) => remainder(),
-        }
-    }
-}
-
-impl Ty {
-    /// Whether a `let` can have it.
-    pub fn is_scalar(&self) -> bool {
-        matches!(self, Self::Natural | Self::Int | Self::Float | Self::Bool)
-    }
-
-    fn of_number(kind: &Kind) -> Option<Self> {
-        match kind {
-            Kind::Number { class: 'u', .. } | Kind::Bits { .. } => Some(Self::Natural),
-            Kind::Number { class: 'i', .. } => Some(Self::Int),
-            Kind::Number { .. } => Some(Self::Float),
-            _ => None,
-        }
-    }
-
-    /// That of a parameter which a schema can pass.
-    pub fn of_param(attribute: &Attribute) -> Option<Self> {
-        match &attribute.kind {
-            Kind::Param(name) if name == "bool" || name == "b1" => Some(Self::Bool),
-            Kind::Param(name) => Self::of_number(&built_in(name, false)?).filter(|ty| *ty != Self::Float),
-            _ => None,
-        }
-    }
-}
-
-fn common(left: &Ty, right: &Ty) -> Ty {
-    [Ty::Float, Ty::Int].into_iter().find(|ty| [left, right].contains(&ty)).unwrap_or(left.clone())
-}
 
 /// Where an expression stands.
 #[derive(Clone)]
@@ -247,11 +98,11 @@ impl<'s> Translator<'s> {
             Ast::Int(value, false) => Value::int(*value),
             Ast::Float(value) => Value::atom(format!("{value:?}"), Ty::Float),
             Ast::Bool(value) => Value::atom(value.to_string(), Ty::Bool),
-            Ast::Text(text) => Value::string(text.chars()),
+            Ast::Text(text) => Value::string(text.chars(), Ty::Text),
             Ast::List(_) => {
-                Value::string(ast.as_bytes().ok_or("a schema builds no lists")?.into_iter().map(char::from))
+                Value::string(ast.as_bytes().ok_or("a schema builds no lists")?.into_iter().map(char::from), Ty::Bytes)
             }
-            Ast::Interpolated => return Err("a schema builds no text".into()),
+            Ast::Interpolated(parts) => self.interpolated(parts, scope)?,
             Ast::Name(name) if name == "_" => scope.current.clone().ok_or("`_` means nothing here")?,
             Ast::Name(name) if name == "_index" => scope.index.clone().map_or_else(|| self.index(&scope.record), Ok)?,
             Ast::Name(name) => self.member(&self.unwrapped(&scope.record), name, scope)?,
@@ -260,11 +111,7 @@ impl<'s> Translator<'s> {
             Ast::Member(inner, name) if name == "_sizeof" => self.size_of(inner, scope)?,
             Ast::Member(inner, name) => self.member(&value(inner)?, name, scope)?,
             Ast::Call(callee, arguments) => match &**callee {
-                // A schema compares bytes with a string, one byte for each character.
-                Ast::Member(bytes, name) if name == "to_s" && *arguments == [Ast::Text("ASCII".into())] => {
-                    value(bytes)?
-                }
-                Ast::Member(_, name) => return Err(format!("a schema has no `{name}`")),
+                Ast::Member(owner, name) => self.method(&value(owner)?, name, arguments, scope)?,
                 _ => return Err("only a method can be called".into()),
             },
             Ast::Index(parts) => self.element(&value(&parts[0])?, &value(&parts[1])?)?,
@@ -349,23 +196,18 @@ impl<'s> Translator<'s> {
     }
 
     fn member(&self, owner: &Value, name: &str, scope: &Scope) -> Carried<Value> {
-        let len = || Value::atom(format!("len({})", owner.text), Ty::Natural);
         match (&owner.ty, name) {
             (Ty::Either(parts), _) => {
                 Ok(parts[0].choose(&self.member(&parts[1], name, scope)?, &self.member(&parts[2], name, scope)?))
             }
             (Ty::Record(_), "_parent") => self.parent(owner),
             (Ty::Record(_), "_root") => self.root(owner),
-            (Ty::Record(id), "_io") => Ok(Value { ty: Ty::Stream(*id), ..owner.clone() }),
+            (Ty::Record(id), "_io") => Ok(owner.with_type(Ty::Stream(*id))),
             (Ty::Record(id), "_sizeof") => bytes(self.spec.types[self.records[*id].variant.ty].bits),
             (Ty::Record(_), _) => self.read(owner, self.find(owner, name)?, scope),
             (Ty::Stream(_), "size") => self.stream_size(owner),
-            (Ty::List(_) | Ty::String, "size" | "length") => Ok(len()),
-            (Ty::List(_) | Ty::String, "first") => self.element(owner, &Value::int(0)),
-            (Ty::List(_) | Ty::String, "last") => self.element(owner, &len().binary("-", &Value::int(1), Ty::Int)),
-            (Ty::Natural | Ty::Int, "to_i") => Ok(owner.clone()),
-            (Ty::Bool, "to_i") => Ok(owner.choose(&Value::int(1), &Value::int(0))),
-            _ => Err(format!("a schema has no `{name}` of such a value")),
+            (Ty::Union(..), _) => self.member(&self.only_case(owner, |_| true)?, name, scope),
+            _ => self.property(owner, name),
         }
     }
 
@@ -453,7 +295,9 @@ impl<'s> Translator<'s> {
             (_, Kind::Switch(..)) if widths(attribute, member).is_some() => Ty::Natural,
             (_, Kind::Switch(..)) => Ty::Union(record, index),
             (_, Kind::Bits { len: 1, .. }) if attribute.names.is_none() => Ty::Bool,
-            (_, kind) => member.targets[0].map(Ty::Record).or(Ty::of_number(kind)).unwrap_or(Ty::String),
+            (_, Kind::Text(_)) if is_char(attribute, member) => Ty::Chars,
+            (_, Kind::Text(_)) => Ty::Text,
+            (_, kind) => member.targets[0].map(Ty::Record).or(Ty::of_number(kind)).unwrap_or(Ty::Bytes),
         }
     }
 
@@ -465,7 +309,7 @@ impl<'s> Translator<'s> {
         }
     }
 
-    fn element(&self, list: &Value, index: &Value) -> Carried<Value> {
+    pub fn element(&self, list: &Value, index: &Value) -> Carried<Value> {
         let ty = match &list.ty {
             Ty::Either(parts) => {
                 return Ok(parts[0].choose(&self.element(&parts[1], index)?, &self.element(&parts[2], index)?));
@@ -473,22 +317,25 @@ impl<'s> Translator<'s> {
             Ty::List(element) => (**element).clone(),
             _ => Ty::Natural,
         };
-        self.content(Value::atom(format!("{}[{}]", list.at(level(".")), index.text), ty))
+        self.content(Value::atom(format!("{}[{}]", list.explicit().at(level(".")), index.text), ty))
+    }
+
+    /// The one case of a union that holds a record which `is_wanted`.
+    fn only_case(&self, union: &Value, is_wanted: impl Fn(RecordId) -> bool) -> Carried<Value> {
+        let Ty::Union(record, member) = union.ty else { unreachable!("callers pass unions") };
+        let member = &self.records[record].members[member];
+        let groups = self.cases(member).into_iter();
+        let mut cases = groups.filter_map(|case| Some((member.targets[case.first].filter(|id| is_wanted(*id))?, case)));
+        match (cases.next(), cases.next()) {
+            (Some((target, case)), None) => Ok(union.dot(&case.name, Ty::Record(target))),
+            _ => Err("it takes a switch for a type that is not exactly one of its cases".into()),
+        }
     }
 
     fn cast(&self, value: Value, to: Option<TypeId>) -> Carried<Value> {
         let is_wanted = |id: RecordId| Some(self.records[id].variant.ty) == to;
         match value.ty {
-            Ty::Union(record, member) => {
-                let member = &self.records[record].members[member];
-                let groups = self.cases(member).into_iter();
-                let mut cases =
-                    groups.filter_map(|case| Some((member.targets[case.first].filter(|id| is_wanted(*id))?, case)));
-                match (cases.next(), cases.next()) {
-                    (Some((target, case)), None) => Ok(value.dot(&case.name, Ty::Record(target))),
-                    _ => Err("it casts a switch to a type that is not exactly one of its cases".into()),
-                }
-            }
+            Ty::Union(..) => self.only_case(&value, is_wanted),
             Ty::Record(id) if to.is_some() && !is_wanted(id) => Err("it casts a record to another type".into()),
             _ => Ok(value),
         }
@@ -499,21 +346,4 @@ const VARIES: &str = "it asks for the size of something whose size varies";
 
 fn bytes(bits: Option<u64>) -> Carried<Value> {
     Ok(Value::int(bits.ok_or(VARIES)?.div_ceil(8).into()))
-}
-
-fn binary(operator: &str, left: &Value, right: &Value) -> Carried<Value> {
-    let ty = common(&left.ty, &right.ty);
-    Ok(match operator {
-        "and" => left.binary("&&", right, Ty::Bool),
-        "or" => left.binary("||", right, Ty::Bool),
-        "==" | "!=" => left.binary(operator, right, Ty::Bool),
-        _ if !ty.is_scalar() => return Err(format!("the `{operator}` of a schema takes only numbers")),
-        "<" | "<=" | ">" | ">=" => left.binary(operator, right, Ty::Bool),
-        "/" | "%" if ty != Ty::Float => left.floored(operator, right),
-        "%" => return Err("a schema has no such remainder of floats".into()),
-        "-" => left.binary(operator, right, common(&ty, &Ty::Int)),
-        "&" if left.ty == Ty::Natural || right.ty == Ty::Natural => left.binary(operator, right, Ty::Natural),
-        "<<" | ">>" => left.binary(operator, right, left.ty.clone()),
-        _ => left.binary(operator, right, ty),
-    })
 }

@@ -70,7 +70,7 @@ fn upstream_suite_gives_no_wrong_value() {
     }
     println!("of {}: {passed} pass, {wrong} give a wrong value", all.len());
     assert_eq!(wrong, 0);
-    assert!(passed >= 190);
+    assert!(passed >= 270);
 }
 
 fn run(suite: &Path, path: &Path) -> Outcome {

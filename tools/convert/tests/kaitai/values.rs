@@ -1,7 +1,9 @@
 //! The values of a file, under the names and in the shape that Kaitai Struct gives them.
 
+use std::cell::Cell;
+
 use layoutc_interpreter::{Reader, RecordView, View};
-use layoutc_spec::{Element, FieldType, LetId, LinkId, Position, RecordId, Role, Scalar, Shape, snake_case};
+use layoutc_spec::{Element, FieldType, LetId, LinkId, Position, RecordId, Role, Scalar, Shape, Type, snake_case};
 use serde_json::{Map, Value, json};
 
 /// A record as JSON. Bytes are lists of numbers, and whatever is absent is null.
@@ -20,17 +22,38 @@ pub fn record<'a>(reader: &Reader<'a>, id: RecordId, view: &RecordView<'a>) -> V
         members.insert(declared.name.clone(), self::link(reader, link, view));
     }
     for (index, declared) in format[id].lets.iter().enumerate() {
-        if let Ok(value) = reader.named(LetId { record: id, index }, view) {
-            members.insert(declared.name.clone(), plain(reader, value, &Element::Bytes));
+        if let Some(value) = named(reader, LetId { record: id, index }, view) {
+            members.insert(declared.name.clone(), value);
         }
+    }
+    for (parameter, declared) in id.parameters(format) {
+        members.insert(declared.name.clone(), plain(reader, reader.argument(parameter, view), &Element::Bytes));
     }
     for declared in &format[id].lets {
         let flag = format!("has_{}", declared.name);
-        if declared.value.text.starts_with(&format!("if {flag} then")) && members.get(&flag) == Some(&json!(false)) {
+        let is_guarded =
+            declared.value.text.starts_with(&format!("if {flag} then")) || !declared.value.expr.ty.is_scalar();
+        if is_guarded && members.get(&flag) == Some(&json!(false)) {
             members.insert(declared.name.clone(), Value::Null);
         }
     }
     if format[id].doc.starts_with("Holds one `") { members["value"].take() } else { members.into() }
+}
+
+/// The value of a `let`. Records that one names are followed once, since they may lead back to it.
+fn named<'a>(reader: &Reader<'a>, id: LetId, view: &RecordView<'a>) -> Option<Value> {
+    thread_local!(static IS_FOLLOWING: Cell<bool> = const { Cell::new(false) });
+    let value = reader.named(id, view).ok()?;
+    let ty = &reader.format[id].value.expr.ty;
+    match if let Type::List(element) = ty { element } else { ty } {
+        Type::Record(record) if !IS_FOLLOWING.replace(true) => {
+            let value = plain(reader, value, &Element::Record(*record));
+            IS_FOLLOWING.set(false);
+            Some(value)
+        }
+        Type::Record(_) | Type::Union(_) => None,
+        _ => Some(plain(reader, value, &Element::Bytes)),
+    }
 }
 
 fn link<'a>(reader: &Reader<'a>, id: LinkId, view: &RecordView<'a>) -> Value {
@@ -61,7 +84,7 @@ fn plain<'a>(reader: &Reader<'a>, value: View<'a>, element: &Element) -> Value {
         (View::Float(value), _) => json!(value),
         (View::Bool(value), _) => json!(value),
         (View::Bytes(bytes), _) => json!(bytes),
-        (View::Text(text), _) => json!(text.to_str()),
+        (text @ (View::Text(_) | View::BuiltText(_)), _) => json!(text.as_text()),
         (View::List(list), _) => list.iter().map(|item| plain(reader, item, element)).collect(),
         (View::Record(view), Element::Record(id)) => record(reader, *id, &view),
         _ => unreachable!("records and unions have their element"),

@@ -131,7 +131,7 @@ fn content(format: &Format, link: &Link) -> String {
         Element::Padding | Element::Scalar(Scalar::U8) => "Bytes".into(),
         other => format!("{other:?}"),
     };
-    let terminator = if let Shape::Terminated(end) = &link.shape { &end[..] } else { &[] };
+    let terminator = link.tail.as_ref().filter(|_| link.shape == Shape::Terminated).map(|tail| &tail.terminator);
     let end =
         (terminator, matches!(link.shape, Shape::Until(_)), matches!(link.shape, Shape::Rest | Shape::Within(None)));
     format!("{:?}", (element, end, link.when.is_some(), link.packing.is_some(), link.big_endian))

@@ -178,6 +178,7 @@ fn field(format: &Format, field: &spec::Field) -> Field {
             spec::Role::Constant(constant) => Role::Constant(value(constant, is_u64)),
             spec::Role::Computed(formula) => Role::Computed(formula.text.clone()),
             spec::Role::Derived => Role::Derived,
+            spec::Role::Overlay => Role::Overlay,
             spec::Role::Link(link) => Role::Link(format[*link].name.clone()),
         },
         default: field.default.as_ref().map(|own| value(own, is_u64)),

@@ -15,6 +15,8 @@ exported! {
         pub position: Position,
         /// What it holds.
         pub content: Content,
+        /// What is stored behind its content.
+        pub tail: Option<Tail>,
         /// Its byte order, where that is not its record's.
         pub byte_order: Option<String>,
         /// How its bytes are compressed.
@@ -39,6 +41,18 @@ exported! {
         pub pad: Option<String>,
         /// How well its meaning is known.
         pub confidence: Confidence,
+    }
+
+    /// A terminator, padding or both.
+    pub struct Tail {
+        /// The bytes that end the content. There may be none. In text, one zero stands for a zero character.
+        pub terminator: Vec<u8>,
+        /// What the terminator is part of: the `link`, its `content`, or what comes `next`.
+        pub belongs_to: String,
+        /// The terminator may be missing.
+        pub optional: bool,
+        /// The byte that fills the link up to its size.
+        pub pad_with: Option<u8>,
     }
 
     /// Bytes in the companion file.
@@ -193,10 +207,8 @@ exported! {
         Rest,
         /// One record that fills this many bytes, or with null the rest.
         Within(Option<String>),
-        /// Up to and with these bytes.
-        Terminated(Vec<u8>),
-        /// Text in this many bytes, and the byte that fills them up.
-        Padded(String, u8),
+        /// Up to its terminator.
+        Terminated,
         /// Up to and with the first element, `it`, for which this holds.
         Until(String),
         /// One list of the pool of this name.

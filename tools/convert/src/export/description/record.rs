@@ -132,6 +132,8 @@ exported! {
         Derived,
         /// The field is the room of the link of this name.
         Link(String),
+        /// From the field before it, whose bytes have this meaning in other games.
+        Overlay,
     }
 
     /// What an index refers to.

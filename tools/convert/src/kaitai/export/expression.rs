@@ -299,7 +299,21 @@ impl Exporter<'_> {
                 self.ask(Asked::Position(record.record()));
                 self.owner(record, scope)? + "record_index"
             }
-            _ => return Err(format!("Kaitai Struct has no function like `{function:?}`")),
+            (Function::ReverseBits, _) => {
+                let byte = operand(0)?;
+                Vec::from_iter((0..8).map(|bit| format!("((({byte} >> {bit}) & 1) << {})", 7 - bit))).join(" | ")
+            }
+            (Function::Truncate, _) => format!("({}).to_i", operand(0)?),
+            (Function::String(StringFunction::Join), _) => format!("{} + {}", operand(0)?, operand(1)?),
+            (Function::String(StringFunction::Decimal), _) => format!("({}).to_s", operand(0)?),
+            (Function::String(StringFunction::Parse), _) => format!("{}.to_i({})", operand(0)?, operand(1)?),
+            (Function::String(StringFunction::Reverse), _) => format!("{}.reverse", operand(0)?),
+            _ => {
+                return Err(format!(
+                    "Kaitai Struct has no function like `{}`",
+                    names::constant(&format!("{function:?}")).to_lowercase()
+                ));
+            }
         })
     }
 

@@ -152,12 +152,12 @@ impl<'f> Exporter<'f> {
                     array
                 }
             }
-            Element::Bytes | Element::Padding => terminator(shape)?.with_some("process", self.process(declared)),
+            Element::Bytes | Element::Padding => tail(declared)?.with_some("process", self.process(declared)),
             Element::Text(own) => self.text(held.link, *own, shape)?,
             Element::Record(record) => {
                 let needs_parent = scope.place == Place::Helper && self.is_asked(Asked::Parent(*record));
                 let ty = self.call(*record, held.arguments, is_list, scope)?;
-                Map::new().with("type", ty).with_some("parent", needs_parent.then_some("_parent"))
+                tail(declared)?.with("type", ty).with_some("parent", needs_parent.then_some("_parent"))
             }
             Element::Union(_) => return Err("a union needs a place of its own".into()),
         };
@@ -213,6 +213,7 @@ impl<'f> Exporter<'f> {
                 (Encoding::Utf8, _) => "UTF-8",
                 (Encoding::ShiftJis, _) => "Shift_JIS",
                 (Encoding::Latin1, _) => "ISO-8859-1",
+                (Encoding::Cp437, _) => "IBM437",
                 (Encoding::Utf16, Some(true)) => "UTF-16BE",
                 (Encoding::Utf16, Some(false)) => "UTF-16LE",
                 (Encoding::Utf16, None) => {
@@ -229,16 +230,20 @@ impl<'f> Exporter<'f> {
     /// Text. An attribute has one encoding, so a helper type has one attribute for each that the file may choose.
     fn text(&self, link: LinkId, own: Option<Encoding>, shape: &Shape) -> Carried<Map> {
         let keys = |encoding: &str| {
-            let ty = if matches!(shape, Shape::One | Shape::Padded(_, 0)) { "strz" } else { "str" };
-            let filler = if let Shape::Padded(_, filler @ 1..) = shape { Some(u32::from(*filler)) } else { None };
-            let keys = Map::new().with("type", ty).with("encoding", encoding).with_some("pad-right", filler);
-            terminator(shape).map(|end| joined(keys, end))
+            let ends_at_zero =
+                self.format[link].tail.as_ref().map_or(*shape == Shape::One, |tail| tail.terminator == [0]);
+            let mut tail = tail(&self.format[link])?;
+            tail.0.retain(|(key, _)| !ends_at_zero || key != "terminator");
+            Ok(joined(
+                Map::new().with("type", if ends_at_zero { "strz" } else { "str" }).with("encoding", encoding),
+                tail,
+            ))
         };
         let encodings = self.encodings(link, own)?;
         if let [(_, only)] = encodings[..] {
             return keys(only);
         }
-        let is_sized = !matches!(shape, Shape::One | Shape::Terminated(_));
+        let is_sized = !matches!(shape, Shape::One | Shape::Terminated);
         let mut names = super::Names::default();
         let mut seq = Vec::new();
         let mut pick = String::new();
@@ -303,10 +308,16 @@ impl<'f> Exporter<'f> {
 
 const AFTER: &str = "Kaitai Struct cannot tell where the link before it ends";
 
-fn terminator(shape: &Shape) -> Carried<Map> {
-    match shape {
-        Shape::Terminated(bytes) if bytes.len() == 1 => Ok(Map::new().with("terminator", u32::from(bytes[0]))),
-        Shape::Terminated(_) => Err("a terminator has one byte".into()),
-        _ => Ok(Map::new()),
+/// The keys for the terminator and the padding of a link.
+fn tail(link: &Link) -> Carried<Map> {
+    let Some(tail) = &link.tail else { return Ok(Map::new()) };
+    if tail.terminator.len() > 1 {
+        return Err("a terminator has one byte".into());
     }
+    Ok(Map::new()
+        .with_some("terminator", tail.terminator.first().map(|byte| u32::from(*byte)))
+        .with_some("include", (tail.belongs_to == BelongsTo::Content).then_some(true))
+        .with_some("consume", (tail.belongs_to == BelongsTo::Next).then_some(false))
+        .with_some("eos-error", (tail.is_optional && !link.is_sized()).then_some(false))
+        .with_some("pad-right", tail.filler.filter(|filler| tail.terminator != [*filler]).map(u32::from)))
 }
