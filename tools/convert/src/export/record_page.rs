@@ -3,9 +3,7 @@
 //! Narrow columns are plain text, because sites break code in the middle of a word to make a table fit.
 
 use layoutc_spec::prose::thousands;
-use layoutc_spec::{
-    BelongsTo, Coding, Element, FieldId, Formula, LinkId, Literal, Position, RecordId, Role, Shape, Tail,
-};
+use layoutc_spec::{BelongsTo, Coding, Element, FieldId, Formula, LinkId, Literal, Position, RecordId, Role, Shape};
 
 use super::description::{self, Alternative};
 use super::pages::{Page, record_path, section};
