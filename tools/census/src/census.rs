@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::{Mutex, PoisonError};
 
-use layoutc_interpreter::container::Trail;
 use layoutc_spec::Format;
 use rayon::prelude::*;
 
 use crate::count::{Agenda, Count};
 use crate::{
-    Content, Corpus, Counterexample, Digest, Entry, Fault, Limits, Met, Origin, Probes, Report, Set, Traversal, Unread,
+    Content, Corpus, Counterexample, Digest, Entry, Fault, Limits, Listing, Met, Origin, Probes, Report, Set,
+    Traversal, Unread,
 };
 
 /// Reads files by some formats, and counts. It runs on rayon's threads, and their number changes nothing.
@@ -45,16 +45,9 @@ impl<'f> Census<'f> {
         })
     }
 
-    /// Counts files that arrive one at a time, as one set. Each has its name, and its bytes or why it has none.
-    pub fn of_files<'n>(&self, set: &Set, files: impl Iterator<Item = (&'n str, Result<Vec<u8>, Unread>)>) -> Report {
-        self.take(|traversal, visit| {
-            for (name, bytes) in files {
-                match bytes {
-                    Ok(bytes) => traversal.bytes(set, name, &bytes, visit),
-                    Err(unread) => visit(Met::unread(set, &Trail::outermost(name), unread)),
-                }
-            }
-        })
+    /// Counts the corpus of a listing, one file after another. `progress` is told of each one when it is done.
+    pub fn of_listing(&self, corpus: &Corpus, listing: &dyn Listing, progress: impl FnMut(&Entry)) -> Report {
+        self.take(|traversal, visit| traversal.listing(corpus, listing, visit, progress))
     }
 
     /// Counts the files of a corpus. `progress` is told of each one when it is done.

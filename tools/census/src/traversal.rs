@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub use layoutc_interpreter::container::Limits;
 use layoutc_interpreter::container::{self, File, Member, Trail, Visitor, Walker};
 use layoutc_interpreter::{Interpreter, Reader, Stored};
-use layoutc_runtime::Error;
+use layoutc_runtime::{Error, ErrorKind};
 use layoutc_spec::Format;
 use rayon::prelude::*;
 
-use crate::{Corpus, Entry, Location, Set, Unread};
+use crate::{Corpus, Entry, Listing, Location, Set, Unread};
 
 /// Finds every file of a known format, on disk and inside other files.
 pub struct Traversal {
@@ -104,9 +104,49 @@ impl Traversal {
         });
     }
 
+    /// The same for the corpus of a listing, in order and on this thread.
+    pub(crate) fn listing(
+        &self,
+        corpus: &Corpus,
+        listing: &dyn Listing,
+        visit: &(dyn Fn(Met) + Sync),
+        mut done: impl FnMut(&Entry),
+    ) {
+        for entry in &corpus.entries {
+            let beside = |name: &str| {
+                let failed = |why| Error::new(ErrorKind::Invalid, format_args!("cannot read {name}: {why}"));
+                listing.read(&entry.path.with_file_name(name), u64::MAX).transpose().map_err(failed)
+            };
+            let trail = &Trail::outermost(&entry.name).with_beside(&beside);
+            let visitor = InOrder { listing, inner: InParallel { set: &entry.set, visit } };
+            let is_wanted = |head: &[u8]| !self.walker.candidates(trail, head).is_empty();
+            match entry.read_listed(listing, self.walker.head_len(), is_wanted) {
+                Ok(bytes) => self.walker.walk_from(trail, &bytes, &visitor),
+                Err(unread) => visit(Met::unread(&entry.set, trail, unread)),
+            }
+            done(entry);
+        }
+    }
+
     /// Visits a file in memory and each member of it.
     pub fn bytes(&self, set: &Set, name: &str, bytes: &[u8], visit: impl Fn(Met) + Sync) {
         self.walker.walk_with(name, bytes, &InParallel { set, visit });
+    }
+}
+
+/// Visits the members of a container one after another, as far as a listing lets it.
+struct InOrder<'l, V> {
+    listing: &'l dyn Listing,
+    inner: V,
+}
+
+impl<V: Visitor> Visitor for InOrder<'_, V> {
+    fn visit(&self, file: File) {
+        self.inner.visit(file);
+    }
+
+    fn may_decode(&self, _: &Trail, _: &Member) -> layoutc_runtime::Result<()> {
+        self.listing.may_read().map_err(|why| Error::new(ErrorKind::Invalid, why))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use layoutc_files::yaml::Edited;
@@ -48,6 +49,29 @@ pub struct NamedGame {
     pub game: String,
 }
 
+/// Where manifests, and the files that they name, are looked up.
+pub trait Folders {
+    /// The first `most` bytes of a file, if there is one at that path.
+    fn read(&self, path: &Path, most: u64) -> Option<Result<Vec<u8>, String>>;
+
+    /// The names of the files and folders in a folder.
+    fn names(&self, folder: &Path) -> BTreeSet<OsString>;
+}
+
+pub struct Disk;
+
+impl Folders for Disk {
+    fn read(&self, path: &Path, most: u64) -> Option<Result<Vec<u8>, String>> {
+        let mut bytes = Vec::new();
+        let read = path.is_file().then(|| File::open(path)?.take(most).read_to_end(&mut bytes))?;
+        Some(read.map(|_| bytes).map_err(|error| error.to_string()))
+    }
+
+    fn names(&self, folder: &Path) -> BTreeSet<OsString> {
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect()
+    }
+}
+
 pub struct Manifest {
     pub folder: PathBuf,
     pub games: Vec<NamedGame>,
@@ -56,12 +80,10 @@ pub struct Manifest {
 
 impl Manifest {
     /// Reads the manifest of a folder, if it has one. A set stays complete only if all of it is under `roots`.
-    pub fn read(folder: &Path, roots: &[PathBuf]) -> Result<Option<Self>, CorpusError> {
+    pub fn read(folders: &dyn Folders, folder: &Path, roots: &[PathBuf]) -> Result<Option<Self>, CorpusError> {
         let path = folder.join(NAME);
-        if !path.is_file() {
-            return Ok(None);
-        }
-        let parsed = read_text(&path).and_then(|text| Self::parse(folder, &text));
+        let Some(bytes) = folders.read(&path, MAX_BYTES + 1) else { return Ok(None) };
+        let parsed = bytes.and_then(|bytes| Self::parse(folders, folder, &text_of(&bytes)?));
         let mut this = parsed.map_err(|problem| CorpusError { path, problem })?;
 
         let outside = this.sets.iter().filter(|(path, _)| !roots.iter().any(|root| path.starts_with(root)));
@@ -70,7 +92,7 @@ impl Manifest {
         Ok(Some(this))
     }
 
-    fn parse(folder: &Path, text: &str) -> Result<Self, String> {
+    fn parse(folders: &dyn Folders, folder: &Path, text: &str) -> Result<Self, String> {
         let yaml = Edited::within_limits(text).map_err(|mistake| mistake.to_string())?;
         if let Ok(Version { layoutc: Some(version) }) = yaml.deserialize()
             && version != VERSION
@@ -83,7 +105,7 @@ impl Manifest {
         for (index, Declared { path: text, game, origin, complete }) in written.sets.into_iter().enumerate() {
             let line = |key: &str| yaml.line(&format!("sets[{index}].{key}"));
             let fault = |problem: &str| format!("line {}: the path {text:?} {problem}", line("path"));
-            let path = find(folder, &text, &mut listings).map_err(|problem| fault(&problem))?;
+            let path = find(folders, folder, &text, &mut listings).map_err(|problem| fault(&problem))?;
             if this.sets.iter().any(|(other, _)| *other == path) {
                 return Err(fault("is listed twice"));
             }
@@ -102,11 +124,11 @@ impl Manifest {
     }
 }
 
-fn read_text(path: &Path) -> Result<String, String> {
-    if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
+fn text_of(bytes: &[u8]) -> Result<String, String> {
+    if bytes.len() as u64 > MAX_BYTES {
         return Err(format!("it is larger than {} KiB; give some folders a {NAME} of their own", MAX_BYTES >> 10));
     }
-    fs::read_to_string(path).map_err(|error| error.to_string())
+    io::read_to_string(bytes).map_err(|error| error.to_string())
 }
 
 /// The names in each folder that has been listed.
@@ -114,14 +136,13 @@ type Listings = HashMap<PathBuf, BTreeSet<OsString>>;
 
 /// The file or folder that a set's `path` names. Each step is looked up in a listing, since a file system that ignores
 /// case would accept a path that matches none of the files.
-fn find(folder: &Path, written: &str, listings: &mut Listings) -> Result<PathBuf, String> {
+fn find(folders: &dyn Folders, folder: &Path, written: &str, listings: &mut Listings) -> Result<PathBuf, String> {
     let mut found = folder.to_owned();
     for part in Path::new(&written.replace('\\', "/")).components().filter(|part| *part != Component::CurDir) {
         let Component::Normal(name) = part else {
             return Err(format!("does not lie below it; give that folder a {NAME} of its own"));
         };
-        let list = || fs::read_dir(&found).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
-        let names = listings.entry(found.clone()).or_insert_with(list);
+        let names = listings.entry(found.clone()).or_insert_with(|| folders.names(&found));
         if !names.contains(name) {
             let others: Vec<&str> =
                 names.iter().filter_map(|name| name.to_str()).filter(|name| *name != NAME).collect();

@@ -1,5 +1,6 @@
 //! The files on disk that a command is given.
 
+mod listing;
 mod manifest;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -13,7 +14,8 @@ use layoutc_spec::did_you_mean;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{Origin, Set, thousands};
-use manifest::{Manifest, NamedGame};
+pub use listing::Listing;
+use manifest::{Disk, Folders, Manifest, NamedGame};
 
 /// What flags say about files, over what `corpus.yaml` says.
 #[derive(Clone, Debug, Default)]
@@ -88,18 +90,14 @@ impl Corpus {
         roots.sort();
         roots.dedup_by(|inner, outer| inner.starts_with(outer));
 
-        let mut manifests = Manifests { roots: &roots, nearest: HashMap::new() };
+        let mut manifests = Manifests { folders: &Disk, roots: &roots, nearest: HashMap::new() };
         let mut entries: Vec<Entry> = Vec::new();
         let mut listed = HashMap::new();
         for root in &roots {
             for (path, problem) in list(root) {
-                let manifest = manifests.nearest(path.parent())?;
-                let base = manifest.as_ref().map_or(root.parent().unwrap_or(root), |manifest| &manifest.folder);
-                let declared = manifest.as_ref().and_then(|manifest| manifest.set_of(&path));
-                let set = overrides.over(declared.cloned().unwrap_or_default());
-                let key = identity(&path).ok().map(|file| (file, set.game.clone()));
+                let entry = manifests.entry(root, path, problem, overrides)?;
+                let key = identity(&entry.path).ok().map(|file| (file, entry.set.game.clone()));
                 let position = key.map_or(entries.len(), |key| *listed.entry(key).or_insert(entries.len()));
-                let entry = Entry { name: name(path.strip_prefix(base).unwrap_or(&path)), path, set, problem };
                 match entries.get_mut(position) {
                     None => entries.push(entry),
                     Some(first) if first.set != entry.set && !has_link_below(root, &entry.path) => *first = entry,
@@ -107,9 +105,7 @@ impl Corpus {
                 }
             }
         }
-        let read = manifests.nearest.values().flatten().filter(|_| overrides.game.is_none());
-        let games: BTreeSet<&NamedGame> = read.flat_map(|manifest| &manifest.games).collect();
-        Ok(Self { entries, games: games.into_iter().cloned().collect() })
+        Ok(Self { entries, games: manifests.games(overrides) })
     }
 
     /// Fails if a `corpus.yaml` names a game that is not `known`, since its files would be evidence for nothing.
@@ -138,17 +134,40 @@ impl Overrides {
 }
 
 struct Manifests<'r> {
+    folders: &'r dyn Folders,
     roots: &'r [PathBuf],
     nearest: HashMap<PathBuf, Option<Rc<Manifest>>>,
 }
 
 impl Manifests<'_> {
+    /// A file at or below `root`, in the set that the nearest manifest gives it.
+    fn entry(
+        &mut self,
+        root: &Path,
+        path: PathBuf,
+        problem: Option<Unread>,
+        overrides: &Overrides,
+    ) -> Result<Entry, CorpusError> {
+        let manifest = self.nearest(path.parent())?;
+        let base = manifest.as_ref().map_or(root.parent().unwrap_or(root), |manifest| &manifest.folder);
+        let declared = manifest.as_ref().and_then(|manifest| manifest.set_of(&path));
+        let set = overrides.over(declared.cloned().unwrap_or_default());
+        Ok(Entry { name: name(path.strip_prefix(base).unwrap_or(&path)), path, set, problem })
+    }
+
+    /// The games that the manifests name, unless they are overridden.
+    fn games(&self, overrides: &Overrides) -> Vec<NamedGame> {
+        let read = self.nearest.values().flatten().filter(|_| overrides.game.is_none());
+        let games: BTreeSet<&NamedGame> = read.flat_map(|manifest| &manifest.games).collect();
+        games.into_iter().cloned().collect()
+    }
+
     fn nearest(&mut self, folder: Option<&Path>) -> Result<Option<Rc<Manifest>>, CorpusError> {
         let Some(folder) = folder else { return Ok(None) };
         if let Some(known) = self.nearest.get(folder) {
             return Ok(known.clone());
         }
-        let found = match Manifest::read(folder, self.roots)? {
+        let found = match Manifest::read(self.folders, folder, self.roots)? {
             Some(own) => Some(Rc::new(own)),
             None => self.nearest(folder.parent())?,
         };
@@ -218,6 +237,15 @@ fn name(path: &Path) -> String {
     name
 }
 
+/// Fails if the file that starts with `head` need not be read.
+fn check_head(head: &[u8], wanted: impl FnOnce(&[u8]) -> bool) -> Result<(), Unread> {
+    match head {
+        [] => Err(Unread::Odd("it is empty")),
+        _ if !wanted(head) => Err(Unread::Unknown),
+        _ => Ok(()),
+    }
+}
+
 impl Entry {
     /// A file on its own, outside any corpus.
     pub fn lone(path: &Path) -> Self {
@@ -238,12 +266,7 @@ impl Entry {
         let before = file.metadata()?;
         buffer.clear();
         (&file).take(head as u64).read_to_end(buffer)?;
-        if buffer.is_empty() {
-            return Err(Unread::Odd("it is empty"));
-        }
-        if !wanted(buffer) {
-            return Err(Unread::Unknown);
-        }
+        check_head(buffer, wanted)?;
         if before.len() >= layoutc_runtime::FILE_LIMIT {
             let size = thousands(before.len());
             return Err(Unread::Failed(format!("it has {size} bytes, and a file must be under 4 GiB")));

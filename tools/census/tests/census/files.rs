@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use layoutc_census::{Census, Corpus, Entry, Fault, Limits, Origin, Overrides, Report, Set, Unread};
+use layoutc_census::{Census, Corpus, Entry, Fault, Limits, Listing, Origin, Overrides, Report, Set, Unread};
 use tempfile::TempDir;
 
 use crate::{BOX, DRAWING, boxed, load, take, widths};
@@ -289,4 +289,44 @@ layout: { sections: { stops: {} } }
     let report = take(&formats[0], &Set::default(), &[file]);
     let members = Vec::from_iter(report.unreadable.listed.iter().map(|fault| fault.location.members.join(" ")));
     assert_eq!((members, report.sets(&formats[0])[0].files), (vec!["stops[0].body".into()], 2));
+}
+
+/// Files in memory, in the folder `top`.
+struct InMemory(Vec<(std::path::PathBuf, Vec<u8>)>);
+
+impl Listing for InMemory {
+    fn paths(&self) -> Vec<&Path> {
+        self.0.iter().map(|(path, _)| &**path).collect()
+    }
+
+    fn read(&self, path: &Path, most: u64) -> Option<Result<Vec<u8>, String>> {
+        let (_, bytes) = self.0.iter().find(|(known, _)| known == path)?;
+        Some(Ok(bytes.iter().take(most as usize).copied().collect()))
+    }
+}
+
+#[test]
+fn a_listing_gives_the_report_of_the_same_files_on_disk() {
+    let files = [
+        ("a/x", &widths(&[1])[..]),
+        ("a/mods/y", &boxed(&widths(&[-2]), 2)),
+        ("a/mods/cut", b"DRAW"),
+        ("ab/empty", b""),
+        ("ab/other", b"of no format"),
+        ("a/own/corpus.yaml", b"sets: [{ path: ., origin: synthetic }]"),
+        ("a/own/w", &widths(&[3])),
+        ("corpus.yaml", MANIFEST.as_bytes()),
+    ];
+    for files in [&files[..], &files[..files.len() - 1]] {
+        let listing =
+            InMemory(files.iter().map(|(name, bytes)| (Path::new("top").join(name), bytes.to_vec())).collect());
+        let corpus = Corpus::of_listing(&listing, &Overrides::default()).unwrap();
+        let formats = [load(DRAWING), load(BOX)];
+        let listed = Census::new(&formats).of_listing(&corpus, &listing, |_| {});
+        assert_eq!(listed.unreadable.count, 1);
+        assert_eq!(listed.to_json(&formats), census(&open(&folder(files).path().join("top"))).to_json(&formats));
+    }
+    let lost = InMemory(vec![("top/corpus.yaml".into(), MANIFEST.into()), ("top/b/x".into(), Vec::new())]);
+    let error = Corpus::of_listing(&lost, &Overrides::default()).unwrap_err().to_string();
+    assert!(error.contains("corpus.yaml: line 2: the path \"a\" matches nothing"), "{error}");
 }
