@@ -3,99 +3,122 @@
 import argparse
 import gc
 import importlib
-import operator
+import logging
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import kaitaistruct
 import layoutc
+from kaitaistruct import KaitaiStruct
 from soulstruct.flver import FLVER
 
 import peers
 
-ROUNDS = 5
 SMALL = 20_000
+COMPILER = Path(__file__).parents[3] / "tools/convert/tests/kaitai/oracle/compile.js"
 
-Work = Callable[[bytes], object]
+Work = Callable[[bytes], Any]
 
 
 def seconds(work: Work, files: Sequence[bytes]) -> float:
-    """The processor time that some work takes on all files, with the freeing of its results."""
+    """The processor time that some work takes for one file, with the freeing of its results."""
     gc.collect()
-    start = time.process_time()
-    for data in files:
-        work(data)
-    return time.process_time() - start
+    start, runs = time.process_time(), 0
+    while (taken := time.process_time() - start) < 0.1:
+        for data in files:
+            work(data)
+        runs += 1
+    return taken / runs / len(files)
 
 
-def compare(title: str, label: str, files: Sequence[bytes], ours: Work, theirs: dict[str, Work]) -> None:
-    """Prints a row for each peer. Contenders take turns, and the first round is not counted."""
-    rounds = [[seconds(work, files) for work in (ours, *theirs.values())] for _ in range(ROUNDS + 1)]
-    our_time, *their_times = (statistics.median(times) / len(files) for times in zip(*rounds[1:], strict=True))
-    for peer, their_time in zip(theirs, their_times, strict=True):
-        cells = [title, label, f"{our_time * 1e6:,.0f} µs", peer, f"{their_time * 1e6:,.0f} µs"]
-        print("|", " | ".join(cells), f"| {their_time / our_time:.1f}\N{MULTIPLICATION SIGN} |", flush=True)
+def compare(label: str, files: Sequence[bytes], ours: dict[str, Work], theirs: dict[str, Work], rounds: int) -> None:
+    """Prints a row for each of our ways and each peer. Contenders take turns."""
+    contenders = ours | theirs
+    times = [[seconds(work, files) for work in contenders.values()] for _ in range(rounds)]
+    median = dict(zip(contenders, map(statistics.median, zip(*times, strict=True)), strict=True))
+    for way in ours:
+        for peer in theirs:
+            cells = [way, label, f"{median[way] * 1e6:,.0f} µs", peer, f"{median[peer] * 1e6:,.0f} µs"]
+            print("|", " | ".join(cells), f"| {median[peer] / median[way]:.1f}\N{MULTIPLICATION SIGN} |", flush=True)
 
 
-def kaitai(name: str, command: str, compiler: str) -> Callable[[bytes], Any]:
+def kaitai(name: str, command: str) -> Work:
     """The parser that Kaitai's compiler makes of our export of a format."""
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([command, "export", name, "--to", "kaitai", "-o", folder], check=True, stdout=sys.stderr)
-        subprocess.run([compiler, "--target", "python", "--outdir", folder, f"{folder}/{name}.ksy"], check=True)
+        subprocess.run(["node", COMPILER, f"{folder}/{name}.ksy", folder, folder, "python"], check=True)
         sys.path.insert(0, folder)
-        parse: Callable[[bytes], Any] = getattr(importlib.import_module(name), name.capitalize()).from_bytes
+        parse: Work = getattr(importlib.import_module(name), name.capitalize()).from_bytes
         return parse
 
 
 class Visitor:
-    """Asks a tree of records for every value that is not read yet, with as little work of its own as it can."""
+    """Reads each field and link of a tree of records, ours or Kaitai's.
 
-    def __init__(self, record_class: type, names: Callable[[Any], list[str]]) -> None:
-        self.record_class, self.names = record_class, names
-        self.getters: dict[type, Callable[[object], Any]] = {}
+    It writes a function for each class when it meets that, so that its own work is what a hand-written loop would do.
+    """
 
-    def __call__(self, record: object) -> None:
-        cls = type(record)
-        if cls not in self.getters:
-            # Two more names make the getter give a tuple, however few the record has.
-            self.getters[cls] = operator.attrgetter("__doc__", "__doc__", *self.names(record))
-        for value in self.getters[cls](record):
-            if type(value) in (list, layoutc.List):
-                for item in value:
-                    if isinstance(item, self.record_class):
-                        self(item)
-            elif isinstance(value, self.record_class):
-                self(value)
+    def __init__(self, format: layoutc.Format) -> None:
+        fields = [field for cls in format.records.values() for field in layoutc.fields(cls).values()]
+        self.lets = {field.name for field in fields if not field._is_stored}
+        self.steps: dict[type, Callable[[Any], object]] = {
+            list: self.each,
+            layoutc.List: self.each,
+            layoutc.Case: lambda case: self.steps.get(type(case.value), self.learn)(case.value),
+        }
+
+    def __call__(self, value: object) -> None:
+        self.steps.get(type(value), self.learn)(value)
+
+    def each(self, items: Iterable[object]) -> None:
+        """Visits a list, whose items are of one class."""
+        step = None
+        for item in items:
+            step = step or self.steps.get(type(item))
+            if step is id:
+                return
+            (step or self.learn)(item)
+
+    def learn(self, value: object) -> None:
+        """Visits the first value of a class. The step for one that is no record is `id`, which does next to nothing."""
+        if isinstance(value, layoutc.Record):
+            may_nest = {name: field.offset is None for name, field in layoutc.fields(value).items()}
+        elif isinstance(value, KaitaiStruct):
+            stored = {name: held for name, held in vars(value).items() if not name.startswith("_")}
+            may_nest = {name: isinstance(held, (list, KaitaiStruct)) for name, held in stored.items()}
+            for name in may_nest:
+                setattr(type(value), name, None)  # Kaitai leaves an absent field unset.
+            may_nest |= {name: True for name, held in vars(type(value)).items() if isinstance(held, property)}
+        else:
+            self.steps[type(value)] = id
+            return
+        names = [name for name in may_nest if name not in self.lets]
+        lines = [f"step_of(type(v := r.{name}), learn)(v)" if may_nest[name] else f"r.{name}" for name in names]
+        scope = {"step_of": self.steps.get, "learn": self.learn}
+        exec(f"def step(r): {'; '.join(lines) or 'pass'}", scope)  # noqa: S102
+        self.steps[type(value)] = scope["step"]
+        self(value)
 
 
-def kaitai_names(record: object) -> list[str]:
-    """Its instances, which are lazy, and what may lead to more of them. Its other fields are read already."""
-    lazy = [name for name, value in vars(type(record)).items() if isinstance(value, property)]
-    nested = [name for name, value in vars(record).items() if isinstance(value, (list, kaitaistruct.KaitaiStruct))]
-    return [name for name in lazy + nested if not name.startswith("_")]
-
-
-def our_names(record: layoutc.Record) -> list[str]:
-    """Its first field, which reads all the others, and its links and `let`s."""
-    fields = layoutc.fields(record)
-    return [name for position, (name, field) in enumerate(fields.items()) if position == 0 or field.offset is None]
-
-
-def read_everything(name: str, label: str, files: Sequence[bytes], theirs: Work | None) -> None:
-    """Times parsing and reading every value."""
+def every_value(name: str) -> dict[str, Work]:
+    """Our two ways to parse a file and read all of it."""
     format = layoutc.load(name)
-    visit_ours, visit_theirs = Visitor(layoutc.Record, our_names), Visitor(kaitaistruct.KaitaiStruct, kaitai_names)
-    others = {"`construct`": getattr(peers, name.upper()).parse}
-    if theirs:
-        others["Kaitai"] = lambda data: visit_theirs(theirs(data))
-    compare("Every value, by `to_dict`", label, files, lambda data: layoutc.to_dict(format.parse(data)), others)
-    compare("Every value, by attributes", label, files, lambda data: visit_ours(format.parse(data)), others)
+    visit = Visitor(format)
+    return {
+        "Every value, by `to_dict`": lambda data: layoutc.to_dict(format.parse(data)),
+        "Every value, by attributes": lambda data: visit(format.parse(data)),
+    }
+
+
+def visited(name: str, parse: Work) -> Work:
+    """Kaitai's way to do the same."""
+    visit = Visitor(layoutc.load(name))
+    return lambda data: visit(parse(data))
 
 
 def our_vertices(data: bytes) -> list[Any]:
@@ -109,12 +132,14 @@ def their_vertices(data: bytes) -> list[Any]:
     return [array.array for mesh in FLVER.from_bytes(data).meshes for array in mesh.vertex_arrays]
 
 
-def has_vertices(data: bytes) -> bool:
-    """Whether both libraries read a model, and it has a mesh."""
+def is_read_by_all(data: bytes, *readers: Work) -> bool:
+    """Whether no reader refuses a file."""
     try:
-        return bool(our_vertices(data)) and bool(their_vertices(data))
-    except Exception:  # noqa: BLE001 (the peer raises errors of many kinds)
+        for read in readers:
+            read(data)
+    except Exception:  # noqa: BLE001 (the peers raise errors of many kinds)
         return False
+    return True
 
 
 def main() -> None:
@@ -123,31 +148,49 @@ def main() -> None:
     parser.add_argument("binder", type=Path, help="a DCX with a BND4 of MATBIN files")
     parser.add_argument("models", type=Path, help="a folder with .flver files")
     parser.add_argument("--layoutc", default="layoutc", help="the command")
-    parser.add_argument("--compiler", help="Kaitai's command; without it, Kaitai is left out")
+    parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")
     arguments = parser.parse_args()
-    parsers = {
-        name: kaitai(name, arguments.layoutc, arguments.compiler) for name in ("matbin", "bnd4") if arguments.compiler
-    }
+    rounds = arguments.rounds
+    logging.disable()  # `soulstruct` logs each file that it refuses.
+    bnd4, flver2 = layoutc.load("bnd4"), layoutc.load("flver2")
+    kaitai_matbin, kaitai_flver2 = (kaitai(name, arguments.layoutc) for name in ("matbin", "flver2"))
 
-    bnd4 = layoutc.load("bnd4")
     binder = bytes(layoutc.load("dcx").parse(arguments.binder.read_bytes()).payload)
     members = bnd4.parse(binder).members
     materials = [bytes(member.data) for member in members[:: max(len(members) // 200, 1)]]
-    large = f"a BND4 of {len(members):,} members"
-    print("| Work | Files | Ours | Against | Theirs | Our speed |\n|---|---|---|---|---|---|")
-    read_everything("matbin", f"{len(materials)} MATBIN", materials, parsers.get("matbin"))
-    read_everything("bnd4", large, [binder], parsers.get("bnd4"))
+    binder_label = f"a BND4 of {len(members):,} members"
     del members
-    others = {"`construct`": lambda data: peers.BND4.parse(data).members[-1].id}
-    if parsers:
-        others["Kaitai"] = lambda data: parsers["bnd4"](data).members[-1].id
-    compare("Open, and read one member's ID", large, [binder], lambda data: bnd4.parse(data).members[-1].id, others)
+    all_of_kaitai = visited("flver2", kaitai_flver2)
+    paths = sorted(arguments.models.rglob("*.flver"))
+    models = [
+        data
+        for data in map(Path.read_bytes, paths)
+        if is_read_by_all(data, our_vertices, their_vertices, all_of_kaitai)
+    ]
+    print(f"Every library reads {len(models)} of {len(paths)} models.", file=sys.stderr)
+    models = [data for data in models if our_vertices(data)]
+    small, large = ([data for data in models if (len(data) < SMALL) == is_small] for is_small in (True, False))
+    groups = {f"{len(files)} {size} models": files for size, files in (("small", small), ("large", large)) if files}
+    largest = max(models, key=len)
+    # What the peers' imports made would otherwise slow down each collection of garbage.
+    gc.freeze()
 
-    models = [data for path in sorted(arguments.models.rglob("*.flver")) if has_vertices(data := path.read_bytes())]
-    for size in ("small", "large"):
-        if files := [data for data in models if (len(data) < SMALL) == (size == "small")]:
-            label = f"{len(files)} {size} models"
-            compare("Vertices as arrays", label, files, our_vertices, {"`soulstruct`": their_vertices})
+    print("| Work | Files | Ours | Against | Theirs | Our speed |\n|---|---|---|---|---|---|")
+    theirs = {"Kaitai": visited("matbin", kaitai_matbin), "`construct`": peers.MATBIN.parse}
+    compare(f"{len(materials)} MATBIN", materials, every_value("matbin"), theirs, rounds)
+    compare(binder_label, [binder], every_value("bnd4"), {"`construct`": peers.BND4.parse}, rounds)
+    for label, files in groups.items():
+        compare(label, files, every_value("flver2"), {"Kaitai": all_of_kaitai}, rounds)
+
+    one = "Open, and read one field"
+    ours = {one: lambda data: bnd4.parse(data).members[-1].id}
+    compare(binder_label, [binder], ours, {"`construct`": lambda data: peers.BND4.parse(data).members[-1].id}, rounds)
+    ours = {one: lambda data: flver2.parse(data).materials[-1].name}
+    theirs = {"Kaitai": lambda data: kaitai_flver2(data).materials[-1].name}
+    compare(f"a model of {len(largest) / 1e6:.1f} MB", [largest], ours, theirs, rounds)
+
+    for label, files in groups.items():
+        compare(label, files, {"Vertices as arrays": our_vertices}, {"`soulstruct`": their_vertices}, rounds)
 
 
 if __name__ == "__main__":

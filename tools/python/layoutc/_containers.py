@@ -17,16 +17,21 @@ from ._records import Root
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
+# The positions of the members that lead to a file, and its new bytes.
+_Edit = tuple[tuple[int, ...], bytes]
+
 
 def open(path: str | os.PathLike[str], *, formats: Iterable[Format] = ()) -> File:
     """Reads a file and every file inside it, by the built-in formats and these.
 
+    An index, such as the header of a split binder, finds its companion file in the same binder or beside ``path``.
     It raises ``DataError`` if the file itself cannot be read. A member that cannot gets a warning and an ``error``.
     """
     known = {format.name: format for format in with_built_in(formats)}
     walker = _walker(*known.values())
     files: dict[tuple[int, ...], File] = {}
-    for found in walker.walk(os.fsencode(path).decode(errors="replace"), Path(path).read_bytes()):
+    walked, companions = walker.walk(path, Path(path).read_bytes())
+    for found in walked:
         route = tuple(found["route"])
         if found["error"] and not route:
             raise found["error"]
@@ -37,6 +42,10 @@ def open(path: str | os.PathLike[str], *, formats: Iterable[Format] = ()) -> Fil
         if found["error"]:
             files[route].error = found["error"]
             warnings.warn(f"{files[route]!r} cannot be read: {found['error']}", stacklevel=2)
+    for name, data in companions.items():
+        if data is None:
+            warnings.warn(f"{name} is not beside {files[()]!r}, so the files in it are left out", stacklevel=2)
+    files[()]._companions = {name: data for name, data in companions.items() if data is not None}
     return files[()]
 
 
@@ -60,6 +69,8 @@ class File:
     def __init__(self, walker: _native.Walker, found: _native.Found, format: Format | None) -> None:
         self.name, self.names, self.format, self.error = found["name"], tuple(found["names"]), format, None
         self._walker = walker
+        self._is_index, self._is_outermost = found["is_index"], not found["route"]
+        self._companions: dict[str, bytes] = {}
         self._stored = self._data = found["data"]
         self._root: Root | None = None
         self._members: dict[int, File] = {}
@@ -74,9 +85,9 @@ class File:
     def parse(self) -> Any:
         """Its root record, which is the same at each call. ``to_bytes`` takes in the edits that are made to it."""
         if self._root is None:
-            if self.format is None:
+            if self.format is None or self._data is None:
                 raise self.error or DataError(f"{self!r} is of no known format", "OtherFormat", "", None)
-            self._root = self.format.parse(self.data)
+            self._root = self.format.parse(self._data)
         return self._root
 
     @property
@@ -90,23 +101,40 @@ class File:
 
     def to_bytes(self) -> bytes:
         """The file, with the edits that were made to it and to the files inside it."""
-        if (data := self._edited()) is None:
-            data = self._stored
-        if data is None:
-            raise self.error or AssertionError("a file with no bytes has an error")
+        data, *companions = (files := self.to_files()).values()
+        if companions:
+            raise ValueError(f"the edits change {' and '.join(files)}; `to_files` gives them all")
         return data
 
-    def _edited(self) -> bytes | None:
-        """Its bytes, if they are not the stored ones."""
+    def to_files(self) -> dict[str, bytes]:
+        """The same by its name, followed by each companion file on disk that the edits change."""
+        edits = self._edits()
+        if not self._is_outermost and any(route for route, _ in edits):
+            raise ValueError(f"an edit inside {self!r} is in a companion file, so write the outermost file")
+        return self._with(edits)
+
+    def _with(self, edits: list[_Edit]) -> dict[str, bytes]:
+        data = dict(edits).get((), self._stored)
+        if data is None:
+            raise self.error or AssertionError("a file with no bytes has an error")
+        files = {self.name: data}
+        # A companion file that is replaced as a whole comes before the edits inside it.
+        for route, content in sorted(edits, key=lambda edit: len(edit[0])):
+            if route:
+                files.update(self._walker.replace(self._companions | files, self.name, route, content))
+        return files
+
+    def _edits(self) -> list[_Edit]:
+        """Its new bytes, if it has any. Edits inside an index stay apart, since its companion is further out."""
         data = self._data if self._root is None else self._root.to_bytes()
-        members = {at: edited for at, member in self._members.items() if (edited := member._edited()) is not None}
-        if data != self._stored:
-            if members:
+        inner = [((at, *route), new) for at, member in self._members.items() for route, new in member._edits()]
+        if data is not None and data != self._stored:
+            if inner:
                 raise ValueError(f"both {self!r} and a file inside it were changed; write one change, and open that")
-            return data
-        for position, content in members.items():
-            data = self._walker.replace(self.name, data or b"", position, content)
-        return data if members else None
+            return [((), data)]
+        if not inner or self._is_index or any(len(route) > 1 for route, _ in inner):
+            return inner
+        return [((), self._with(inner)[self.name])]
 
     def _all(self) -> Iterator[File]:
         yield self

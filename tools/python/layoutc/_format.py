@@ -13,10 +13,13 @@ from typing import TYPE_CHECKING, Any
 from . import _native, _stub
 from ._errors import SchemaError
 from ._lists import List
-from ._records import Case, Field, Level, Record, Root
+from ._records import Case, Field, Level, Record, Root, readable
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+# How many of the values that files have for one enum are remembered.
+_MOST_MEMBERS = 4096
 
 
 def load(schema: str | os.PathLike[str], *, min_level: Level | str = Level.UNKNOWN) -> Format:
@@ -88,7 +91,7 @@ class Format:
         self.records = {item["name"]: cls for item, cls in zip(info["records"], classes, strict=True)}
         self.root = classes[info["root"]]
         vars(self).update({cls.__name__: cls for cls in (*classes, *self.enums.values())})
-        records = [(cls, list(cls._fields.values())) for cls in classes]
+        records = [(cls, list(cls._fields.values()), dict.fromkeys(readable(cls))) for cls in classes]
         case = functools.partial(tuple.__new__, Case)  # `Case` itself would run Python code for each one.
         schema.bind(SimpleNamespace(records=records, allocate=_native.Record.__new__, list=List, case=case))
 
@@ -147,8 +150,11 @@ class _Members(dict[int, int]):
 
     def __missing__(self, value: int) -> int:
         # `IntFlag` would turn a negative number into another one.
-        flags: int = self.enum(value) if issubclass(self.enum, enum.IntFlag) and self and value >= 0 else value
-        return flags
+        is_flags = issubclass(self.enum, enum.IntFlag) and self.enum.__members__ and value >= 0
+        member: int = self.enum(value) if is_flags else value
+        if len(self) < _MOST_MEMBERS:
+            self[value] = member
+        return member
 
 
 def _identifier(name: str, taken: Container[str]) -> str:

@@ -2,74 +2,38 @@
 
 from __future__ import annotations
 
-import operator
+import copy
 from collections.abc import Callable, Iterable, Iterator, MutableSequence
-from typing import Any, Final, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from . import _native
 
 R = TypeVar("R", bound=_native.Record)
 
-# The key of the whole list in `List._made`.
-_ALL: Final = None
 
-
-class List(MutableSequence[R]):
+class List(_native.List, MutableSequence[R]):
     """The records of a link. It works like a ``list``, but makes each record when that is first asked for."""
 
-    __slots__ = ("_class", "_made", "_stored")
+    __slots__ = ()
 
-    def __init__(self, record_class: type[R], stored: _native.StoredList | None) -> None:
-        self._class = record_class
-        self._stored = stored
-        # Single records by their index, and at last the whole list. `setdefault` gives every thread the same object.
-        self._made: dict[int | None, Any] = {}
+    if TYPE_CHECKING:
 
-    def _all(self) -> list[R]:
-        records: list[R] | None = self._made.get(_ALL)
-        if records is None:
-            records = self._stored.all() if self._stored else []
-            for index, record in self._made.copy().items():
-                if index is not _ALL:
-                    records[index] = record
-            records = self._made.setdefault(_ALL, records)
-        return records
+        def __len__(self) -> int: ...
+        def __iter__(self) -> Iterator[R]: ...
+        @overload
+        def __getitem__(self, index: int) -> R: ...
+        @overload
+        def __getitem__(self, index: slice) -> list[R]: ...
+        def __getitem__(self, index: int | slice) -> R | list[R]: ...
 
     def _editable(self) -> list[R]:
-        if self._stored is not None:
-            self._stored.check_editable()
+        self._check_editable()
         return self._all()
 
-    def _checked(self, record: object) -> R:
+    def _checked(self, record: Any) -> Any:
         if not isinstance(record, self._class):
             raise TypeError(f"expected a {self._class.__name__} of this format, not {type(record)}")
         record._check_editable()
-        return record
-
-    def _copy(self, copy_record: Callable[[R], R]) -> List[R]:
-        copied = List(self._class, self._stored)
-        if self._made:
-            copied._made[_ALL] = [copy_record(record) for record in self]
-        return copied
-
-    def __len__(self) -> int:
-        return len(self._made.get(_ALL, self._stored or ()))
-
-    def __iter__(self) -> Iterator[R]:
-        return iter(self._all())
-
-    @overload
-    def __getitem__(self, index: int) -> R: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[R]: ...
-    def __getitem__(self, index: int | slice) -> R | list[R]:
-        if self._stored is None or _ALL in self._made or isinstance(index, slice):
-            return self._all()[index]
-        index = operator.index(index)
-        if not -len(self._stored) <= index < len(self._stored):
-            raise IndexError("list index out of range")
-        index %= len(self._stored)
-        record: R = self._made.get(index) or self._made.setdefault(index, self._stored.one(index))
         return record
 
     @overload
@@ -92,6 +56,22 @@ class List(MutableSequence[R]):
     def sort(self, *, key: Callable[[R], Any], reverse: bool = False) -> None:
         """Sorts the records in place."""
         self._editable().sort(key=key, reverse=reverse)
+
+    def __add__(self, other: Iterable[R]) -> list[R]:
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[R]) -> list[R]:
+        return [*other, *self]
+
+    def __copy__(self) -> list[R]:
+        return list(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> List[R]:
+        copied: List[R] = List(self._class)
+        copied._follow(self)
+        if self._is_touched():
+            copied._all()[:] = [copy.deepcopy(record, memo) for record in self]
+        return copied
 
     def __eq__(self, other: object) -> bool:
         return self._all() == list(other) if isinstance(other, (List, list)) else NotImplemented

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import difflib
 import enum
@@ -122,7 +123,7 @@ class Record(_native.Record):
         raise TypeError("a record cannot be pickled; pass the file's bytes")
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{name}={_summary(self, name)}' for name in _readable(self))})"
+        return f"{type(self).__name__}({', '.join(f'{name}={_summary(self, name)}' for name in readable(self))})"
 
 
 class Root(Record):
@@ -151,8 +152,11 @@ def findings(root: Root) -> list[Finding]:
 
 def to_dict(record: Record) -> dict[str, Any]:
     """Every field and link in and below a record, as dictionaries and lists. This is the fast way to read them all."""
-    stored = None if vars(record) else record._stored_dict()
-    return {name: _plain(getattr(record, name)) for name in _readable(record)} if stored is None else stored
+    # An error from the fast way has no whole path. It comes up again below, with one.
+    with contextlib.suppress(DataError):
+        if not vars(record) and (stored := record._stored_dict()) is not None:
+            return stored
+    return {name: _plain(getattr(record, name)) for name in readable(record)}
 
 
 def _field(record: Record, name: str) -> Field:
@@ -162,7 +166,8 @@ def _field(record: Record, name: str) -> Field:
     raise AttributeError(f"{type(record).__name__} has no field {name!r}{hint}")
 
 
-def _readable(record: Record) -> list[str]:
+def readable(record: Record | type[Record]) -> list[str]:
+    """The names of the fields and links that may be read."""
     return [name for name, field in record._fields.items() if field._is_stored and not field._refusal]
 
 
@@ -175,10 +180,8 @@ def _plain(value: object) -> object:
 
 
 def _deep_copy(value: object, memo: dict[int, Any]) -> object:
-    if isinstance(value, Record):
+    if isinstance(value, (Record, List)):
         return copy.deepcopy(value, memo)
-    if isinstance(value, List):
-        return value._copy(lambda record: copy.deepcopy(record, memo))
     return Case(value.name, _deep_copy(value.value, memo)) if isinstance(value, Case) else value
 
 

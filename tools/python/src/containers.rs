@@ -1,8 +1,14 @@
 //! The walk through containers.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use layoutc_files::read_beside;
 use layoutc_interpreter::Interpreter;
-use layoutc_interpreter::container::{self, Content};
+use layoutc_interpreter::container::{self, Content, Trail};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::error::{raise, warn};
 use crate::schema::Schema;
@@ -18,11 +24,19 @@ struct Found {
     names: Vec<String>,
     name: String,
     format: Option<String>,
+    /// Whether its members are in a companion file.
+    is_index: bool,
     /// Its bytes, unless they cannot be decoded.
     data: Option<Vec<u8>>,
     /// Why it cannot be decoded or read, or why its members cannot.
     error: Option<PyErr>,
 }
+
+/// The companion files that a walk looked for on disk, by their names. One that is not there has no bytes.
+type Companions = HashMap<String, Option<Vec<u8>>>;
+
+/// A file's name and its bytes.
+type Named = (String, Vec<u8>);
 
 #[pymethods]
 impl Walker {
@@ -36,14 +50,12 @@ impl Walker {
         self.0.interpreters().iter().map(|it| it.format().name.as_str()).collect()
     }
 
-    fn walk(&self, py: Python, name: &str, data: &[u8]) -> Vec<Found> {
+    fn walk(&self, py: Python, path: PathBuf, data: &[u8]) -> (Vec<Found>, Companions) {
         let mut found = Vec::new();
         let visit = |container::File { trail, content, .. }: container::File| {
             let (format, data, error) = match content {
-                Content::Valid(by, data) => (Some(by.format().name.clone()), Some(data.into()), None),
-                Content::Refused(by, data, error) => {
-                    (Some(by.format().name.clone()), Some(data.into()), Some(raise(error)))
-                }
+                Content::Valid(by, data) => (Some(by.format()), Some(data.into()), None),
+                Content::Refused(by, data, error) => (Some(by.format()), Some(data.into()), Some(raise(error))),
                 Content::Unknown(data) => (None, Some(data.into()), None),
                 Content::Failed(error) | Content::Unopened(error) => (None, None, Some(raise(error))),
             };
@@ -51,20 +63,41 @@ impl Walker {
                 route: trail.route(),
                 names: trail.names(),
                 name: trail.file_name(),
-                format,
+                format: format.map(|format| format.name.clone()),
+                is_index: format.is_some_and(|format| format.companion.is_some()),
                 data,
                 error,
             });
         };
-        py.detach(|| self.0.walk(name, data, visit));
-        found
+        let companions = Mutex::new(Companions::new());
+        let beside = |name: &str| {
+            let bytes = read_beside(&path, name)?;
+            companions.lock().unwrap_or_else(PoisonError::into_inner).insert(name.into(), bytes.clone());
+            Ok(bytes)
+        };
+        let name = path.to_string_lossy();
+        py.detach(|| self.0.walk_from(&Trail::outermost(&name).with_beside(&beside), data, &Mutex::new(visit)));
+        (found, companions.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// A container with new content for one of its own members.
-    fn replace(&self, py: Python, name: &str, data: &[u8], position: usize, content: &[u8]) -> PyResult<Vec<u8>> {
+    /// The file `name` of `files` with new content for the member at a route, and its companion if that changes too.
+    fn replace(
+        &self,
+        py: Python,
+        files: HashMap<String, PyBackedBytes>,
+        name: &str,
+        route: Vec<usize>,
+        content: &[u8],
+    ) -> PyResult<Vec<Named>> {
         let mut notices = Vec::new();
-        let written = py.detach(|| self.0.replace(name, data, &[position], content.into(), &mut notices));
+        let beside = |name: &str| Ok(files.get(name).map(|bytes| bytes.to_vec()));
+        let written = py.detach(|| {
+            let trail = Trail::outermost(name).with_beside(&beside);
+            self.0.replace_from(&trail, &files[name], &route, content.into(), &mut notices)
+        });
         notices.iter().try_for_each(|notice| warn(py, notice))?;
-        written.map_err(raise)
+        let (file, companion) = written.map_err(raise)?;
+        let companion = companion.map(|companion| (companion.name, companion.bytes.into_owned()));
+        Ok([(name.into(), file)].into_iter().chain(companion).collect())
     }
 }

@@ -73,7 +73,7 @@ pub fn assigned<'py>(schema: &Schema, content: &Content, value: &Bound<'py, PyAn
     match (content, content.held()) {
         (_, Some(held)) if content.single().is_some() => expect(schema, held.record, value).map(|_| value.clone()),
         (_, Some(held)) => {
-            let list = schema.classes().list.bind(py).call1((schema.class(py, held.record), py.None()))?;
+            let list = schema.list(py, held.record)?;
             list.call_method1("extend", (value,)).map(|_| list)
         }
         (Content::Union(_, cases), _) => {
@@ -92,7 +92,7 @@ pub fn default<'py>(py: Python<'py>, schema: &Schema, content: &Content, value: 
     match (value, content.held()) {
         (Value::None, _) => Ok(py.None().into_bound(py)),
         (Value::Record(record), _) => schema.class(py, record.kind).call0(),
-        (_, Some(held)) => schema.classes().list.bind(py).call1((schema.class(py, held.record), py.None())),
+        (_, Some(held)) => schema.list(py, held.record),
         (Value::Case(index, inner), _) => {
             let chosen = &content.cases()[*index];
             schema.case(Some(&chosen.name), default(py, schema, &chosen.content, inner)?)

@@ -10,6 +10,7 @@ mod edit;
 mod error;
 mod file;
 mod geometry;
+mod list;
 mod place;
 mod query;
 mod read;
@@ -24,7 +25,7 @@ mod _native {
         census::census,
         containers::Walker,
         geometry::Geometry,
-        place::StoredList,
+        list::List,
         query::query,
         record::{Attribute, Record},
         schema::{Schema, built_in_names},

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use layoutc_interpreter::{Reader, RecordView, Value, View, join_path};
 use layoutc_spec::plan::{Content, LinkPlan};
 use layoutc_spec::{LinkId, RecordId};
-use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
 use crate::error::raise;
@@ -149,36 +148,10 @@ impl Branch {
     pub fn place(self: &Arc<Self>, index: usize) -> Place {
         Place { file: self.owner.file.clone(), kind: self.held, via: Some((self.clone(), index)) }
     }
-}
-
-/// A list of records as a file stores it. Each call makes new Python records.
-#[pyclass(frozen, module = "layoutc._native")]
-pub struct StoredList {
-    pub branch: Arc<Branch>,
-    pub len: usize,
-}
-
-#[pymethods]
-impl StoredList {
-    fn __len__(&self) -> usize {
-        self.len
-    }
-
-    fn one<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyAny>> {
-        if index >= self.len {
-            return Err(PyIndexError::new_err("list index out of range"));
-        }
-        self.branch.place(index).into_record(py)
-    }
-
-    fn all<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        (0..self.len).map(|index| self.branch.place(index).into_record(py)).collect()
-    }
 
     /// Fails unless records may be added, removed and replaced.
-    fn check_editable(&self) -> PyResult<()> {
-        let Branch { owner, link, .. } = &*self.branch;
-        owner.check_editable()?;
-        crate::edit::check_free(owner.schema(), *link)
+    pub fn check_editable(&self) -> PyResult<()> {
+        self.owner.check_editable()?;
+        crate::edit::check_free(self.owner.schema(), self.link)
     }
 }

@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 
 use layoutc_interpreter::{ListView, RecordView, View, join_path};
-use layoutc_runtime::{Context, DECODED_LIMIT};
+use layoutc_runtime::{Codec, Context, DECODED_LIMIT};
 use layoutc_spec::plan::{Content, Item};
 use layoutc_spec::{FieldId, FieldType, LinkId, RecordId, Scalar};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PySlice, PyTuple};
+use pyo3::types::{PyBytes, PyList, PySlice, PyTuple};
 
 use crate::error::raise;
 use crate::file::Reading;
-use crate::place::{Branch, Place, StoredList, held};
+use crate::list::List;
+use crate::place::{Branch, Place, held};
 use crate::schema::{Member, Shown, may_be_none};
 use crate::values::{TUPLE_LANES, buffer, named, typed};
 
@@ -41,10 +42,16 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
 
     /// Every field and link that may be read.
     pub fn dictionary(&self, kind: RecordId, record: &RecordView<'a>) -> Converted<'py> {
-        let values = PyDict::new(self.py);
-        for (member, shown) in self.place.schema().members(kind) {
-            if shown.refusal.is_none() && !matches!(member, Member::Let(_)) {
-                values.set_item(&shown.name, self.member(member, shown, record)?)?;
+        let schema = self.place.schema();
+        // Copying a dictionary that has the keys takes half the time of growing one.
+        let values = schema.classes().records[kind.0].2.bind(self.py).copy()?;
+        for (member, shown) in schema.members(kind) {
+            if shown.refusal.is_none()
+                && !matches!(member, Member::Let(_))
+                && let value = self.member(member, shown, record)?
+                && !value.is_none()
+            {
+                values.set_item(&shown.name, value)?;
             }
         }
         Ok(values.into_any())
@@ -52,7 +59,7 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
 
     fn field(&self, id: FieldId, record: &RecordView<'a>) -> Converted<'py> {
         let reader = &self.reading.reader;
-        if !reader.slot(id, record).present {
+        if reader.interpreter.plan()[id].present.is_some() && !reader.slot(id, record).present {
             return Ok(self.py.None().into_bound(self.py));
         }
         match (reader.format[id].ty, reader.field(id, record)) {
@@ -80,7 +87,8 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
             }
             Content::Packed(..) => {
                 let packed = reader.packed(id, owner);
-                let decoded = self.py.detach(|| packed.into_content(DECODED_LIMIT));
+                let decode = || packed.into_content(DECODED_LIMIT);
+                let decoded = if packed.codec() == Codec::Stored { decode() } else { self.py.detach(decode) };
                 let path = || join_path(&self.place.path(), &reader.format[id].name);
                 let decoded = decoded.or_else(|error| Err(error).within(&path()).at(reader.span(id, owner).0));
                 decoded.map_err(raise).and_then(|bytes: Cow<[u8]>| self.bytes(&bytes))
@@ -119,8 +127,9 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
         let len = if let View::List(list) = &view { Some(list.len()) } else { None };
         self.reading.branches.borrow_mut().insert(branch.number(), view);
         let Some(len) = len else { return branch.place(0).into_record(self.py) };
-        let schema = self.place.schema();
-        schema.classes().list.bind(self.py).call1((schema.class(self.py, kind), StoredList { branch, len }))
+        let list = self.place.schema().list(self.py, kind)?;
+        list.cast::<List>()?.get().stored.get_or_init(|| (branch, len));
+        Ok(list)
     }
 
     fn number(&self, ty: Scalar, number: &View) -> Converted<'py> {

@@ -67,11 +67,11 @@ impl Shown {
 /// The Python classes of one format.
 #[derive(FromPyObject)]
 pub struct Classes {
-    /// Each record's class, with its attributes.
-    pub records: Vec<(Py<PyAny>, Vec<Shown>)>,
+    /// Each record's class, its attributes, and a dictionary with `None` for each that `to_dict` gives.
+    pub records: Vec<(Py<PyAny>, Vec<Shown>, Py<PyDict>)>,
     /// Makes an instance of a class without calling its `__init__`.
     pub allocate: Py<PyAny>,
-    pub list: Py<PyAny>,
+    list: Py<PyAny>,
     /// Makes a `Case` of a pair.
     case: Py<PyAny>,
 }
@@ -106,6 +106,11 @@ impl Schema {
 
     pub fn class<'py>(&self, py: Python<'py>, record: RecordId) -> &Bound<'py, PyAny> {
         self.classes().records[record.0].0.bind(py)
+    }
+
+    /// An empty list for one kind of record.
+    pub fn list<'py>(&self, py: Python<'py>, record: RecordId) -> PyResult<Bound<'py, PyAny>> {
+        self.classes().list.bind(py).call1((self.class(py, record),))
     }
 
     pub fn case<'py>(&self, name: Option<&String>, value: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
@@ -148,7 +153,7 @@ impl Schema {
     }
 
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
-        self.classes.get().iter().flat_map(|all| &all.records).try_for_each(|(class, _)| visit.call(class))
+        self.classes.get().iter().flat_map(|all| &all.records).try_for_each(|(class, ..)| visit.call(class))
     }
 }
 

@@ -60,3 +60,51 @@ def test_a_broken_member_spares_the_others(opened, model):
     assert "bark".encode("utf-16-le") in top.to_bytes()
     with pytest.raises(layoutc.DataError):
         opened(model[:200])
+
+
+INDEX = """{ layoutc: 1, name: index, root: top, companion: { replace: .idx, with: .dat }, records: {
+  top: { links: { entries: { count: count, of: entry } }, fields: [
+    { offset: 0, size: 4, type: char, field: magic, confidence: proven, value: INDX, required: true },
+    { offset: 4, size: 1, type: u8, field: count, confidence: proven } ] },
+  entry: { links: { data: { in: companion, at: offset, size: size, holds: file } }, fields: [
+    { offset: 0, size: 1, type: u8, field: offset, confidence: proven },
+    { offset: 1, size: 1, type: u8, field: size, confidence: proven } ] } } }"""
+SPLIT = {"a.idx": b"INDX\x02\x00\x03\x03\x03", "a.dat": b"onetwo"}
+EDITED = {"a.idx": b"INDX\x02\x06\x05\x03\x03", "a.dat": b"oneTWOthree"}
+
+
+@pytest.fixture
+def index(tmp_path):
+    (tmp_path / "index").mkdir()
+    (tmp_path / "index/format.yaml").write_text(INDEX)
+    return layoutc.load(tmp_path / "index")
+
+
+def test_a_companion_on_disk(tmp_path, index):
+    (tmp_path / "a.idx").write_bytes(SPLIT["a.idx"])
+    with pytest.warns(UserWarning, match="a.dat is not beside"):
+        assert len(layoutc.open(tmp_path / "a.idx", formats=[index]).files()) == 1
+    (tmp_path / "a.dat").write_bytes(SPLIT["a.dat"])
+    top, one, two = layoutc.open(tmp_path / "a.idx", formats=[index]).files()
+    assert (one.data, two.data, top.to_files()) == (b"one", b"two", {"a.idx": SPLIT["a.idx"]})
+    one.data, two.data = b"three", b"TWO"
+    assert top.to_files() == EDITED
+    with pytest.raises(ValueError, match="to_files"):
+        top.to_bytes()
+
+
+def test_a_companion_in_the_same_binder(opened, index):
+    top = opened(envelope(binder(**SPLIT)), formats=[index])
+    (inner,) = top.files(index)
+    _, one, two = inner.files()
+    one.data, two.data = b"three", b"TWO"
+    assert top.to_bytes() == envelope(binder(**EDITED))
+    with pytest.raises(ValueError, match="outermost"):
+        inner.to_bytes()
+
+
+def test_reading_a_container_is_no_edit_of_it(opened, archive):
+    top = opened(archive)
+    top.files()[-1].data = b"new"
+    assert len(top.files("bnd4")[0].parse().members) == 3
+    assert opened(top.to_bytes()).files()[-1].data == b"new"
