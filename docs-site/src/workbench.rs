@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::url;
 
 /// A file that only a built workbench has.
-const PROGRAM: &str = "layoutc.wasm";
+const PROGRAM: &str = "layoutc.wasm.xz";
 
 /// The files of a built workbench.
 #[derive(Clone, Debug)]

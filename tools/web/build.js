@@ -1,25 +1,30 @@
 // Builds the workbench into the folder dist, for `layoutc build --workbench`.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 process.chdir(import.meta.dirname);
-const cargo = ["build", "--locked", "--profile", "web", "--target", "wasm32-unknown-unknown", "--message-format", "json-render-diagnostics"];
-const messages = execFileSync("cargo", cargo, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: Infinity });
+const simd = 'target.wasm32-unknown-unknown.rustflags = ["-Ctarget-feature=+simd128"]';
+const target = ["--profile", "web", "--target", "wasm32-unknown-unknown", "--config", simd];
+const cargo = ["rustc", "--locked", ...target, "--message-format", "json-render-diagnostics", "--", "-Clink-arg=--compress-relocations"];
+// Zstandard otherwise has a copy of its compressor for each combination of settings.
+const env = { ...process.env, CFLAGS_wasm32_unknown_unknown: "-DZSTD_NO_INLINE" };
+const messages = execFileSync("cargo", cargo, { env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: Infinity });
 const wasm = messages.trim().split("\n").flatMap((line) => JSON.parse(line).filenames ?? []).find((name) => name.endsWith("layoutc_web.wasm"));
 
 rmSync("dist", { recursive: true, force: true });
 const common = { absWorkingDir: process.cwd(), bundle: true, minify: true, outdir: "dist", target: "es2023", metafile: true };
 const { metafile } = await build({ ...common, entryPoints: ["page/main.js", "page/worker.js", "page/workbench.css"] });
 await build({ ...common, entryPoints: ["page/record.js"], format: "esm" });
-copyFileSync(wasm, "dist/layoutc.wasm");
+// This is 30% smaller than the gzip that static hosts offer, and some offer none.
+writeFileSync("dist/layoutc.wasm.xz", execFileSync("xz", ["--stdout", "--check=crc32", "--threads=1", "--lzma2=preset=6e,pb=0", wasm], { maxBuffer: Infinity }));
 const view = readFileSync("../hex-view/assets/view.html", "utf8");
 writeFileSync("dist/index.html", readFileSync("page/index.html", "utf8").replace("<!-- view -->", () => view));
 
-// The licences of the bundled packages ask to go with each copy.
+// The licences of the bundled packages ask to go with each copy. One that is only a comment stays in its script.
 const packages = new Set(Object.keys(metafile.inputs).flatMap((path) => path.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
-const licences = [...packages].sort().map((folder) => {
+const licences = [...packages].sort().flatMap((folder) => {
   const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  return `${folder.replace("node_modules/", "")}\n\n${readFileSync(`${folder}/${licence}`, "utf8")}`;
+  return licence ? `${folder.replace("node_modules/", "")}\n\n${readFileSync(`${folder}/${licence}`, "utf8")}` : [];
 });
 writeFileSync("dist/licences.txt", licences.join("\n\n"));

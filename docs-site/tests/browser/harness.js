@@ -1,11 +1,12 @@
 // What the tests share. LAYOUTC is the command; SITE is a site built from the bundled schemas.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 // The program that an environment variable names, or else the first of some names that is on the PATH.
@@ -45,7 +46,7 @@ export async function open(t, url, options = DESKTOP, within = address("")) {
 
 // Serves SITE under a sub-path, and gives its address. `replace` may give other content for a file.
 export async function host(replace = () => undefined) {
-  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".json": "application/json", ".wasm": "application/wasm" };
+  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".json": "application/json", ".xz": "application/x-xz" };
   const server = createServer(async ({ url }, response) => {
     const name = url.replace("/a/b/", "").split("?")[0];
     const body = replace(name) ?? (await readFile(path.join(process.env.SITE, name)).catch(() => null));
@@ -59,4 +60,10 @@ export async function host(replace = () => undefined) {
 export async function openHosted(t, file, options = DESKTOP, replace = undefined) {
   const root = await host(replace);
   return open(t, root + file, options, root);
+}
+
+// The bytes of all the workbench's files, as a host that has gzip sends them.
+export function workbenchSize() {
+  const folder = path.join(process.env.SITE, "workbench");
+  return readdirSync(folder).reduce((sum, name) => sum + gzipSync(readFileSync(path.join(folder, name))).length, 0);
 }

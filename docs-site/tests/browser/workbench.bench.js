@@ -1,11 +1,17 @@
-// Times the workbench in Chromium: SITE=out node workbench.bench.js LARGE_FILE SMALL_FILE CONTAINER FOLDER
-// Each time runs from the input's event to the frame after the page shows the result.
+// Measures the workbench in Chromium against its five targets, and prints a table:
+//   SITE=out LAYOUTC=layoutc node workbench.bench.js LARGE_FILE SMALL_FILE CONTAINER FOLDER
+// Each round is on a page that has just loaded. A time runs from the input's event to the frame after the result shows.
+import { spawnSync } from "node:child_process";
 import { loadavg } from "node:os";
+import { resolve } from "node:path";
 import { test } from "node:test";
-import { openHosted } from "./harness.js";
+import { openHosted, workbenchSize } from "./harness.js";
 
-const RUNS = 5;
-const [large, small, container, folder] = process.argv.slice(2);
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const KEYSTROKES = 9;
+/** How long it takes a user to pick a folder. The census starts its worker meanwhile. */
+const PICKING_MS = 2000;
+const [large, small, container, folder] = process.argv.slice(2).map((path) => resolve(path));
 
 /** The milliseconds from the first `event` that `act` causes until `selector` changes and is visible. */
 async function time(page, event, selector, act) {
@@ -20,25 +26,57 @@ async function time(page, event, selector, act) {
     }, { once: true, capture: true }));
   }, [event, selector]);
   await act();
-  return Math.round(await page.evaluate(() => window.timed));
+  return page.evaluate(() => window.timed);
+}
+
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+const open = (page, file) => time(page, "change", "#legend", () => page.setInputFiles("#pickFile", file));
+
+/** Each new line has the whole schema checked and the file read and coloured again, as any other edit does. */
+async function keystroke(page) {
+  await open(page, small);
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("Control+End");
+  const times = [];
+  while (times.length < KEYSTROKES) times.push(await time(page, "keydown", "#legend", () => page.keyboard.press("Enter")));
+  return median(times);
+}
+
+async function census(page) {
+  await page.click("#showCensus");
+  await page.waitForTimeout(PICKING_MS);
+  return time(page, "change", "#saveReport", () => page.setInputFiles("#pickFolder", folder));
+}
+
+/** The command runs in the folder that the site was built in, so that it has the same schemas. */
+function nativeCensus() {
+  const start = performance.now();
+  const options = { cwd: resolve(process.env.SITE, ".."), encoding: "utf8", maxBuffer: Infinity };
+  const { stdout, stderr, error } = spawnSync(process.env.LAYOUTC, ["census", folder, "--json", "--threads", "1"], options);
+  if (!stdout) throw error ?? new Error(stderr);
+  return performance.now() - start;
 }
 
 test("the workbench's speed", async (t) => {
-  const page = await openHosted(t, "workbench/index.html");
-  await page.locator("#bench:not([inert])").waitFor();
-  const report = async (title, measure) => {
+  const rounds = async (measure) => {
     const times = [];
-    for (let run = 0; run < RUNS; run++) times.push(await measure());
-    console.log(`${title}: ${times.join(", ")} ms (load ${loadavg()[0].toFixed(1)})`);
+    while (times.length < ROUNDS) {
+      const page = await openHosted(t, "workbench/index.html");
+      await page.locator("#bench:not([inert])").waitFor();
+      times.push(await measure(page));
+      await page.close();
+    }
+    return Math.round(median(times));
   };
-  const open = (file) => time(page, "change", "#legend", () => page.setInputFiles("#pickFile", file));
-
-  await report(`open ${large}`, () => open(large));
-  await report(`open ${container}`, () => open(container));
-  await open(small);
-  await page.locator(".cm-content").click();
-  await page.keyboard.press("Control+End");
-  await report(`a keystroke, with ${small}`, () => time(page, "keydown", "#legend", () => page.keyboard.press("Enter")));
-  await page.click("#showCensus");
-  await report(`census of ${folder}`, () => time(page, "change", "#saveReport", () => page.setInputFiles("#pickFolder", folder)));
+  const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+  row("Work", "Measured", "Target");
+  row("---", "---", "---");
+  row("A large file on screen", `${await rounds((page) => open(page, large))} ms`, "500 ms");
+  row("A keystroke to new colours", `${await rounds(keystroke)} ms`, "100 ms");
+  row("A container's tree and its menu", `${await rounds((page) => open(page, container))} ms`, "2,000 ms");
+  const ours = await rounds(census);
+  const native = Math.round(median(Array.from({ length: ROUNDS }, nativeCensus)));
+  row("A census, against the command on one thread", `${ours} ms against ${native} ms: ${(native / ours).toFixed(2)}×`, "0.33×");
+  row("Every file of the workbench, compressed", `${(workbenchSize() / 1e6).toFixed(2)} MB`, "1.5 MB");
+  console.log(`The load average is ${loadavg()[0].toFixed(1)}.`);
 });

@@ -1,14 +1,13 @@
 // The workbench. SITE has it, and the folder `samples` beside SITE has synthetic files.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import puppeteer from "puppeteer-core";
 import { unzipSync } from "../../../tools/web/node_modules/fflate/esm/index.mjs";
-import { DESKTOP, PHONE, findProgram, host, openHosted } from "./harness.js";
+import { DESKTOP, PHONE, findProgram, host, openHosted, workbenchSize } from "./harness.js";
 
 const scratch = (...names) => path.join(process.env.SITE, "..", ...names);
 const BINDER = scratch("samples", "banner.partsbnd.dcx");
@@ -137,6 +136,48 @@ test("a schema starts from an import, and may import another", async (t) => {
   await shows(page, "#about", "other");
 });
 
+test("a schema starts from a .ksy file and one that it imports", async (t) => {
+  const page = await openWorkbench(t);
+  const ksy = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await page.setInputFiles("#pickImport", [
+    ksy("pair.ksy", "meta: { id: pair, endian: le }\nseq: [{ id: low, type: u2 }, { id: high, type: u2 }]"),
+    ksy("note.ksy", "meta: { id: note, imports: [/common/pair] }\nseq: [{ id: magic, contents: TOY1 }, { id: both, type: pair }]"),
+  ]);
+  await shows(page, ".cm-content", "name: note");
+  await drop(page, "a.note", toyFile(5));
+  await find(page, "low");
+  await shows(page, "#tree", "low5");
+});
+
+const INDEX = `${TOY.replace("root:", "companion: { replace: .idx, with: .dat }\nroot:").replace("size: 8", "size: 12")}\
+      - { offset: 8, size: 4, type: u32, field: start, confidence: observed }
+    links:
+      data: { in: companion, at: start, size: width, holds: file }
+`;
+
+test("a value in a companion file is changed, and both files are downloaded", async (t) => {
+  const page = await openWorkbench(t);
+  await page.getByRole("button", { name: "New" }).click();
+  await write(page, INDEX);
+  const member = readFileSync(scratch("samples", "Cloth.matbin"));
+  const index = Buffer.from("TOY1".padEnd(12, "\0"));
+  index.writeUInt32LE(member.length, 4);
+  const files = [["a.dat", member], ["a.idx", index]].map(([name, buffer]) => ({ name, mimeType: "", buffer }));
+  await page.setInputFiles("#pickFile", files[1]);
+  await shows(page, "#message", "are in a.dat");
+  await page.setInputFiles("#pickFile", files);
+  await page.selectOption("#files", await page.locator("#files option", { hasText: "matbin" }).getAttribute("value"));
+  await shows(page, "#about", "matbin");
+  await find(page, "shader_path");
+  await page.fill("#value", "another.spx");
+  await page.keyboard.press("Enter");
+  await shows(page, "#tree .chosen", "another.spx");
+  for (const [name, bytes] of Object.entries(unzipSync(await save(page, "#saveFile", "split.zip")))) writeFileSync(scratch(name), bytes);
+  mkdirSync(scratch("index"), { recursive: true });
+  writeFileSync(scratch("index", "format.yaml"), INDEX);
+  assert.match(layoutc("dump", "a.idx", "--schema", "index", "--format", "matbin"), /shader_path: 'another.spx'/);
+});
+
 test("the editor completes keys and values", async (t) => {
   const page = await openWorkbench(t);
   await page.getByRole("button", { name: "New" }).click();
@@ -190,10 +231,12 @@ test("a corrupt stream and a huge file give messages, and the edits stay", async
 });
 
 async function takeCensus(page, folder, files) {
-  mkdirSync(scratch(folder), { recursive: true });
-  for (const [name, bytes] of Object.entries(files)) writeFileSync(scratch(folder, name), bytes);
+  for (const [name, bytes] of Object.entries(files)) {
+    mkdirSync(path.dirname(scratch(folder, name)), { recursive: true });
+    writeFileSync(scratch(folder, name), bytes);
+  }
   await page.click("#showCensus");
-  await page.selectOption("#origin", "retail");
+  await page.selectOption("#origin", "corpus.yaml" in files ? "" : "retail");
   await page.setInputFiles("#pickFolder", scratch(folder));
 }
 
@@ -212,13 +255,28 @@ test("a census shows its verdicts, and its report is the command's", async (t) =
   );
 });
 
+test("a census follows corpus.yaml and runs the probes, as the command does", async (t) => {
+  const page = await openWorkbench(t);
+  await takeCensus(page, "sets", {
+    "corpus.yaml": "sets: [{ path: shipped, game: elden-ring, origin: retail }, { path: made, origin: synthetic }]",
+    "shipped/banner.flver": readFileSync(scratch("samples", "banner.flver")),
+    "made/banner.dcx": readFileSync(BINDER),
+    "made/bad.dcx": envelope("KRAK", [0xcc, 0x06, ...CORRUPT_KRAKEN], CORRUPT_KRAKEN.length),
+  });
+  await shows(page, "#verdicts", /header_bounds\s*elden-ring/);
+  const report = JSON.parse(await save(page, "#saveReport", "census.json"));
+  assert(report.formats.flver2.every(({ checks }) => checks.header_bounds.of === 1));
+  const { stdout } = spawnSync(process.env.LAYOUTC, ["census", "sets", "--json"], { cwd: scratch(), maxBuffer: Infinity });
+  assert.deepEqual(report, JSON.parse(stdout));
+});
+
 test("a census gets past a corrupt stream, and can be cancelled", async (t) => {
   const page = await openWorkbench(t);
   await startToy(page);
   await takeCensus(page, "mixed", { a: toyFile(1), "bad.dcx": CORRUPT_KRAKEN, c: toyFile(2) });
   await shows(page, "#verdicts", /mixed\/bad.dcx: .*kraken.*toy: 2 files/);
   // The census cannot end while its program does not arrive.
-  await page.context().route("**/layoutc.wasm", () => {});
+  await page.context().route("**/layoutc.wasm.xz", () => {});
   await takeCensus(page, "mixed", {});
   await page.click("#cancel");
   await shows(page, "#summary", "cancelled");
@@ -234,10 +292,8 @@ test("a record's page shows a file's values, and loads the program only then", a
   await shows(page, '[id="field:material.name"] .file-value', name);
 });
 
-test("it does not grow past 2.2 MB with gzip", () => {
-  const folder = path.join(process.env.SITE, "workbench");
-  const size = readdirSync(folder).reduce((sum, name) => sum + gzipSync(readFileSync(path.join(folder, name))).length, 0);
-  assert(size < 2_200_000, `${size} bytes`);
+test("it is under 1.6 MB compressed", () => {
+  assert(workbenchSize() < 1_600_000, `${workbenchSize()} bytes`);
 });
 
 test("axe finds nothing serious", async (t) => {

@@ -1,6 +1,7 @@
 // The hex view: a file's bytes beside its tree. It draws into the elements of view.html.
 import { $, counted, element, hex } from "./dom.js";
 import { shortName } from "./menu.js";
+import { Owners, PADDING } from "./owners.js";
 import { Pane } from "./pane.js";
 import { findNodes, offsetIn } from "./search.js";
 import { buildTree } from "./tree.js";
@@ -8,8 +9,6 @@ import { buildTree } from "./tree.js";
 
 const WIDTH = 16, MOST_FINDINGS = 500;
 const LEVELS = ["proven", "observed", "sourced", "inferred", "unknown"];
-// What owns a byte that no node does.
-const PADDING = -1, UNCOVERED = -2;
 
 /** @typedef {Partial<TreeNode> & { offset: number, size: number }} Thing A node, or a gap between nodes. */
 /** @typedef {Element & { at?: number, node?: TreeNode }} Drawn An element that stands for a byte or for a node. */
@@ -20,7 +19,7 @@ let file;
 let bytes = new Uint8Array();
 /** @type {TreeNode[]} */
 let nodes = [];
-/** @type {Int32Array} */
+/** @type {Owners} */
 let owners;
 /** @type {TreeNode[]} */
 let visible = [];
@@ -42,8 +41,8 @@ export function watchSelection(listener) {
 
 /** @type {(range: Thing | undefined, at: number | undefined) => boolean | undefined} */
 const within = (range, at) => range && at !== undefined && at >= range.offset && at < range.offset + range.size;
-/** @param {number} at */
-const kindOf = (at) => owners[at] >= 0 ? nodes[owners[at]].level : owners[at] === PADDING ? "padding" : "uncovered";
+/** @param {number} owner */
+const kindOf = (owner) => owner >= 0 ? nodes[owner].level : owner === PADDING ? "padding" : "uncovered";
 const gapName = () => file.error ? "not read" : "uncovered";
 
 const hexPane = new Pane($("hex"), (row) => {
@@ -53,10 +52,11 @@ const hexPane = new Pane($("hex"), (row) => {
     const byte = bytes[at], cell = element("b", "");
     line.append(cell);
     if (byte === undefined) continue;
+    const owner = owners.of(at);
     const letter = element("i", "", byte >= 32 && byte < 127 ? String.fromCharCode(byte) : "·", { at });
-    letters.push(Object.assign(letter, { className: kindOf(at) }));
-    Object.assign(cell, { at, textContent: hex(byte, 2), className: kindOf(at) });
-    cell.classList.toggle("first", owners[at] !== owners[at - 1]);
+    letters.push(Object.assign(letter, { className: kindOf(owner) }));
+    Object.assign(cell, { at, textContent: hex(byte, 2), className: kindOf(owner) });
+    cell.classList.toggle("first", owner !== owners.of(at - 1));
     cell.classList.toggle("fault", at === file.error?.offset);
     for (const part of [cell, letter]) {
       part.classList.toggle("chosen", !!within(chosen, at));
@@ -104,9 +104,10 @@ function listVisible() {
  * @returns {Thing}
  */
 function thingAt(at) {
-  if (owners[at] >= 0) return nodes[owners[at]];
-  const [offset, end] = /** @type {number[]} */ (file.uncovered.find(([start, end]) => at >= start && at < end));
-  return { offset, size: end - offset, value: owners[at] === PADDING ? "zeros that nothing points to" : gapName() };
+  const run = owners.runAt(at), owner = owners.owners[run];
+  if (owner >= 0) return nodes[owner];
+  const [offset, end] = owners.starts.subarray(run, run + 2);
+  return { offset, size: end - offset, value: owner === PADDING ? "zeros that nothing points to" : gapName() };
 }
 
 /** @param {Thing} [thing] */
@@ -156,36 +157,23 @@ function noteButton(button, { path, offset, level, message }) {
   return button;
 }
 
-/** @param {Record<string, number>} shares */
-function showLegend(shares) {
+function showLegend() {
+  /** @type {Record<string, number>} The number of bytes of each kind. */
+  const shares = {};
+  owners.owners.forEach((owner, run) => {
+    shares[kindOf(owner)] = (shares[kindOf(owner)] ?? 0) + owners.starts[run + 1] - owners.starts[run];
+  });
   $("legend").replaceChildren(...[...LEVELS, "padding", "uncovered"].filter((kind) => shares[kind]).map((kind) => {
     const next = () => {
-      let at = chosen ? chosen.offset + chosen.size : 0;
-      while (kindOf(at %= bytes.length) !== kind) at++;
-      chooseByte(at);
+      let run = owners.runAt(chosen ? chosen.offset + chosen.size : 0);
+      while (kindOf(owners.owners[run %= owners.owners.length]) !== kind) run++;
+      chooseByte(owners.starts[run]);
     };
     const text = `${kind === "uncovered" ? gapName() : kind}: ${counted(shares[kind], "byte")}`;
     const item = element("li", "");
     item.append(element("button", kind, text, { title: "Go to the next", onclick: next }));
     return item;
   }));
-}
-
-/** Works out what owns each byte, and gives the number of bytes of each kind. */
-function assignBytes() {
-  owners = new Int32Array(bytes.length).fill(PADDING);
-  for (const node of nodes.toReversed()) if (node.own) owners.fill(node.index, node.offset, node.offset + node.size);
-  for (const [start, end] of file.uncovered) {
-    if (bytes.subarray(start, end).some(Boolean)) owners.fill(UNCOVERED, start, end);
-  }
-  /** @type {Record<string, number>} */
-  const shares = {};
-  for (let start = 0, at = 1; at <= bytes.length; at++) {
-    if (at < bytes.length && owners[at] === owners[start]) continue;
-    shares[kindOf(start)] = (shares[kindOf(start)] ?? 0) + at - start;
-    start = at;
-  }
-  return shares;
 }
 
 function showNotes() {
@@ -212,13 +200,15 @@ function showNotes() {
 export function showFile(listed, reading, content, keepPlace = false) {
   /** @param {Partial<TreeNode>} node */
   const key = (node) => `${node.depth} ${node.path}`;
-  const opened = new Set(keepPlace ? nodes.filter((node) => node.open).map(key) : []);
+  const opened = new Set(keepPlace ? visible.filter((node) => node.open).map(key) : []);
   const before = keepPlace ? chosen : undefined;
   file = reading;
   bytes = content;
   nodes = buildTree(file.rows);
-  if (keepPlace) for (const node of nodes) node.open ||= node.children.length > 0 && opened.has(key(node));
-  showLegend(assignBytes());
+  // Only what is in sight is looked up, since spelling out every path takes longer than the rest.
+  for (const node of keepPlace ? nodes : []) node.open ||= !!node.parent?.open && opened.has(key(node));
+  owners = new Owners(nodes, file.uncovered, bytes);
+  showLegend();
   showNotes();
   $("name").textContent = shortName(listed);
   $("about").textContent = listed.format ? `${listed.format}, ${counted(bytes.length, "byte")}` : "";

@@ -26,12 +26,12 @@ pub struct Found {
 /// A file and those inside it, with each container before its members. `may_decode` is asked about each member.
 pub fn contents(
     walker: &Walker,
-    name: &str,
+    trail: &Trail,
     bytes: &[u8],
     may_decode: impl FnMut() -> Result<()> + Send,
 ) -> Vec<Found> {
     let lister = Lister { found: Mutex::default(), may_decode: Mutex::new(may_decode) };
-    walker.walk_with(name, bytes, &lister);
+    walker.walk_from(trail, bytes, &lister);
     lister.found.into_inner().expect("listing does not panic")
 }
 

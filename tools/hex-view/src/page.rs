@@ -13,8 +13,9 @@ use crate::{Listed, Reading};
 const PAGE_SIZE: usize = 128 << 20;
 
 /// The page's modules, each after those that it imports. A page with no network cannot import, so they become one.
-const MODULES: [&str; 7] = [
+const MODULES: [&str; 8] = [
     include_str!("../assets/dom.js"),
+    include_str!("../assets/owners.js"),
     include_str!("../assets/pane.js"),
     include_str!("../assets/tree.js"),
     include_str!("../assets/search.js"),

@@ -1,6 +1,6 @@
 // A census of a folder. It has a worker of its own, so the rest of the page goes on and Cancel can end it at once.
 import { $, counted, element } from "../../hex-view/assets/dom.js";
-import { Engine, described } from "./engine.js";
+import { Engine } from "./engine.js";
 import { download, input, onPicked, select } from "./ui.js";
 /** @import { SchemaPanel } from "./schema-panel.js" */
 
@@ -30,8 +30,8 @@ function table(rows) {
 /** @param {Assessed} assessed */
 function verdictsOf({ format, files, judgements }) {
   const sections = [...new Set(judgements.map(({ verdict }) => verdict))].map((verdict) => {
-    const rows = judgements.filter((it) => it.verdict === verdict).map(({ check, level, reason }) => [check, level, reason]);
-    return section(`${verdict}: ${rows.length}`, table([["Check", "Level", "Why"], ...rows]), verdict === "refuted");
+    const rows = judgements.filter((it) => it.verdict === verdict).map(({ check, game, level, reason }) => [check, game ?? "", level, reason]);
+    return section(`${verdict}: ${rows.length}`, table([["Check", "Game", "Level", "Why"], ...rows]), verdict === "refuted");
   });
   return [element("h2", "", `${format}: ${counted(files, "file")}`), ...sections];
 }
@@ -40,15 +40,24 @@ export class CensusPanel {
   /** @param {SchemaPanel} schemas */
   constructor(schemas) {
     this.schemas = schemas;
-    /** @type {Engine | undefined} */
+    /** @type {Engine | undefined} The worker of the census that is running, or of the next one. */
     this.engine = undefined;
     onPicked("pickFolder", (files) => this.take(files));
     $("cancel").onclick = () => this.engine?.stop("The census was cancelled.");
   }
 
+  /** Starts a worker with the site's schemas, so that this is done by the time that a folder is picked. */
+  prepare() {
+    if (this.engine && !this.engine.ended) return this.engine;
+    this.engine = new Engine(location.href);
+    // If this fails, so does the census, which then says why.
+    this.engine.call({ do: "check", schemas: [...this.schemas.drafts.bundled.values()] }).catch(() => {});
+    return this.engine;
+  }
+
   listGames() {
     const chosen = select("game").value;
-    const games = Object.assign({ "": "No game" }, ...[...this.schemas.checked.values()].map(({ games }) => games));
+    const games = Object.assign({ "": "Game from corpus.yaml, or none" }, ...[...this.schemas.checked.values()].map(({ games }) => games));
     select("game").replaceChildren(...Object.entries(games).map(([id, title]) => new Option(title, id, false, id === chosen)));
   }
 
@@ -61,9 +70,9 @@ export class CensusPanel {
   /** @param {File[]} picked */
   async take(picked) {
     const files = picked.filter((file) => file.name !== "corpus.yaml");
-    const set = { game: select("game").value || null, origin: select("origin").value, complete: input("complete").checked };
+    const flags = { game: select("game").value || null, origin: select("origin").value || null, complete: input("complete").checked };
     const only = input("only").checked ? this.schemas.folder : null;
-    const engine = this.engine = new Engine(location.href);
+    const engine = this.prepare();
     /** @param {number} done */
     const showProgress = (done) => {
       Object.assign($("progress"), { max: files.length, value: done });
@@ -75,14 +84,13 @@ export class CensusPanel {
     this.showRunning(true);
     try {
       const { drafts } = this.schemas;
-      await engine.call({ do: "check", schemas: drafts.folders.map((folder) => drafts.schema(folder)) });
+      const edited = drafts.folders.filter((folder) => drafts.editedFiles(folder).length);
+      await engine.call({ do: "check", schemas: edited.map((folder) => drafts.schema(folder)) });
       /** @type {{ answer: Summary, bytes: Uint8Array<ArrayBuffer> }} */
-      const { answer, bytes } = await engine.call({ do: "census", set, only, files: described(files) }, files, showProgress);
+      const { answer, bytes } = await engine.call({ do: "census", ...flags, only, bundled: [...drafts.bundled.values()] }, picked, showProgress);
       $("summary").textContent = [
         `Read ${counted(files.length, "file")}, of which ${answer.skipped.toLocaleString("en")} had no known format.`,
-        set.origin === "retail" ? "" : "There are no verdicts, since only retail files are evidence.",
-        set.origin === "retail" && !set.game ? "A format that has games needs a game for its verdicts." : "",
-        files.length < picked.length ? "The choices above stand in for corpus.yaml, which is not read here." : "",
+        answer.formats.every(({ judgements }) => judgements.length) ? "" : "A format has verdicts only from retail files of a game that it names.",
       ].join(" ");
       const faults = section(counted(answer.unreadable, "unreadable file"), table([["Fault"], ...answer.faults.map((fault) => [fault])]), true);
       $("verdicts").append(...(answer.unreadable ? [faults] : []), ...answer.formats.flatMap(verdictsOf));

@@ -5,7 +5,7 @@ import { syntaxTree } from "@codemirror/language";
 
 /**
  * @typedef {{ $ref?: string, anyOf?: JsonSchema[], oneOf?: JsonSchema[], allOf?: JsonSchema[], items?: JsonSchema,
- *   properties?: Record<string, JsonSchema>, additionalProperties?: JsonSchema | boolean, type?: string,
+ *   properties?: Record<string, JsonSchema>, additionalProperties?: JsonSchema | boolean, type?: string | string[],
  *   enum?: unknown[], examples?: unknown[], const?: unknown, description?: string,
  *   definitions?: Record<string, JsonSchema> }} JsonSchema
  */

@@ -4,7 +4,7 @@
 export class Engine {
   /** @param {URL | string} folder Where the workbench's files are. */
   constructor(folder) {
-    /** @type {Map<number, { resolve: (reply: Reply) => void, reject: (error: Error) => void, onStep?: (step: number) => void }>} */
+    /** @type {Map<number, { resolve: (reply: Reply) => void, reject: (error: Error) => void, onProgress?: (files: number) => void }>} */
     this.waiting = new Map();
     this.calls = 0;
     /** @type {Error | undefined} */
@@ -13,7 +13,7 @@ export class Engine {
     this.worker.onerror = () => this.stop("The workbench's worker could not be started.");
     this.worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
       const waiting = this.waiting.get(data.id);
-      if (data.step !== undefined) return waiting?.onStep?.(data.step);
+      if (data.progress !== undefined) return waiting?.onProgress?.(data.progress);
       this.waiting.delete(data.id);
       if (data.error === undefined) waiting?.resolve(data);
       else waiting?.reject(new Error(data.error));
@@ -23,17 +23,17 @@ export class Engine {
   /**
    * @template Answer
    * @param {Request} request
-   * @param {Blob[]} files
-   * @param {(step: number) => void} [onStep]
+   * @param {File[]} files
+   * @param {(files: number) => void} [onProgress]
    * @returns {Promise<{ answer: Answer, bytes: Uint8Array<ArrayBuffer> }>}
    */
-  async call(request, files = [], onStep = undefined) {
+  async call(request, files = [], onProgress = undefined) {
     if (this.ended) throw this.ended;
     const id = this.calls++;
     this.worker.postMessage({ id, request, files });
     /** @type {Reply} */
-    const { answer, bytes } = await new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject, onStep }));
-    return { answer: /** @type {Answer} */ (answer), bytes: bytes ?? new Uint8Array() };
+    const { json, bytes } = await new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject, onProgress }));
+    return { answer: JSON.parse(new TextDecoder().decode(json)), bytes: bytes ?? new Uint8Array() };
   }
 
   /** @param {string} why The error of every call that has no answer yet. */
@@ -44,12 +44,6 @@ export class Engine {
     this.waiting.clear();
   }
 }
-
-/**
- * Files, as a request describes them.
- * @param {File[]} files
- */
-export const described = (files) => files.map((file) => ({ name: file.webkitRelativePath || file.name, size: file.size }));
 
 /** @typedef {{ folder: string, files: Record<string, string>, pages: Record<string, string> }} Bundled `pages` has each record's URL from the top of the site. */
 

@@ -2,8 +2,7 @@
 import { $ } from "../../hex-view/assets/dom.js";
 import { showMenu } from "../../hex-view/assets/menu.js";
 import { showFile, watchSelection } from "../../hex-view/assets/view.js";
-import { described } from "./engine.js";
-import { download, input, onPicked, say } from "./ui.js";
+import { download, downloadZip, input, onPicked, say } from "./ui.js";
 /** @import { Listed, Reading, TreeNode } from "../../hex-view/assets/tree.js" */
 /** @import { Engine } from "./engine.js" */
 /** @import { SchemaPanel } from "./schema-panel.js" */
@@ -19,8 +18,8 @@ export class FilePanel {
   constructor(engine, schemas) {
     this.engine = engine;
     this.schemas = schemas;
-    /** @type {File | undefined} The file with the values that were changed. Only a copy is in the worker. */
-    this.file = undefined;
+    /** @type {File[]} The open file and then any companion, with the values that were changed. The worker has copies. */
+    this.files = [];
     this.isUnsaved = false;
     /** @type {Listed[]} */
     this.listed = [];
@@ -31,24 +30,30 @@ export class FilePanel {
     this.selectedPath = undefined;
     this.relisting = 0;
 
-    onPicked("pickFile", ([file]) => this.open(file));
+    onPicked("pickFile", (files) => this.open(files));
     watchSelection((thing) => this.showSelected(thing?.level ? thing : undefined));
     $("edit").onsubmit = (event) => {
       event.preventDefault();
       this.setValue();
     };
-    $("saveFile").onclick = () => {
-      if (this.file) download(this.file.name, this.file);
+    $("saveFile").onclick = async () => {
+      const [file, companion] = this.files;
+      const entry = async (/** @type {File} */ part) => [part.name, new Uint8Array(await part.arrayBuffer())];
+      if (companion) downloadZip(file.name, Object.fromEntries(await Promise.all(this.files.map(entry))));
+      else download(file.name, file);
       this.isUnsaved = false;
     };
     addEventListener("beforeunload", (event) => this.isUnsaved && event.preventDefault());
   }
 
-  /** @param {File} file */
-  async open(file) {
+  /** @param {File[]} files One file, or an index and its companion. */
+  async open(files) {
     if (this.isUnsaved && !confirm("The values that you changed are not downloaded, and will be lost.")) return;
     say("");
-    await this.list(file);
+    const companion = await this.list(files);
+    const [file] = this.files;
+    if (companion && this.files.length < 2) say(`The members of ${file.name} are in ${companion}. Open the two together to see them.`);
+    else if (files.length > this.files.length) say(`Only ${file.name} is open. A census takes many files.`);
     this.isUnsaved = false;
     $("saveFile").hidden = true;
     // An envelope is of less interest than what it holds.
@@ -56,14 +61,18 @@ export class FilePanel {
     await this.pick(this.listed.findIndex((_, index) => !isEnvelope(index)));
   }
 
-  /** @param {File} file */
-  async list(file) {
+  /**
+   * Lists what a file holds, and gives the name of its companion if it is an index.
+   * @param {File[]} files
+   */
+  async list(files) {
     clearTimeout(this.relisting);
-    /** @type {{ answer: Listed[] }} */
-    const { answer } = await this.engine.call({ do: "open", file: described([file])[0] }, [file]);
-    this.file = file;
-    this.listed = answer;
-    if (this.index >= answer.length) this.index = 0;
+    /** @type {{ answer: { listed: Listed[], companion: string | null } }} */
+    const { answer: { listed, companion } } = await this.engine.call({ do: "open" }, files);
+    this.files = [listed[0].name, companion].flatMap((name) => files.find((file) => file.name === name) ?? []);
+    this.listed = listed;
+    if (this.index >= listed.length) this.index = 0;
+    return companion;
   }
 
   /** @param {number} index */
@@ -94,12 +103,12 @@ export class FilePanel {
   }
 
   async onSchemaChanged() {
-    if (!this.file) return;
+    if (!this.files.length) return;
     await this.show(true);
     clearTimeout(this.relisting);
     this.relisting = setTimeout(async () => {
       const before = JSON.stringify(this.listed);
-      if (this.file) await this.list(this.file);
+      await this.list(this.files);
       if (JSON.stringify(this.listed) === before) return;
       this.drawMenu();
       await this.show(true);
@@ -122,12 +131,12 @@ export class FilePanel {
   }
 
   async setValue() {
-    const { file } = this;
-    if (!file) return;
     clearTimeout(this.relisting);
-    /** @type {{ answer: string[], bytes: Uint8Array<ArrayBuffer> }} */
-    const { answer: notices, bytes } = await this.engine.call({ do: "set", target: this.target, path: this.selectedPath, value: input("value").value });
-    await this.list(new File([bytes], file.name));
+    /** @type {{ answer: { parts: { name: string, size: number }[], notices: string[] }, bytes: Uint8Array<ArrayBuffer> }} */
+    const { answer: { parts, notices }, bytes } = await this.engine.call({ do: "set", target: this.target, path: this.selectedPath, value: input("value").value }, this.files);
+    let end = 0;
+    const written = parts.map(({ name, size }) => new File([bytes.subarray(end, (end += size))], name));
+    await this.list([...written, ...this.files.slice(written.length)]);
     this.isUnsaved = true;
     $("saveFile").hidden = false;
     say(notices.join("; "));

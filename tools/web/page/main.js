@@ -1,4 +1,5 @@
 // The workbench's page.
+import jsonSchema from "../../../schema/layoutc.schema.json";
 import { $ } from "../../hex-view/assets/dom.js";
 import { CensusPanel } from "./census-panel.js";
 import { Drafts } from "./drafts.js";
@@ -27,11 +28,10 @@ async function start() {
   const bundled = await loadBundled(location.href);
   const engine = new Engine(location.href);
   const drafts = new Drafts(bundled, () => say("This browser does not store your edits. Download the schema to keep them."));
-  /** @type {{ answer: JsonSchema }} */
-  const { answer: jsonSchema } = await engine.call({ do: "json_schema" });
-  const schemas = new SchemaPanel(engine, drafts, jsonSchema, async () => {
+  const schemas = new SchemaPanel(engine, drafts, /** @type {JsonSchema} */ (/** @type {unknown} */ (jsonSchema)), async () => {
+    const shown = files.onSchemaChanged();
     census.listGames();
-    await files.onSchemaChanged();
+    await shown;
   });
   /** @type {FilePanel} */
   const files = new FilePanel(engine, schemas);
@@ -39,7 +39,7 @@ async function start() {
   const census = new CensusPanel(schemas);
   await schemas.checkStale();
   $("bench").inert = false;
-  return files;
+  return { files, census };
 }
 
 // Whatever fails, from a file that cannot be read to a trap in the worker, ends here as a message.
@@ -48,7 +48,10 @@ addEventListener("unhandledrejection", (event) => {
   say(event.reason?.message ?? String(event.reason));
 });
 $("showFile").onclick = () => switchTo("File");
-$("showCensus").onclick = () => switchTo("Census");
+$("showCensus").onclick = async () => {
+  switchTo("Census");
+  (await started).census.prepare();
+};
 $("showSchema").onclick = () => showPanel("Schema", !!$("schemaPanel").hidden);
 $("bench").inert = true;
 const started = start();
@@ -56,10 +59,10 @@ const started = start();
 addEventListener("dragover", (event) => event.preventDefault());
 // In the capturing phase, or the editor would insert a file that is dropped on it.
 addEventListener("drop", async (event) => {
-  const file = event.dataTransfer?.files[0];
-  if (!file) return;
+  const files = [...(event.dataTransfer?.files ?? [])];
+  if (!files.length) return;
   event.preventDefault();
   event.stopPropagation();
   switchTo("File");
-  await (await started).open(file);
+  await (await started).files.open(files);
 }, true);

@@ -4,7 +4,7 @@
 /** @typedef {{ file: string, line: number, column: number, message: string, help: string }} Problem */
 /** @typedef {{ format: string | null, games: Record<string, string>, problems: Problem[] }} Checked */
 /** @typedef {{ do: string } & Record<string, unknown>} Request */
-/** @typedef {{ id: number, request: Request, files: Blob[] }} Call `files` are those that the request reads. */
-/** @typedef {{ id: number, answer?: unknown, bytes?: Uint8Array<ArrayBuffer>, error?: string, step?: number }} Reply */
+/** @typedef {{ id: number, request: Request, files: File[], failed?: Record<number, string> }} Call `files` are those that the request reads. */
+/** @typedef {{ id: number, json?: Uint8Array<ArrayBuffer>, bytes?: Uint8Array<ArrayBuffer>, error?: string, progress?: number }} Reply */
 
 export {};

@@ -1,7 +1,7 @@
 // On a record's page: shows the values of a file beside the rows. The page loads this only once it is given a file.
 import { counted, element } from "../../hex-view/assets/dom.js";
 import { buildTree } from "../../hex-view/assets/tree.js";
-import { Engine, described, loadBundled } from "./engine.js";
+import { Engine, loadBundled } from "./engine.js";
 /** @import { Listed, Reading, TreeNode } from "../../hex-view/assets/tree.js" */
 
 /**
@@ -14,8 +14,8 @@ async function read(file, format) {
   const engine = new Engine(import.meta.url);
   try {
     await engine.call({ do: "check", schemas: bundled });
-    /** @type {{ answer: Listed[] }} */
-    const { answer: listed } = await engine.call({ do: "open", file: described([file])[0] }, [file]);
+    /** @type {{ answer: { listed: Listed[] } }} */
+    const { answer: { listed } } = await engine.call({ do: "open" }, [file]);
     const index = Math.max(0, listed.findIndex((it) => it.format === format));
     /** @type {{ answer: { format: string | null, reading: Reading } }} */
     const { answer } = await engine.call({ do: "show", target: { index, folder: format } });

@@ -1,8 +1,7 @@
 // Choosing, editing, checking and downloading schemas.
-import { strToU8, zipSync } from "fflate";
 import { $, element } from "../../hex-view/assets/dom.js";
 import { Editor } from "./editor.js";
-import { coalesced, download, onPicked, say, select } from "./ui.js";
+import { coalesced, downloadZip, onPicked, say, select } from "./ui.js";
 /** @import { JsonSchema } from "./completion.js" */
 /** @import { Drafts } from "./drafts.js" */
 /** @import { Engine } from "./engine.js" */
@@ -54,7 +53,7 @@ export class SchemaPanel {
     };
     select("schemaFile").onchange = () => this.open(this.folder, select("schemaFile").value);
     $("newSchema").onclick = () => this.add("my-format", (name) => ({ [MANIFEST]: emptySchema(name) }));
-    onPicked("pickImport", ([file]) => this.import(file));
+    onPicked("pickImport", (files) => this.import(files));
     $("saveSchema").onclick = () => this.download();
     $("discard").onclick = () => {
       const { folder } = this;
@@ -105,10 +104,11 @@ export class SchemaPanel {
     this.changed(folder);
   }
 
-  /** @param {File} file A page of Markdown tables. */
-  async import(file) {
+  /** @param {File[]} files A page of Markdown tables, or a .ksy file with those that it imports. */
+  async import(files) {
+    const texts = Object.fromEntries(await Promise.all(files.map(async (file) => [file.name, await file.text()])));
     /** @type {{ answer: { name: string, files: Record<string, string>, notes: string[] } }} */
-    const { answer } = await this.engine.call({ do: "import", name: file.name, text: await file.text() });
+    const { answer } = await this.engine.call({ do: "import", texts });
     this.add(answer.name, () => answer.files);
     say(answer.notes.join("\n"));
   }
@@ -125,8 +125,10 @@ export class SchemaPanel {
     /** @type {{ answer: Record<string, Checked> }} */
     const { answer } = await this.engine.call({ do: "check", schemas });
     for (const [folder, checked] of Object.entries(answer)) this.checked.set(folder, checked);
+    // The worker reads the file again while this panel is drawn.
+    const shown = Object.values(answer).some(({ problems }) => !problems.length) && this.onChanged();
     this.draw();
-    if (Object.values(answer).some(({ problems }) => !problems.length)) await this.onChanged();
+    await shown;
   }
 
   draw() {
@@ -152,8 +154,8 @@ export class SchemaPanel {
 
   download() {
     const { folder, files } = this.drafts.schema(this.folder);
-    const entries = Object.entries(files).map(([name, text]) => [`${folder}/${name}`, strToU8(text)]);
-    download(`${folder}.zip`, new Uint8Array(zipSync(Object.fromEntries(entries))));
+    const entries = Object.entries(files).map(([name, text]) => [`${folder}/${name}`, new TextEncoder().encode(text)]);
+    downloadZip(folder, Object.fromEntries(entries));
     say(this.checked.get(folder)?.problems.length ? "The schema is downloaded with its errors." : "");
   }
 }

@@ -1,4 +1,5 @@
 // What the workbench's panels share.
+import { zipSync } from "fflate";
 import { $, element } from "../../hex-view/assets/dom.js";
 
 /** @param {string} id */
@@ -20,6 +21,14 @@ export function download(name, content) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   element("a", "", "", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {string} name Without its extension.
+ * @param {Record<string, Uint8Array>} files
+ */
+export function downloadZip(name, files) {
+  download(`${name}.zip`, new Uint8Array(zipSync(files)));
 }
 
 /**

@@ -1,14 +1,15 @@
 // Runs the WebAssembly. A panic there is a trap that spoils the instance, so this script then starts a new one and
 // brings it to the state that the old one had.
+import { XzReadableStream } from "xz-decompress";
 /** @import { Call, Reply, Schema } from "./protocol.js" */
 
 /** How often one request starts again after a trap. */
 const MOST_RESTARTS = 100;
 const PROGRESS_INTERVAL_MS = 100;
 
-const compiled = fetch("layoutc.wasm").then(async (response) => {
-  if (!response.ok) throw new Error(`layoutc.wasm could not be loaded (${response.status})`);
-  return WebAssembly.compile(await response.arrayBuffer());
+const compiled = fetch("layoutc.wasm.xz").then(async ({ ok, status, body }) => {
+  if (!ok || !body) throw new Error(`layoutc.wasm.xz could not be loaded (${status})`);
+  return WebAssembly.compile(await new Response(new XzReadableStream(body)).arrayBuffer());
 });
 
 /** @typedef {{ memory: WebAssembly.Memory, call: (length: number) => void }} Exports */
@@ -30,7 +31,9 @@ const textAt = (address, length) => new TextDecoder().decode(memoryAt(address, l
 /** @type {Record<string, (...numbers: number[]) => unknown>} What src/wasm.rs imports. */
 const host = {
   request: (address, length) => memoryAt(address, length).set(running.input),
-  answer: (address, length) => Object.assign(running.reply, JSON.parse(textAt(address, length))),
+  // The page parses the JSON, which is quicker than being sent a copy of its objects.
+  answer: (address, length) => (running.reply.json = memoryAt(address, length).slice()),
+  refuse: (address, length) => (running.reply.error = textAt(address, length)),
   attach: (address, length) => (running.reply.bytes = memoryAt(address, length).slice()),
   panicked: (address, length) => (running.panic = textAt(address, length)),
   read_file(file, address, length) {
@@ -47,11 +50,11 @@ const host = {
       return false;
     }
   },
-  step(step) {
-    running.step = step;
+  step: (step) => (running.step = step),
+  progress(progress) {
     if (performance.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
     lastProgress = performance.now();
-    postMessage({ id: running.call.id, step });
+    postMessage({ id: running.call.id, progress });
   },
 };
 
@@ -60,14 +63,16 @@ const host = {
  * @param {Call} call
  */
 function run(exports, call) {
-  running = { call, input: new TextEncoder().encode(JSON.stringify(call.request)), reply: { id: call.id } };
+  const { request: { do: name, ...job }, failed = {} } = call;
+  const files = call.files.map((file) => ({ name: file.webkitRelativePath || file.name, size: file.size }));
+  running = { call, input: new TextEncoder().encode(JSON.stringify({ job: { [name]: job }, files, failed })), reply: { id: call.id } };
   exports.call(running.input.length);
   return running.reply;
 }
 
 async function start() {
   instance = /** @type {Exports} */ ((await WebAssembly.instantiate(await compiled, { host })).exports);
-  run(instance, { id: -1, request: { do: "check", schemas: [...schemas.values()], failed: {} }, files: [] });
+  run(instance, { id: -1, request: { do: "check", schemas: [...schemas.values()] }, files: [] });
   // If opening the file traps, it is forgotten, or no later start would get past it.
   const call = opening;
   opening = undefined;
@@ -92,7 +97,7 @@ async function serve(call) {
   /** @type {Record<number, string>} */
   const failed = {};
   for (let restarts = 0; ; restarts++) {
-    const attempt = { ...call, request: { ...call.request, failed } };
+    const attempt = { ...call, failed };
     try {
       const reply = run(instance ?? (await start()), attempt);
       if (!reply.error) remember(attempt);
@@ -112,6 +117,6 @@ let queue = Promise.resolve();
 onmessage = (/** @type {MessageEvent<Call>} */ { data }) => {
   queue = queue.then(async () => {
     const reply = await serve(data);
-    postMessage(reply, reply.bytes ? [reply.bytes.buffer] : []);
+    postMessage(reply, [reply.json, reply.bytes].flatMap((part) => part?.buffer ?? []));
   });
 };

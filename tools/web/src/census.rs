@@ -1,45 +1,46 @@
 //! A census of the host's files.
 
-use layoutc_census::{Census, Origin, Report, Set, Unread, assess};
-use layoutc_interpreter::container::{Trail, is_container};
+use std::collections::BTreeSet;
+
+use layoutc_census::{Census, Corpus, Origin, Overrides, Report, Set, assess};
+use layoutc_interpreter::container::is_container;
 use layoutc_spec::Format;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::schemas::Schemas;
-use crate::{Host, HostFile, Result};
+use crate::Result;
+use crate::host::Files;
+use crate::probes::probes;
+use crate::schemas::{Draft, Schemas};
 
-/// What to count.
+/// The flags of a census.
 #[derive(Deserialize)]
 pub struct Order {
-    set: Set,
-    files: Vec<HostFile>,
+    game: Option<String>,
+    origin: Option<Origin>,
+    complete: bool,
     /// The folder of the one schema to look for, besides containers.
     only: Option<String>,
+    /// The site's schemas, without the user's edits.
+    bundled: Vec<Draft>,
 }
 
 impl Order {
-    /// Takes the census, and gives its summary and its report. `start_step` may refuse a file.
-    pub fn take(
-        &self,
-        schemas: &Schemas,
-        host: &dyn Host,
-        start_step: &dyn Fn(usize) -> std::result::Result<(), String>,
-    ) -> Result<(Value, String)> {
+    /// Takes the census, and gives its summary and its report.
+    pub fn take(&self, schemas: &Schemas, files: &Files) -> Result<(Value, String)> {
         let formats = self.formats(schemas)?;
-        let walker = layoutc_census::Traversal::new(&formats).walker;
-        let read = |position: usize, file: &HostFile| {
-            start_step(position).map_err(Unread::Failed)?;
-            let head = file.read(host, position, walker.head_len() as u64).map_err(Unread::Failed)?;
-            match walker.candidates(&Trail::outermost(&file.name), &head)[..] {
-                _ if head.is_empty() => Err(Unread::Odd("it is empty")),
-                [] => Err(Unread::Unknown),
-                _ => file.read(host, position, u64::MAX).map_err(Unread::Failed),
-            }
-        };
-        let files = self.files.iter().enumerate().map(|(position, file)| (&*file.name, read(position, file)));
-        let report = Census::new(&formats).of_files(&self.set, files);
-        Ok((self.summary(&formats, &report), report.to_json(&formats)))
+        let overrides = Overrides { game: self.game.clone(), origin: self.origin, complete: self.complete };
+        let corpus = Corpus::of_listing(files, &overrides)?;
+        if formats.iter().any(|format| !format.games.is_empty()) {
+            let games = schemas.interpreters.values().flat_map(|known| known.format().games.keys());
+            corpus.check_games(&BTreeSet::from_iter(games.map(String::as_str)))?;
+        }
+        let mut done = 0;
+        let report = Census::new(&formats).with_probes(probes(&self.bundled)).of_listing(&corpus, files, |_| {
+            done += 1;
+            files.host.progress(done);
+        });
+        Ok((summary(&formats, &report), report.to_json(&formats)))
     }
 
     fn formats(&self, schemas: &Schemas) -> Result<Vec<Format>> {
@@ -59,21 +60,23 @@ impl Order {
         }
         Ok(formats)
     }
+}
 
-    fn summary(&self, formats: &[Format], report: &Report) -> Value {
-        let assessed = formats.iter().filter(|format| !report.sets(format).is_empty()).map(|format| {
-            let mut judgements = assess(format, report).judgements;
-            judgements
-                .retain(|it| self.set.origin == Origin::Retail && (it.game.is_none() || it.game == self.set.game));
-            judgements.sort_by_key(|judgement| judgement.verdict);
-            json!({ "format": format.name, "files": report.files(format, |_| true), "judgements": judgements })
-        });
-        let faults = report.unreadable.listed.iter().map(|fault| format!("{}: {}", fault.location, fault.error));
-        json!({
-            "formats": Vec::from_iter(assessed),
-            "skipped": report.skipped.files,
-            "unreadable": report.unreadable.count,
-            "faults": Vec::from_iter(faults),
-        })
-    }
+/// The verdicts for the games of which there are retail files, and the faults.
+fn summary(formats: &[Format], report: &Report) -> Value {
+    let assessed = formats.iter().filter(|format| !report.sets(format).is_empty()).map(|format| {
+        let is_evidence =
+            |set: &Set, game: &Option<String>| set.origin == Origin::Retail && (game.is_none() || *game == set.game);
+        let mut judgements = assess(format, report).judgements;
+        judgements.retain(|it| report.sets(format).iter().any(|counted| is_evidence(&counted.set, &it.game)));
+        judgements.sort_by_key(|judgement| judgement.verdict);
+        json!({ "format": format.name, "files": report.files(format, |_| true), "judgements": judgements })
+    });
+    let faults = report.unreadable.listed.iter().map(|fault| format!("{}: {}", fault.location, fault.error));
+    json!({
+        "formats": Vec::from_iter(assessed),
+        "skipped": report.skipped.files,
+        "unreadable": report.unreadable.count,
+        "faults": Vec::from_iter(faults),
+    })
 }

@@ -3,8 +3,11 @@
 //! The page in `page/` sends a [`Request`] as JSON, and a [`Session`] answers it. Only `wasm.rs` knows WebAssembly.
 
 mod census;
+mod digest;
 mod edit;
 mod host;
+mod import;
+mod probes;
 mod schemas;
 mod session;
 #[cfg(target_family = "wasm")]

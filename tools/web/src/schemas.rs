@@ -8,13 +8,17 @@ use layoutc_spec::{Diagnostic, Schema, SchemaFile};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::Result;
-
 /// The text of a schema. One with no files has been deleted.
 #[derive(Deserialize)]
 pub struct Draft {
-    folder: String,
+    pub folder: String,
     files: BTreeMap<String, String>,
+}
+
+impl Draft {
+    pub fn schema(&self) -> Schema {
+        Schema::from_files(&self.folder, &self.files)
+    }
 }
 
 /// The schemas, by their folders.
@@ -32,14 +36,14 @@ impl Schemas {
     /// and errors, by its folder.
     pub fn check(&mut self, drafts: Vec<Draft>) -> BTreeMap<String, Value> {
         let mut changed = BTreeSet::new();
-        for Draft { folder, files } in drafts {
-            if files.is_empty() {
-                self.sources.remove(&folder);
-                self.interpreters.remove(&folder);
+        for draft in drafts {
+            if draft.files.is_empty() {
+                self.sources.remove(&draft.folder);
+                self.interpreters.remove(&draft.folder);
             } else {
-                self.sources.insert(folder.clone(), Schema::from_files(&folder, files));
+                self.sources.insert(draft.folder.clone(), draft.schema());
             }
-            changed.insert(folder);
+            changed.insert(draft.folder);
         }
         let is_changed = |file: &SchemaFile| file.import().is_some_and(|import| changed.contains(import));
         let importers = self.interpreters.iter().filter(|(_, known)| known.format().files.iter().any(is_changed));
@@ -74,12 +78,4 @@ impl Schemas {
 fn problem(folder: &str, Diagnostic { file, line, column, message, help, .. }: &Diagnostic) -> Value {
     let file = file.strip_prefix(folder).unwrap_or(file).to_string_lossy();
     json!({ "file": file, "line": line, "column": column, "message": message, "help": help })
-}
-
-/// The schema of a page of Markdown tables: its name, its files, and notes on what was left out.
-pub fn import(name: String, text: String) -> Result<Value> {
-    let converted = layoutc_convert::import_page(&layoutc_convert::File { name, text })?;
-    let files = BTreeMap::from_iter(converted.files.iter().map(|file| (&file.name, &file.text)));
-    let notes = Vec::from_iter(converted.notes.iter().map(ToString::to_string));
-    Ok(json!({ "name": converted.name, "files": files, "notes": notes }))
 }

@@ -2,42 +2,46 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
-use layoutc_hex_view::{Found, Reading, contents};
+use layoutc_census::Listing;
+use layoutc_hex_view::{Found, Listed, Reading, contents};
+use layoutc_interpreter::container::Trail;
 use layoutc_interpreter::{Interpreter, Model};
 use layoutc_runtime::{Error, ErrorKind};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::census::Order;
-use crate::schemas::{Draft, Schemas, import};
+use crate::host::Files;
+use crate::import::import;
+use crate::schemas::{Draft, Schemas};
 use crate::{Host, HostFile, Result, edit};
 
 /// What the page asks for.
 #[derive(Deserialize)]
 pub struct Request {
-    #[serde(flatten)]
     job: Job,
+    /// The files that it may read.
+    files: Vec<HostFile>,
     /// Why each of these steps failed in an earlier run. See [`Host::step`].
     failed: BTreeMap<usize, String>,
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "do", rename_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
 enum Job {
-    /// The language's JSON Schema.
-    JsonSchema,
     /// Checks some schemas, and uses them from now on.
     Check { schemas: Vec<Draft> },
-    /// Makes a schema from Markdown tables.
-    Import { name: String, text: String },
-    /// Lists a file and those inside it.
-    Open { file: HostFile },
+    /// Makes a schema from some texts, which are given by their files' names.
+    Import { texts: BTreeMap<String, String> },
+    /// Lists a file and those inside it. Another file of the request may be its companion.
+    Open {},
     /// The tree of one of them, with its bytes.
     Show { target: Target },
     /// A value as text to edit, or null if it cannot be changed.
     Get { target: Target, path: String },
-    /// The outermost file with that value changed. The answer is the writer's notices.
+    /// The outermost file with that value changed, followed by its companion if the value is in that.
     Set { target: Target, path: String, value: String },
     /// The verdicts of a census, with its report.
     Census(Order),
@@ -65,6 +69,12 @@ impl<'s> Reply<'s> {
 }
 
 #[derive(Serialize)]
+struct Opened<'a> {
+    listed: Vec<&'a Listed>,
+    companion: Option<&'a String>,
+}
+
+#[derive(Serialize)]
 struct Shown<'a> {
     folder: &'a str,
     format: &'a str,
@@ -84,35 +94,44 @@ impl Session {
     ///
     /// # Errors
     /// A message for the user. The session is then as it was.
-    pub fn answer(&mut self, Request { job, failed }: Request, host: &dyn Host) -> Result<Reply<'_>> {
-        let start_step = |step: usize| {
-            host.step(step);
-            failed.get(&step).cloned().map_or(Ok(()), Err)
-        };
+    pub fn answer(&mut self, Request { job, files: described, failed }: Request, host: &dyn Host) -> Result<Reply<'_>> {
+        let files = Files::new(host, &described, &failed);
         match job {
-            Job::JsonSchema => Reply::new(layoutc_spec::json_schema(), &[]),
             Job::Check { schemas } => Reply::new(self.schemas.check(schemas), &[]),
-            Job::Import { name, text } => Reply::new(import(name, text)?, &[]),
-            Job::Open { file } => {
-                let bytes = file.read(host, 0, u64::MAX).map_err(|why| format!("{}: {why}", file.name))?;
-                let mut steps = 0;
-                self.files = contents(&self.schemas.walker(), &file.name, &bytes, || {
-                    steps += 1;
-                    start_step(steps).map_err(|why| Error::new(ErrorKind::Invalid, why))
-                });
-                Reply::new(Vec::from_iter(self.files.iter().map(|file| &file.listed)), &[])
-            }
+            Job::Import { texts } => Reply::new(import(&texts)?, &[]),
+            Job::Open {} => self.open(&described, &files),
             Job::Show { target } => self.show(&target),
             Job::Get { target, path } => {
                 let model = self.parse(&target).ok();
                 Reply::new(model.and_then(|(interpreter, mut model)| edit::get(interpreter, &mut model, &path)), &[])
             }
-            Job::Set { target, path, value } => self.set(&target, &path, &value),
+            Job::Set { target, path, value } => self.set(&target, &path, &value, &files),
             Job::Census(order) => {
-                let (summary, report) = order.take(&self.schemas, host, &start_step)?;
+                let (summary, report) = order.take(&self.schemas, &files)?;
                 Reply::new(summary, report.into_bytes())
             }
         }
+    }
+
+    /// Opens the first file that is not the companion of another. The answer names the companion that it asked for.
+    fn open(&mut self, described: &[HostFile], files: &Files) -> Result<Reply<'_>> {
+        let walker = self.schemas.walker();
+        let companions_of = |index: &HostFile| {
+            Vec::from_iter(walker.interpreters().iter().filter_map(|known| known.format().companion_name(&index.name)))
+        };
+        let companions = Vec::from_iter(described.iter().flat_map(companions_of));
+        let HostFile { name, .. } =
+            described.iter().find(|file| !companions.contains(&file.name)).ok_or("there is no file to open")?;
+        let bytes = files.whole(name)?.unwrap_or_default();
+        let companion = OnceLock::new();
+        let beside = |name: &str| {
+            companion.get_or_init(|| name.to_owned());
+            files.whole(name)
+        };
+        let may_decode = || files.may_read().map_err(|why| Error::new(ErrorKind::Invalid, why));
+        self.files = contents(&walker, &Trail::outermost(name).with_beside(&beside), &bytes, may_decode);
+        let listed = Vec::from_iter(self.files.iter().map(|file| &file.listed));
+        Reply::new(Opened { listed, companion: companion.get() }, &[])
     }
 
     /// A file, with the folder and the interpreter of the schema that reads it. That is the one in the editor, unless
@@ -145,7 +164,7 @@ impl Session {
         Ok((interpreter, interpreter.parse(file.bytes.as_deref().ok_or("the file is not decoded")?)?))
     }
 
-    fn set(&self, target: &Target, path: &str, text: &str) -> Result<Reply<'_>> {
+    fn set(&self, target: &Target, path: &str, text: &str, files: &Files) -> Result<Reply<'_>> {
         let (interpreter, mut model) = self.parse(target)?;
         edit::set(interpreter, &mut model, path, text).map_err(|why| format!("{path}: {why}"))?;
         let content = interpreter.write(&model)?;
@@ -160,7 +179,16 @@ impl Session {
         let outermost = bytes.as_deref().unwrap_or_default();
         let mut notices = Vec::new();
         let route = &self.files[target.index].route;
-        let written = self.schemas.walker().replace(&listed.name, outermost, route, content, &mut notices)?;
-        Reply::new(Vec::from_iter(notices.iter().map(ToString::to_string)), written)
+        let beside = |name: &str| files.whole(name);
+        let trail = Trail::outermost(&listed.name).with_beside(&beside);
+        let (mut written, companion) =
+            self.schemas.walker().replace_from(&trail, outermost, route, content, &mut notices)?;
+        let mut parts = vec![json!({ "name": listed.name, "size": written.len() })];
+        if let Some(companion) = companion {
+            parts.push(json!({ "name": companion.name, "size": companion.bytes.len() }));
+            written.extend_from_slice(&companion.bytes);
+        }
+        let notices = Vec::from_iter(notices.iter().map(ToString::to_string));
+        Reply::new(json!({ "parts": parts, "notices": notices }), written)
     }
 }

@@ -3,8 +3,7 @@
 #![allow(unsafe_code, reason = "WebAssembly has no other way to name an export or an import")]
 
 use std::cell::RefCell;
-
-use serde_json::json;
+use std::hint::black_box;
 
 use crate::{Host, Reply, Session};
 
@@ -13,10 +12,12 @@ use crate::{Host, Reply, Session};
 unsafe extern "C" {
     safe fn request(address: *mut u8, len: usize);
     safe fn answer(address: *const u8, len: usize);
+    safe fn refuse(address: *const u8, len: usize);
     safe fn attach(address: *const u8, len: usize);
     safe fn panicked(address: *const u8, len: usize);
     safe fn read_file(file: usize, address: *mut u8, len: usize) -> bool;
     safe fn step(step: usize);
+    safe fn progress(files: usize);
 }
 
 struct Worker;
@@ -29,9 +30,22 @@ impl Host for Worker {
     fn step(&self, number: usize) {
         step(number);
     }
+
+    fn progress(&self, files: usize) {
+        progress(files);
+    }
 }
 
-thread_local!(static SESSION: RefCell<Session> = RefCell::default());
+/// Growing the memory is slow in browsers, and the allocator grows it in small steps. It is given this much at once,
+/// which costs nothing until it is used.
+const RESERVE: usize = 256 << 20;
+
+thread_local!(static SESSION: RefCell<Session> = {
+    let mut reserve = Vec::<u8>::new();
+    _ = reserve.try_reserve(RESERVE);
+    black_box(reserve);
+    RefCell::default()
+});
 
 /// Fetches a request of `len` bytes, and answers it.
 #[unsafe(no_mangle)]
@@ -47,13 +61,15 @@ extern "C" fn call(len: usize) {
     request(text.as_mut_ptr(), len);
     SESSION.with_borrow_mut(|session| {
         let parsed = serde_json::from_slice(&text).map_err(Into::into);
-        let text = match parsed.and_then(|request| session.answer(request, &Worker)) {
+        match parsed.and_then(|request| session.answer(request, &Worker)) {
             Ok(Reply { json, bytes }) => {
                 attach(bytes.as_ptr(), bytes.len());
-                format!(r#"{{"answer":{json}}}"#)
+                answer(json.as_ptr(), json.len());
             }
-            Err(error) => json!({ "error": error.to_string() }).to_string(),
-        };
-        answer(text.as_ptr(), text.len());
+            Err(error) => {
+                let why = error.to_string();
+                refuse(why.as_ptr(), why.len());
+            }
+        }
     });
 }

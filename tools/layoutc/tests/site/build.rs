@@ -8,7 +8,7 @@ fn a_site_without_the_workbench_says_how_to_add_it() {
     project.run("build", 0);
     assert!(project.read("out/index.html").contains("guide/workbench.html#adding-it-to-a-site"));
     assert!(!project.read("out/formats/toy/record-header.html").contains("uiTry"));
-    assert!(project.run("build --workbench corpus", 2).contains("it has no layoutc.wasm"));
+    assert!(project.run("build --workbench corpus", 2).contains("it has no layoutc.wasm.xz"));
 }
 
 #[test]

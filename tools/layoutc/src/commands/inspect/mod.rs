@@ -102,7 +102,7 @@ impl Inspect {
         let Some(likeliest) = named.or(walker.candidates(&trail, &bytes).first().copied()) else {
             bail!("{name} is of no format that the schemas describe; --format reads it as one all the same");
         };
-        let mut found = if named.is_some() { Vec::new() } else { contents(walker, name, &bytes, || Ok(())) };
+        let mut found = if named.is_some() { Vec::new() } else { contents(walker, &trail, &bytes, || Ok(())) };
         found.retain(|file| file.listed.format.is_some() || file.listed.error.is_some());
         if let Some(text) = &self.member {
             let lowercase = text.to_lowercase();
