@@ -118,7 +118,7 @@ fn chain<'d>(
             return None;
         };
         if chain.len() > LONGEST_CHAIN {
-            let message = format!("this extends itself, or over {LONGEST_CHAIN} records in a row");
+            let message = format!("this record extends itself, or over {LONGEST_CHAIN} records in a row");
             report.error(Code::Cycle, &at, message, "name a record of another format as `FORMAT.RECORD`");
             return None;
         }

@@ -79,7 +79,12 @@ impl Schema {
         };
         let (mut files, mut faults) = (Vec::new(), Vec::new());
         let mut unreadable = |path: &Path, why: String| {
-            faults.push(Diagnostic::of_file(Code::Unreadable, path, why, "a schema's files are readable UTF-8 text"));
+            faults.push(Diagnostic::of_file(
+                Code::Unreadable,
+                path,
+                why,
+                "a schema's files must be readable, and saved as UTF-8",
+            ));
         };
         for entry in WalkDir::new(dir).min_depth(1).sort_by_file_name().into_iter().filter_entry(belongs) {
             match entry {
@@ -196,6 +201,6 @@ fn read_text(path: &Path) -> Result<String, String> {
     }
     String::from_utf8(fs::read(path).map_err(|error| error.to_string())?).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        format!("line {} is not UTF-8; save the file in that encoding", valid.split(|&byte| byte == b'\n').count())
+        format!("line {} is not UTF-8", valid.split(|&byte| byte == b'\n').count())
     })
 }

@@ -10,7 +10,7 @@ pub(super) fn check(format: &Format, report: &Report) {
         let (code, fault, help) = if expr.ty == Type::Bool {
             (Code::TypeMismatch, "is not a number", "name an integer or a float")
         } else if expr.needs(format, format.root) > Needs::Model {
-            (Code::NotAtHand, "reads what a model does not hold", "write it in terms of stored fields")
+            (Code::NotAtHand, "reads a value that a model does not hold", "write it in terms of stored fields")
         } else if expr.can_fail(format) {
             (Code::MayFail, "could fail", "choose among numbers with `if`")
         } else {

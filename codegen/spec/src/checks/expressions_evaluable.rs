@@ -154,7 +154,7 @@ impl Scope<'_> {
             if needs(expr) > limits.needs {
                 let culprit = culprit(format, expr, &|part| needs(part) > limits.needs);
                 let help = match (needs(expr), limits.needs) {
-                    (Needs::Census, _) => "only a claim may use that; move the statement to `claims`",
+                    (Needs::Census, _) => "only a claim may use that; move the expression to `claims`",
                     _ if limits.sizes_before.is_some() => {
                         "the writer evaluates this before any offset is known: read stored fields, or the `size` of an earlier inline link"
                     }
@@ -165,14 +165,14 @@ impl Scope<'_> {
                         "read stored fields, this record's own derived fields, or the `size`, `start` and `end` of its links"
                     }
                 };
-                self.checker.error(Code::NotAtHand, &at, format!("this cannot read {culprit}"), help);
+                self.checker.error(Code::NotAtHand, &at, format!("this expression cannot use {culprit}"), help);
             } else if let Some(link) = link() {
                 let message = format!("`{key}` cannot read the link `{}`", format[link].name);
                 self.checker.error(
                     Code::NotAtHand,
                     &at,
                     message,
-                    "it decides how the fields are read, so let it read only fields",
+                    "read only numbers and fixed bytes; text and lists are links, which the `when` of another link or of a row that holds a record may read",
                 );
             } else if !limits.may_fail && expr.can_fail(format) {
                 let help =
@@ -187,12 +187,12 @@ impl Scope<'_> {
         let is_later =
             |read: &FieldId| read.record == id.record && *read >= id && matches!(format[*read].role, Role::Computed(_));
         if let Some(later) = formula.expr.descendants().filter_map(Expr::as_field).find(is_later) {
-            let message = format!("`{}` is not computed yet when this is", format[later].name);
+            let message = format!("`{}` is computed after this field", format[later].name);
             self.checker.error(
                 Code::NotAtHand,
                 &format[id].origin.key("computed"),
                 message,
-                "repeat its expression here",
+                "use the expression of that field in place of its name",
             );
         }
     }
@@ -232,19 +232,21 @@ fn culprit(format: &Format, expr: &Expr, too_much: &impl Fn(&Expr) -> bool) -> S
         ExprKind::Field(_, id) if format[id].is_checksum() => {
             format!("`{}`, a checksum, which is written last", format[id].name)
         }
-        ExprKind::MeasureField(_, _, id) => format!("where `{}` is stored", format[id].name),
-        ExprKind::Field(_, id) => format!("`{}`, which the model does not hold", format[id].name),
+        ExprKind::MeasureField(_, _, id) => format!("the position or size of `{}`", format[id].name),
+        ExprKind::Field(_, id) => format!("`{}`, a field that the model leaves out", format[id].name),
         ExprKind::Link(_, id) => format!("`{}`, which the model does not hold as it is stored", format[id].name),
-        ExprKind::Measure(_, _, id) => format!("where `{}` is stored", format[id].name),
-        ExprKind::Let(_, id) => format!("`{}`, which needs more than the model holds", format[id].name),
+        ExprKind::Measure(_, _, id) => format!("the position or size of `{}`", format[id].name),
+        ExprKind::Let(_, id) => format!("`{}`, which reads something that the model leaves out", format[id].name),
         ExprKind::Call(crate::Function::String(_), _) => "text that it builds, sorts or takes apart".into(),
         ExprKind::Call(crate::Function::Truncate, _) => "`int`".into(),
         ExprKind::Fold(crate::Fold::Min | crate::Fold::Max, ..) => "`least` or `greatest`".into(),
         ExprKind::Call(function, _) => format!("`{}`", crate::resolve::words::value_name(&format!("{function:?}"))),
-        ExprKind::Parameter(_, id) => format!("`{}`, whose argument the model does not hold", format[id].name),
+        ExprKind::Parameter(_, id) => {
+            format!("`{}`, whose argument reads something that the model leaves out", format[id].name)
+        }
         ExprKind::Parent(_) => "the parent of another record".into(),
         ExprKind::Case(..) => "a case of a union".into(),
-        ExprKind::SectionStart(_) => "where a section starts".into(),
+        ExprKind::SectionStart(_) => "the start of a section".into(),
         ExprKind::If(..) => "an `if` whose value is not a number or a boolean".into(),
         _ => "lists that it builds or compares".into(),
     }

@@ -33,14 +33,19 @@ fn is_checkable(checker: &Checker, record: &Record) -> bool {
     }
     if let Some(size) = &record.size {
         if let Some(varint) = record.leading_fields().iter().find(|field| matches!(field.coding, Coding::Varint(_))) {
-            let message = format!("`{}` is a varint, so the fields have no one size", varint.name);
+            let message = format!("`{}` is a varint, so the record has no fixed size", varint.name);
             checker.error(Code::SizeMismatch, &record.origin.key("size"), message, "remove `size` and `partial`");
             return false;
         }
         let (at, sizes) = (record.origin.key("size"), outcomes(checker.format, &size.expr));
         let Some(sizes) = sizes else {
-            let help = "write a number or `if` over numbers; describe bytes of any other extent as a link";
-            checker.error(Code::SizeMismatch, &at, "the fields cannot be shown to fill this size", help);
+            let help = "write a number or `if c then 8 else 16`; for rows of varying size, remove the record's `size`";
+            checker.error(
+                Code::SizeMismatch,
+                &at,
+                "the size of a record must be a number or a choice of numbers",
+                help,
+            );
             return false;
         };
         if !sizes.iter().all(|size| (0..=MAX_RECORD_BYTES as i64).contains(size)) {
@@ -154,7 +159,8 @@ impl<'f> Tiling<'f> {
         let mut moving = self.record.leading_fields().iter().skip_while(|field| !std::ptr::eq(*field, anchor)).skip(1);
         let first = moving.clone().next().expect("an anchor has a field after it");
         if let Some(fixed) = moving.find(|field| field.offset.is_some()) {
-            let message = format!("the size of `{}` depends on the file, so this offset must too", anchor.name);
+            let message =
+                format!("the size of `{}` depends on the file, so a later row cannot have a fixed offset", anchor.name);
             self.checker.error(Code::Overlap, &fixed.origin.key("offset"), message, "write `offset: next`");
         } else if let Some(run) = self.runs.iter().find(|run| run.end > start) {
             let message = format!("this follows `{}`, and may overlap `{}`", anchor.name, run.field.name);
@@ -214,7 +220,7 @@ impl<'f> Tiling<'f> {
             if let Some(case) = self.cases.find(&run.when.clone().and(other.when.clone()))? {
                 let message = format!("`{}` overlaps `{}`{case}", run.field.name, other.field.name);
                 let help = format!(
-                    "that one ends at {:#04X}: correct an offset, or give them `when`s or `games` that exclude each other",
+                    "the earlier field ends at {:#04X}: correct an offset, or give the two `when`s or `games` that exclude each other",
                     other.end
                 );
                 self.checker.error(Code::Overlap, &run.field.origin.key("offset"), message, help);

@@ -50,21 +50,23 @@ fn contradiction(
     // Other claims have cases that are not records.
     let population =
         record.population.get(game).copied().filter(|_| claim.over.is_none() && matches!(claim.test, Test::Holds(_)));
-    let all = population.map(|population| format!("{game} has {population} of `{}`", record.name));
+    let all = population
+        .map(|population| format!("the `population` of `{}` in the game `{game}` is {population}", record.name));
     Some(match all {
-        _ if holds > of => {
-            ("it holds in more cases than there are".into(), "write the cases that held, then all cases")
-        }
+        _ if holds > of => (
+            "the figure has more cases that held than cases in all".into(),
+            "write the cases that held and then all cases, as 3/40",
+        ),
         _ if holds < of && !claim.rate && level >= Some(Level::Observed) => (
             format!("the claim is {}, but fails in {} of its cases", level?.name(), of - holds),
             "add `rate: true`, or lower its level",
         ),
         Some(all) if Some(of) > population => {
-            (format!("this is out of {of}, but {all}"), "correct the figure or the `population`")
+            (format!("the figure has {of} cases, but {all}"), "correct the figure or the `population`")
         }
         Some(all) if Some(of) < population && claim.when.is_none() && level == Some(Level::Proven) => (
             format!("the claim is proven on {of} cases, but {all}"),
-            "say with `when` which ones it is about, or lower its level",
+            "add a `when` that says which records the claim is about, or lower its level",
         ),
         _ => return None,
     })

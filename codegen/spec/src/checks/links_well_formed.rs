@@ -69,7 +69,7 @@ fn position(checker: &Checker, id: LinkId, link: &Link) -> Fault {
             "use `when`, or measure from something that it knows",
         ),
         Position::At { field, absent: Some(absent), .. } if !always_stores(format, &format[field], absent) => {
-            let message = format!("`{}` cannot hold {absent} when it is at its narrowest", format[field].name);
+            let message = format!("`{}` cannot hold {absent} at its smallest `width`", format[field].name);
             fault("absent", message, "use a value that every width can store, or a `when` on the link")
         }
         Position::Field(field) => {
@@ -92,8 +92,8 @@ fn position(checker: &Checker, id: LinkId, link: &Link) -> Fault {
                 before.filter(|link| matches!(link.shape, Shape::Rest | Shape::Within(None)) && link.when.is_none())?;
             fault(
                 "of",
-                format!("`{}` has taken the rest of the bytes", rest.name),
-                "give that link a size, or move it down",
+                format!("nothing can follow `{}`, which takes the rest of the bytes", rest.name),
+                "give that link a size, or list it last",
             )
         }
         _ => None,
@@ -115,11 +115,13 @@ fn fixed_size(format: &Format, id: RecordId) -> Option<u64> {
 fn suits(element: &Element, shape: &Shape) -> Fault {
     match (element, shape) {
         (Element::Bytes | Element::Padding, Shape::One) => {
-            fault("of", "nothing says how many bytes these are", "add `size`")
+            fault("of", "this link does not say how many bytes it has", "add `size`")
         }
-        (Element::Padding, Shape::Rest) => {
-            fault("size", "the writer could not tell how much this is", "use `bytes`, or `pad_to` in the layout")
-        }
+        (Element::Padding, Shape::Rest) => fault(
+            "size",
+            "the writer could not tell how long this padding is",
+            "use `bytes`, or `pad_to` in the layout",
+        ),
         (Element::Text(_), Shape::Count(_)) => {
             fault("count", "a link holds one text", "give its bytes with `size`; for a list, put the text in a record")
         }
@@ -169,17 +171,19 @@ fn content(checker: &Checker, _: LinkId, link: &Link) -> Fault {
     if link.position == Position::Pool || (link.is_sized() && matches!(link.element, Element::Union(_))) {
         let outward = link.records(format).into_iter().find_map(|record| outward_link(format, record));
         if let Some(outward) = outward {
-            let message =
-                format!("`{}.{}` leads out of these bytes", format[outward.record].name, format[outward].name);
+            let message = format!(
+                "`{}.{}` leads out of the union or the pool that holds it",
+                format[outward.record].name, format[outward].name
+            );
             return fault(
                 "of",
                 message,
-                "a pool, and a union with a size, hold only records with inline links that own nothing",
+                "in a pool or a union with a size, records cannot use `at`, `after` or `owns`; a union with no size allows them",
             );
         }
     }
     if link.is_shared && (!link.records(format).is_empty() || link.element == Element::Padding) {
-        return fault("shared", "records and padding are not stored once", "use it for text, bytes or numbers");
+        return fault("shared", "records and padding cannot be `shared`", "use it for text, bytes or numbers");
     }
     match &link.element {
         Element::Narrow(ty, width) if width.expr.as_int() == Some(24) && ty.size() == 4 => None,
@@ -209,9 +213,11 @@ fn long_array(element: &Element) -> Fault {
 
 fn too_large(element: &Element) -> Fault {
     match element {
-        Element::Array(ty, lanes) if ty.size() * lanes > MAX_RECORD_BYTES => {
-            fault("of", format!("an array has at most {MAX_RECORD_BYTES} bytes"), "use `count` with the type of a lane")
-        }
+        Element::Array(ty, lanes) if ty.size() * lanes > MAX_RECORD_BYTES => fault(
+            "of",
+            format!("an array has at most {MAX_RECORD_BYTES} bytes"),
+            "use `count`, with the type of one element in `of`",
+        ),
         _ => None,
     }
 }
@@ -314,7 +320,7 @@ fn check_order(checker: &Checker, record: RecordId) {
         checker.error(
             Code::BadLink,
             &format[record].origin.key("order").key("links"),
-            "these links cannot trade places",
+            "these links cannot change their order",
             help,
         );
     }
@@ -350,13 +356,18 @@ fn check_derived_fields(checker: &Checker) {
     for (id, kind, item, key) in uses {
         let (name, first) = (&format[id].name, *kinds.entry(id).or_insert(kind));
         if format[id].role != Role::Derived {
-            let help = "remove the field's `value` or `computed`; data at a fixed place is an inline link";
-            checker.error(Code::BadLink, &item.key(key), format!("the writer is not free to fill in `{name}`"), help);
+            let help = "remove the field's `value` or `computed`; for data at a fixed place, write the number in `at`";
+            checker.error(
+                Code::BadLink,
+                &item.key(key),
+                format!("the writer must fill in `{name}`, but the schema already gives its value"),
+                help,
+            );
         } else if first != kind {
             checker.error(
                 Code::BadLink,
                 &item.key(key),
-                format!("`{name}` is {first} already, so it cannot be {kind}"),
+                format!("`{name}` is {first} already, so it cannot also be {kind}"),
                 "name another field",
             );
         }

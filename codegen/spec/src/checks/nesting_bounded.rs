@@ -18,8 +18,13 @@ pub(super) fn check(checker: &Checker) -> bool {
 fn recursion_ends(checker: &Checker) -> bool {
     let format = checker.format;
     if let Some((_, link)) = format.links().find(|(_, link)| link.records(format).contains(&format.root)) {
-        let message = format!("`{}` is the root, to which no link can lead", format[format.root].name);
-        checker.error(Code::Cycle, &link.origin, message, "make the root a record of its own that holds this one");
+        let message = format!("`{}` is the root, so no record can contain it or point to it", format[format.root].name);
+        checker.error(
+            Code::Cycle,
+            &link.origin,
+            message,
+            "add a new record whose only row holds this one, and name the new record in `root`",
+        );
         return false;
     }
     let defaults = Defaults::new(format);
@@ -31,7 +36,7 @@ fn recursion_ends(checker: &Checker) -> bool {
             Code::Cycle,
             &link.origin,
             message,
-            "let the chain end: give a link a `when`, an `absent` or a `count`",
+            "the recursion needs an end: give a link on the way a `when`, an `absent` or a `count`",
         );
     }
     endless.is_none()

@@ -88,8 +88,8 @@ pub(super) fn check(plan: &Plan, report: &Report) {
         }
         if items.iter().all(|(_, origin)| report.is_sound(origin)) {
             let names = Vec::from_iter(items.iter().chain(&items[..1]).map(|(name, _)| *name));
-            let message = format!("`{}` cannot be found without reading it: {}", names[0], names.join(" → "));
-            let help = "each of these needs the next; let one of them read something that is stored before it";
+            let message = format!("`{}` depends on itself: {}", names[0], names.join(" → "));
+            let help = "the position or size of each needs the next; an inline row or link starts where the one before it ends, so list them in stored order";
             report.error(Code::Cycle, items[0].1, message, help);
         }
     }
@@ -118,8 +118,8 @@ impl Dependencies<'_> {
                 each.fold((1u64, 1), |(reads, chain), (more, long)| (reads.saturating_add(more), chain.max(long + 1)));
             let most = if matches!(fact, Fact::Field(_)) { MAX_FIELD_READS } else { MAX_READS };
             if let Some((name, at)) = self.item(fact).filter(|_| reads > most || chain > MAX_CHAIN) {
-                let message = format!("finding `{name}` takes over {most} reads, or a chain of over {MAX_CHAIN}");
-                let help = "let its conditions and its extent read fields that have no `when`";
+                let message = format!("locating `{name}` takes over {most} reads, or a chain of over {MAX_CHAIN}");
+                let help = "base its `when`, `count` and `size` on fields that have no `when`";
                 return report.error(Code::Limit, at, message, help);
             }
             costs.insert(fact, (reads, chain));

@@ -15,16 +15,23 @@ pub(super) fn check(checker: &Checker) {
         }
         let names = field.names.map(|id| &checker.format[id]).filter(|names| checker.is_sound(&names.origin));
         if let Some(names) = names.filter(|names| field.ty != FieldType::Scalar(names.ty)) {
-            let message = format!("`{}` is for a {}, which this field is not", names.name, names.ty.name());
-            checker.error(Code::TypeMismatch, &field.origin.key("enum"), message, "give the two one type");
+            let message = format!("`{}` has the type {}, and this field has another", names.name, names.ty.name());
+            checker.error(
+                Code::TypeMismatch,
+                &field.origin.key("enum"),
+                message,
+                "give the field and its enum the same type",
+            );
         }
     }
     for names in &checker.format.enums {
         let mut seen = HashMap::new();
         for value in names.values.iter().filter(|value| checker.is_sound(&value.origin)) {
             if let Some(first) = seen.insert(value.value, &value.name) {
-                let (at, message) =
-                    (value.origin.key(if names.bits { "mask" } else { "value" }), format!("this is `{first}` already"));
+                let (at, message) = (
+                    value.origin.key(if names.bits { "mask" } else { "value" }),
+                    format!("this value already has the name `{first}`"),
+                );
                 checker.error(Code::DuplicateName, &at, message, "keep one name, and give the other in its `doc`");
             }
         }
@@ -62,7 +69,7 @@ fn check_values(checker: &Checker, field: &Field) {
         _ => None,
     };
     if let Some((key, value)) = given.into_iter().find_map(misfit) {
-        let message = format!("{value} does not fit in the bits that `{}` is sure to have", field.name);
+        let message = format!("{value} does not fit in `{}` at its smallest width", field.name);
         checker.error(
             Code::BadValue,
             &field.origin.key(key),
@@ -81,7 +88,7 @@ fn check_size(checker: &Checker, field: &Field) {
         (Coding::Varint(_), _) => {
             return mismatch(
                 format!("a varint has 1 to {} bytes", Varint::LONGEST),
-                "give the most that it may have, or `varies`",
+                "give the largest number of bytes that it may have, or `varies`",
             );
         }
         (Coding::Bits { skip, len, .. }, _) if field.size != u64::from(skip + len) / 8 => {
@@ -114,7 +121,12 @@ fn check_width(checker: &Checker, field: &Field, ty: Scalar, width: &Formula) {
     let most = 8 * ty.size() as i64;
     let fit = |widths: Vec<i64>| widths.iter().all(|bits| [8, 16, 32, 64].contains(bits) && *bits <= most);
     if !outcomes(checker.format, &width.expr).is_some_and(fit) {
-        let help = format!("write `if` over 8, 16, 32 and 64, up to the {most} bits of the type");
-        checker.error(Code::SizeMismatch, &at, "this is not always a width that the type can have", help);
+        let help = format!("choose among 8, 16, 32 and 64, up to {most}, as in `if wide then 16 else 8`");
+        checker.error(
+            Code::SizeMismatch,
+            &at,
+            "this `width` can be a number of bits that the type does not allow",
+            help,
+        );
     }
 }

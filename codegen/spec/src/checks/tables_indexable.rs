@@ -46,8 +46,10 @@ fn array<'a>(checker: &Checker<'a>, table: LinkId, at: &Origin) -> Option<&'a Li
 
 fn check_indexed(checker: &Checker, table: LinkId, at: &Origin) {
     if let Some(link) = array(checker, table, at).filter(|link| link.is_owned_table) {
-        let message =
-            format!("the writer rebuilds `{}` from its owners, so an index into it would not last", link.name);
+        let message = format!(
+            "the writer rebuilds `{}` from its owners, so an index into it could come to name another record",
+            link.name
+        );
         checker.error(Code::BadTable, at, message, "use `index` in place of `owns` for this table everywhere");
     }
 }
@@ -74,13 +76,15 @@ fn check_owners_first(checker: &Checker, order: &[LinkId]) {
             graph::sort(start.records(format), |record| links(record).flat_map(|link| link.records(format)).collect());
         for owner in below.into_iter().flat_map(links).chain([start]).filter(|owner| checker.is_sound(&owner.origin)) {
             if let Some(table) = owner.owns.filter(|table| order[..=place].contains(table)) {
-                let message =
-                    format!("`{}` leads here, but the root has it after `{}`", start.name, format[table].name);
+                let message = format!(
+                    "this record is reached through `{}`, which the root stores after the table `{}`",
+                    start.name, format[table].name
+                );
                 checker.error(
                     Code::BadTable,
                     &owner.origin.key("owns"),
                     message,
-                    "a table comes after all that own its records; use `index` here",
+                    "an owned table must come after its owners; use `index` in place of `owns`",
                 );
             }
         }

@@ -10,7 +10,10 @@ pub(super) fn check(checker: &Checker) {
         let before = previous.replace(id).filter(|before| before.record == id.record);
         let at = field.origin.key("offset");
         if let Some(link) = before.and_then(|before| format[before].after).filter(|link| Some(*link) > field.after) {
-            let message = format!("this is stored before the fields that follow `{}`", format[link].name);
+            let message = format!(
+                "this field is listed after the fields that follow `{}`, but is stored before them",
+                format[link].name
+            );
             let help =
                 "list the fields in the order in which they are stored; after a row of varying size, write `next`";
             checker.error(Code::Overlap, &at, message, help);
@@ -29,7 +32,7 @@ pub(super) fn check(checker: &Checker) {
         if reads_trailer(checker, &when.expr) {
             let at = Origin::top(MANIFEST).key("text").key(index).key("when");
             let help = "the encoding decides how links are read, so read only fields that come before them";
-            checker.error(Code::NotAtHand, &at, "this reads a field that follows a link", help);
+            checker.error(Code::NotAtHand, &at, "the choice of `text` reads a field that follows a link", help);
         }
     }
 }

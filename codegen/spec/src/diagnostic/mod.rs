@@ -86,7 +86,7 @@ pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     let known: Vec<_> = known.into_iter().collect();
     match nearest(name, &known) {
         Some(near) => format!("did you mean `{near}`?"),
-        None if known.is_empty() => "there is none yet: declare it".into(),
+        None if known.is_empty() => "there are none to choose from".into(),
         None => {
             let listed: Vec<_> = known.iter().take(24).map(|name| format!("`{name}`")).collect();
             format!("use one of {}{}", listed.join(", "), if known.len() > listed.len() { ", …" } else { "" })

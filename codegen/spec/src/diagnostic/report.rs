@@ -114,7 +114,7 @@ impl<'a> Report<'a> {
     /// Reports that a key is not there, unless it is and has been reported as wrong.
     pub fn missing(&self, parent: &Origin, key: &str) {
         if self.is_sound(&parent.key(key)) {
-            self.error(Code::MissingKey, parent, format!("this has no `{key}`"), format!("add `{key}: …`"));
+            self.error(Code::MissingKey, parent, format!("the key `{key}` is missing"), format!("add `{key}: …`"));
         }
     }
 

@@ -25,8 +25,8 @@ impl Resolver<'_> {
                 self.computed_table(id.record, *record, table, &at).map(Computed::Table)
             }
             _ => {
-                let help = "give text the text that it copies, or a list of records `over` and `set`";
-                self.fail(Code::BadLink, &at, "this cannot be computed in this way", help)
+                let help = "for text, name the text that it copies; for a list of records, give `over` and `set`";
+                self.fail(Code::BadLink, &at, "`computed` does not fit what this link holds", help)
             }
         }
     }

@@ -16,15 +16,18 @@ impl Resolver<'_> {
         let resolve = || {
             self.at_most_one(at, given!(raw; first, in_pool, of, cases));
             match (self.whole_of(id), &raw.cases) {
-                (Some(whole), _) if self.whole_of(whole?).is_some() => {
-                    self.fail(Code::BadTable, at, "this is a part of a part", "name the table or the pool itself")
-                }
+                (Some(whole), _) if self.whole_of(whole?).is_some() => self.fail(
+                    Code::BadTable,
+                    at,
+                    "this link names a link that is itself part of a table or a pool",
+                    "name the table or the pool itself",
+                ),
                 (Some(whole), _) => match self.plain_element(whole?)? {
                     Element::Record(record) => Some(Element::Record(*record)),
                     _ => self.fail(
                         Code::BadTable,
                         at,
-                        "this is a part of a link that holds no records",
+                        "this link names a table or a pool that holds no records",
                         "name a table or a pool",
                     ),
                 },
@@ -63,7 +66,12 @@ impl Resolver<'_> {
                 Coding::Bits { len, .. } => {
                     Some(Element::Narrow(ty, Formula { expr: Expr::int(len.into()), text: len.to_string() }))
                 }
-                _ => self.fail(Code::BadLink, at, "a varint is a field", "put it in a record, and name that"),
+                _ => self.fail(
+                    Code::BadLink,
+                    at,
+                    "a link or a list cannot hold a varint directly",
+                    "put the varint in a record, and use that record as the type",
+                ),
             },
             (None, _) if text.contains(['[', ']']) => {
                 let help = "name one element, and give the list a `count`, a `size` or an `until`";

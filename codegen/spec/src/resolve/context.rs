@@ -96,7 +96,13 @@ impl Resolver<'_> {
         let known =
             records.flat_map(|record| &self.records[record.0].parameters).map(|parameter| parameter.name.as_str());
         for key in with.keys().filter(|key| !known.clone().any(|name| name == snake_case(key))) {
-            self.report.unknown(Focus::Key, &at.key("with").key(key), "parameter", key, known.clone());
+            self.report.unknown(
+                Focus::Key,
+                &at.key("with").key(key),
+                "entry of the record's `parameters` called",
+                key,
+                known.clone(),
+            );
         }
     }
 }

@@ -190,7 +190,7 @@ impl<'a> Resolver<'a> {
         let extent = |row: &Row| Some(row.offset?..row.offset? + row.stored?.size);
         let (Some(size), Some(extents)) = (size, rows.iter().map(extent).collect::<Option<Vec<_>>>()) else {
             if self.report.is_sound(at) {
-                let message = "the fields of a partial record have fixed offsets";
+                let message = "the fields of a partial record must have fixed offsets";
                 self.report.error(Code::MisplacedKey, &at.key("partial"), message, "give each field its offset");
             }
             return rows;

@@ -17,7 +17,7 @@ impl Resolver<'_> {
             each(&raw.keys, &origin.key("keys")).iter().map(|(at, name)| self.key_enum(name, at)).collect();
         let keys: Vec<EnumId> = keys.into_iter().collect::<Option<_>>()?;
         if keys.is_empty() {
-            return self.fail(Code::BadValue, &origin.key("keys"), "nothing picks a row", "name at least one enum");
+            return self.fail(Code::BadValue, &origin.key("keys"), "`keys` is empty", "name at least one enum");
         }
         let row = |(index, raw)| self.encoding_row(&keys, raw, self.report.locate(&origin.key("rows").key(index)));
         let rows = raw.rows.iter().enumerate().filter_map(row).collect();
@@ -102,7 +102,7 @@ impl Resolver<'_> {
     fn whole_lane(&self, text: &str, stored: LaneType, at: &Origin) -> Option<LaneType> {
         Some(self.lane_type(text, at)?).filter(|w| !w.is_float() && w.size() == stored.size()).or_else(|| {
             let help = "use the stored type, with or without its sign";
-            self.fail(Code::SizeMismatch, at, "W is an integer as wide as the other lanes", help)
+            self.fail(Code::SizeMismatch, at, "`w` must be an integer as wide as the other lanes", help)
         })
     }
 
@@ -120,7 +120,12 @@ impl Resolver<'_> {
         match self.number(value, Scalar::F32, at)? {
             // Beyond these a 16-bit lane would overflow a float, or lose bits in it.
             Literal::Float(factor) if (1e-30..=1e30).contains(&factor.abs()) => Some(factor),
-            _ => self.fail(Code::BadValue, at, "no lane could be encoded again", "use a size from 1e-30 to 1e30"),
+            _ => self.fail(
+                Code::BadValue,
+                at,
+                "with this factor, decoded values could not be encoded again",
+                "use a magnitude from 1e-30 to 1e30",
+            ),
         }
     }
 

@@ -103,8 +103,8 @@ impl Resolver<'_> {
                 self.report.error(
                     Code::TypeMismatch,
                     &at.key("type"),
-                    "a checksum fills a whole integer",
-                    "use `u32`, say",
+                    "a checksum must fill a whole integer",
+                    "use an integer type, such as `u32`",
                 );
             }
         } else if stored.ty == FieldType::Bool {
@@ -112,7 +112,7 @@ impl Resolver<'_> {
         }
         let allowed = optional(at, "allowed", &raw.allowed, |values, at| {
             if values.is_empty() {
-                return self.fail(Code::BadValue, at, "this allows nothing", "list at least one value");
+                return self.fail(Code::BadValue, at, "`allowed` is empty", "list at least one value");
             }
             values.iter().enumerate().map(|(index, value)| literal(value, &at.key(index))).collect::<Option<Vec<_>>>()
         });

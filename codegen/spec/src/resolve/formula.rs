@@ -111,7 +111,9 @@ impl Resolver<'_> {
         };
         let (nodes, depth) = self.expanded(&expr);
         if nodes > MAX_NODES || depth > MAX_DEPTH {
-            let message = format!("with its `let`s written out, this has over {MAX_NODES} parts or {MAX_DEPTH} levels");
+            let message = format!(
+                "with its `let`s written out, this expression has over {MAX_NODES} parts or {MAX_DEPTH} levels"
+            );
             return self.fail(Code::Limit, at, message, "simplify it");
         }
         let text = text.trim().lines().map(str::trim).collect::<Vec<_>>().join(" ");

@@ -283,7 +283,8 @@ impl Typer<'_, '_> {
 
     fn checksum(&mut self, kind: Checksum, name: &Word, from: &Ast, to: &Ast) -> Option<Expr> {
         let Some(field) = self.scope.computes.filter(|_| self.scope.bound.is_empty()) else {
-            let help = "make it the `computed` of the field that stores it, and not part of a function over a list";
+            let help =
+                "put the checksum in the `computed` of the field that stores it, outside any function over a list";
             return self.fail(Code::NotAtHand, &name.span, "a checksum cannot be computed here", help);
         };
         // Its range is worked out on its own, to bound the work that a file can ask for.
@@ -304,6 +305,12 @@ impl Typer<'_, '_> {
         };
         (resolver.sections.get_index_of(name.text).map(|index| resolver.listed_section(index)))
             .or_else(|| inline().position(|link| link == name.text).map(|index| SectionId(1 + index)))
-            .or_else(|| self.unknown(name, "section", resolver.sections.keys().map(String::as_str).chain(inline())))
+            .or_else(|| {
+                self.unknown(
+                    name,
+                    "entry of `layout.sections` called",
+                    resolver.sections.keys().map(String::as_str).chain(inline()),
+                )
+            })
     }
 }

@@ -11,8 +11,8 @@ impl<'a> Resolver<'a> {
         });
         let (at, raw) = layouts.next()?;
         layouts.for_each(|(second, _)| {
-            let help = format!("the first is in {}; join the two", at.file);
-            self.report.error_on(Focus::Key, Code::DuplicateKey, &second, "this is a second layout", help);
+            let help = format!("the first `layout` is in {}; join the two", at.file);
+            self.report.error_on(Focus::Key, Code::DuplicateKey, &second, "a format can have only one `layout`", help);
         });
         self.sections = self.by_name([(at.key("sections"), &raw.sections)]);
         Some((at, raw))
@@ -37,7 +37,9 @@ impl<'a> Resolver<'a> {
         let sections = [implicit(&root.name, &root.doc, &root.origin)].into_iter();
         let sections = sections.chain(inline.map(|link| implicit(&link.name, &link.doc, &link.origin)));
         let tail = |text: &raw::Text, at: &Origin| match self.extent(text, at)? {
-            0 => self.fail(Code::BadValue, at, "nothing is a multiple of zero", "remove the key"),
+            0 => {
+                self.fail(Code::BadValue, at, "a size cannot be a multiple of zero", "use 1 or more, or remove the key")
+            }
             multiple => Some(multiple),
         };
         Layout {
@@ -63,7 +65,12 @@ impl<'a> Resolver<'a> {
         let size = self.checked(&Scope::of(self.root), at, text, Some(&Type::Int), 0)?.formula.expr;
         match size.linear(self.root) {
             Some(Linear { field, scale: scale @ 1.., bias: None }) => Some((field, scale)),
-            _ => self.fail(Code::BadValue, at, "the writer cannot work this out", "write a field times a number"),
+            _ => self.fail(
+                Code::BadValue,
+                at,
+                "the writer cannot derive a field from this size",
+                "write a field times a number",
+            ),
         }
     }
 

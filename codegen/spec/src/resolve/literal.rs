@@ -66,7 +66,12 @@ impl Resolver<'_> {
             _ => float.is_finite(),
         };
         if !fits {
-            return self.fail(Code::BadValue, at, format!("this is no finite {}", ty.name()), "use a smaller number");
+            return self.fail(
+                Code::BadValue,
+                at,
+                format!("this number is not a finite {}", ty.name()),
+                "use a smaller number",
+            );
         }
         Some(Literal::Float(float))
     }
@@ -128,8 +133,13 @@ impl Resolver<'_> {
 
     fn check_length(&self, given: usize, wanted: u64, unit: &str, at: &Origin) -> Option<()> {
         if given as u64 != wanted {
-            let help = r#"give each one; a zero byte is \0 in a string with double quotes"#;
-            return self.fail(Code::BadValue, at, format!("this has {given} {unit}, and the field has {wanted}"), help);
+            let help = r#"give every byte or element; a zero byte is \0 in a string with double quotes"#;
+            return self.fail(
+                Code::BadValue,
+                at,
+                format!("this value has {given} {unit}, and the field has {wanted}"),
+                help,
+            );
         }
         Some(())
     }

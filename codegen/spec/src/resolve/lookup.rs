@@ -147,7 +147,7 @@ impl Typer<'_, '_> {
             let known: indexmap::IndexSet<_> = names.values.iter().flat_map(|named| named.attributes.keys()).collect();
             return self.unknown(
                 name,
-                &format!("number `with` the values of `{}` called", names.name),
+                &format!("number under `with` in the enum `{}` called", names.name),
                 known.into_iter().map(String::as_str),
             );
         }

@@ -13,7 +13,12 @@ impl<'a> Resolver<'a> {
             .is_some_and(|text| crate::syntax::integer(text) != Some(LANGUAGE_VERSION.into()))
         {
             let help = format!("write `layoutc: {LANGUAGE_VERSION}`");
-            self.report.error(Code::LanguageVersion, &top.key("layoutc"), "this is no version of the language", help);
+            self.report.error(
+                Code::LanguageVersion,
+                &top.key("layoutc"),
+                "this is not a version of the language",
+                help,
+            );
         }
         for (file, part) in documents[1..].iter().filter(|(file, _)| file.import().is_none()) {
             let (top, only) = (Origin::top(&file.name), format!("only for {MANIFEST}"));
@@ -52,7 +57,12 @@ impl<'a> Resolver<'a> {
             self.check_id(id, &at);
             let url = source.url.as_deref().map(str::to_owned);
             if url.as_ref().is_some_and(|url| !url.starts_with("https://") && !url.starts_with("http://")) {
-                self.report.error(Code::BadValue, &at.key("url"), "this is no web address", "start it with `https://`");
+                self.report.error(
+                    Code::BadValue,
+                    &at.key("url"),
+                    "this is not a web address",
+                    "start it with `https://`",
+                );
             }
             self.sources.entry(id.clone()).or_insert(Source {
                 name: source.name.to_string(),

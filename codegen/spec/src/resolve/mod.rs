@@ -222,7 +222,12 @@ impl<'a> Resolver<'a> {
         exact.or_else(|| words.iter().find(|(word, _)| letters(word) == written)).map(|(_, value)| *value).or_else(
             || {
                 let help = did_you_mean(text, words.iter().map(|(word, _)| *word));
-                self.fail(Code::UnknownName, at, format!("`{text}` has no meaning here"), help)
+                self.fail(
+                    Code::UnknownName,
+                    at,
+                    format!("`{text}` is not one of the words that are allowed here"),
+                    help,
+                )
             },
         )
     }
@@ -238,7 +243,8 @@ impl<'a> Resolver<'a> {
     /// Reports each of these keys that is given, since it has no effect `unless` something else is so.
     fn forbid(&self, parent: &Origin, keys: &[(&str, bool)], unless: &str) {
         for (key, _) in keys.iter().filter(|(_, given)| *given) {
-            let (message, help) = (format!("`{key}` cannot be used here"), format!("remove it; it is {unless}"));
+            let (message, help) =
+                (format!("`{key}` cannot be used here"), format!("remove the key, which is {unless}"));
             self.report.error_on(Focus::Key, Code::MisplacedKey, &parent.key(key), message, help);
         }
     }

@@ -60,7 +60,7 @@ impl Resolver<'_> {
         };
         if len > Key::LONGEST {
             let help = format!("give an integer, or a list or a field of up to {} bytes", Key::LONGEST);
-            return self.fail(Code::TypeMismatch, at, "this cannot be a key", help);
+            return self.fail(Code::TypeMismatch, at, "this value cannot be a key for `xor`", help);
         }
         Some(key)
     }
@@ -79,7 +79,7 @@ impl Resolver<'_> {
                 return self.fail(
                     Code::BadLink,
                     &at.key("of"),
-                    "this record has no one byte order",
+                    "the record of a chunk needs a fixed byte order",
                     "give it a `byte_order`",
                 );
             }
@@ -90,7 +90,7 @@ impl Resolver<'_> {
         };
         let positive = |text: &Text, at: &Origin| match u32::try_from(self.count(text, at)?) {
             Ok(number @ 1..) => Some(number),
-            _ => self.fail(Code::BadValue, at, "this is no size", "use a number from 1 that has 32 bits"),
+            _ => self.fail(Code::BadValue, at, "this number is out of range", "use 1 to 4294967295"),
         };
         let chunks = Chunks {
             size: positive(&raw.size, &at.key("size"))?,
@@ -119,7 +119,7 @@ impl Resolver<'_> {
         let is_plain = declared.links.is_empty() && declared.raw.fields.iter().all(is_plain);
         sizes.filter(|sizes| is_plain && !sizes.is_empty()).or_else(|| {
             let help = "give it only integers, in order, with no `when`, `width` or `byte_order`, and no links";
-            self.fail(Code::BadLink, at, "the writer cannot fill in this record", help)
+            self.fail(Code::BadLink, at, "the writer cannot fill in the record of a chunk", help)
         })
     }
 }

@@ -48,7 +48,7 @@ impl Resolver<'_> {
                     Code::BadLink,
                     &at.key("after"),
                     format!("`{name}` is not an earlier link"),
-                    "move it up",
+                    "list that link before this one",
                 );
             }
             Some(Position::After(before))
@@ -137,7 +137,7 @@ impl Resolver<'_> {
             },
             _ if self.is_expression(record, text) => other(text),
             _ if self.records[record.0].members.contains_key(&name) => other(&name),
-            _ => self.position(&self.sections, "section", text, at).and(None),
+            _ => self.position(&self.sections, "entry of `layout.sections` called", text, at).and(None),
         }
     }
 
@@ -266,12 +266,16 @@ impl Resolver<'_> {
         if raw.is_elsewhere() {
             let name = self.needed(at, "section", &raw.section)?;
             return self
-                .position(&self.sections, "section", name, &at.key("section"))
+                .position(&self.sections, "entry of `layout.sections` called", name, &at.key("section"))
                 .map(|index| self.listed_section(index));
         }
         self.forbid(at, given!(raw; section), "only for a link with `at`, `after` or `pool`");
         if id.record != self.root || link.field.is_some() {
-            self.forbid(at, given!(raw; align, pad), "not for an inline link of this record; add a link of `padding`");
+            self.forbid(
+                at,
+                given!(raw; align, pad),
+                "not for inline data outside the root; add a row of `padding` instead",
+            );
             return None;
         }
         Some(SectionId(1 + self.inline_root_links.partition_point(|index| *index < id.index)))

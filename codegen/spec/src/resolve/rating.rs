@@ -58,7 +58,7 @@ impl Resolver<'_> {
             self.report.error(
                 crate::Code::MissingSource,
                 &at.key("confidence"),
-                "this is Sourced, but to nobody",
+                "this item is Sourced, but names no source",
                 help,
             );
         }
@@ -66,21 +66,27 @@ impl Resolver<'_> {
     }
 
     pub(super) fn game(&self, id: &str, at: &Origin) -> Option<String> {
-        let index = self.position(&self.games, "game", id, at)?;
+        let index = self.position(&self.games, "entry of `games` called", id, at)?;
         self.games.get_index(index).map(|(id, _)| id.clone())
     }
 
     /// A game that is the key of an entry.
     pub(super) fn game_key(&self, id: &str, at: &Origin) -> Option<String> {
         if !self.games.contains_key(id) {
-            self.report.unknown(crate::diagnostic::Focus::Key, at, "game", id, self.games.keys().map(String::as_str));
+            self.report.unknown(
+                crate::diagnostic::Focus::Key,
+                at,
+                "entry of `games` called",
+                id,
+                self.games.keys().map(String::as_str),
+            );
             return None;
         }
         Some(id.to_owned())
     }
 
     pub(super) fn source(&self, id: &str, at: &Origin) -> Option<String> {
-        let index = self.position(&self.sources, "source", id, at)?;
+        let index = self.position(&self.sources, "entry of `sources` called", id, at)?;
         self.sources.get_index(index).map(|(id, _)| id.clone())
     }
 }

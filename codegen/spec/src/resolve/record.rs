@@ -22,7 +22,11 @@ impl Resolver<'_> {
             self.game_key(game, &at).zip(self.count(count, &at))
         });
         if record == self.root {
-            self.forbid(at, given!(raw; byte_order), "for other records; that of the root is the format's");
+            self.forbid(
+                at,
+                given!(raw; byte_order),
+                "not for the root, whose byte order is the `byte_order` at the top of format.yaml",
+            );
             self.forbid(at, &[("parameters", !raw.parameters.is_empty())], "not for the root, to which no link leads");
         }
         let big_endian = || self.choice(record, &at.key("byte_order"), &raw.byte_order, &words::BYTE_ORDERS);

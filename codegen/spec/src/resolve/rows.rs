@@ -65,7 +65,7 @@ impl<'a> Resolver<'a> {
                 });
             } else {
                 if offset.is_some() && offset != expected && raw.size.is_none() {
-                    let message = "a row of varying size starts where the one before it ends";
+                    let message = "a row of varying size must start where the one before it ends";
                     self.report.error(Code::Overlap, &at.key("offset"), message, "write `offset: next`");
                 }
                 cursor.offset = None;
@@ -124,9 +124,15 @@ impl<'a> Resolver<'a> {
             }
             (_, coding) => (self.extent(&field.size, &at.key("size")), coding.unwrap_or(Coding::Whole)),
         };
-        self.forbid(at, &[("width", field.width.is_some() && coding != Coding::Whole)], "only for whole integers");
+        self.forbid(
+            at,
+            &[("width", field.width.is_some() && coding != Coding::Whole)],
+            "not for a bit field, a 24-bit integer or a varint",
+        );
         let ty = coded.map(|(ty, _)| FieldType::Scalar(ty)).or_else(|| self.field_type(&field.r#type, &at.key("type")));
-        let names = optional(at, "enum", &field.r#enum, |name, at| self.position(&self.enums, "enum", name, at));
+        let names = optional(at, "enum", &field.r#enum, |name, at| {
+            self.position(&self.enums, "entry of `enums` or `bits` called", name, at)
+        });
         let stored = Stored { ty: ty?, size: size?, names: names.map(EnumId) };
         (names.is_some() == field.r#enum.is_some()).then_some((stored, coding))
     }
@@ -139,7 +145,12 @@ impl<'a> Resolver<'a> {
             .is_some_and(|(_, before, _)| (&before.when, &before.byte_order) != (&field.when, &field.byte_order))
         {
             let message = "this shares a byte with a field that has another `when` or `byte_order`";
-            self.report.error(Code::Overlap, at, message, "give the fields of one byte the same");
+            self.report.error(
+                Code::Overlap,
+                at,
+                message,
+                "give all fields of one byte the same `when` and `byte_order`",
+            );
         }
         let skip = open.map_or(0, |(taken, ..)| taken);
         cursor.open_bits = Some(((skip + len) % 8, field, at.clone())).filter(|(taken, ..)| *taken > 0);

@@ -38,8 +38,8 @@ impl Resolver<'_> {
                     return self.fail(
                         Code::BadLink,
                         &at,
-                        "the terminator has one owner",
-                        "keep `included` or `unconsumed`",
+                        "a terminator cannot be both `included` and `unconsumed`",
+                        "keep one of the two",
                     );
                 }
                 Some(owner) => tail.belongs_to = owner,

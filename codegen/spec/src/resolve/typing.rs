@@ -227,7 +227,7 @@ impl Typer<'_, '_> {
             }
             Form::Call(name, arguments) => self.call(name, arguments),
             Form::Lambda(..) => {
-                let help = "it names the element in a function over a list; to compare, write `>=`";
+                let help = "`=>` names the element in a function over a list; to compare, write `>=`";
                 self.fail(Code::ExpressionSyntax, &ast.span, "`=>` cannot be used here", help)
             }
             Form::Not(operand) => Some(Expr::call(Function::Not, [self.expect(operand, &Type::Bool)?], Type::Bool)),
@@ -341,7 +341,8 @@ impl Typer<'_, '_> {
         if let (ExprKind::Field(_, id), ExprKind::Literal(Literal::Bytes(bytes))) = (&field.kind, &value.kind) {
             let size = self.resolver.declared_row(*id).stored?.size;
             if bytes.len() as u64 != size {
-                let message = format!("this has {} bytes and the field has {size}, so they always differ", bytes.len());
+                let message =
+                    format!("this string has {} bytes and the field has {size}, so they always differ", bytes.len());
                 return self.fail(
                     Code::TypeMismatch,
                     &ast.span,

@@ -49,7 +49,12 @@ impl<'a> Resolver<'a> {
     ) -> Enum {
         let ty = match self.field_type(&raw.r#type, &origin.key("type")) {
             Some(FieldType::Scalar(ty)) if !ty.is_float() => Some(ty),
-            Some(_) => self.fail(Code::TypeMismatch, &origin.key("type"), "only integers have names", "use `u32`, say"),
+            Some(_) => self.fail(
+                Code::TypeMismatch,
+                &origin.key("type"),
+                "the type of an enum or a set of bits must be an integer",
+                "use an integer type, such as `u32`",
+            ),
             None => None,
         };
         let ty = ty.unwrap_or(Scalar::I64);

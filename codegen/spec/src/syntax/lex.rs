@@ -78,7 +78,13 @@ fn word(text: &str, start: usize) -> Result<(Token<'_>, usize), SyntaxError> {
                 return Ok((Token::Literal(Literal::Float(float)), length));
             }
             (_, Some(whole)) => {
-                let large = |_| SyntaxError::new(start..start + word.len(), "this needs over 64 bits", "use less");
+                let large = |_| {
+                    SyntaxError::new(
+                        start..start + word.len(),
+                        "this number needs over 64 bits",
+                        "use a smaller number",
+                    )
+                };
                 let bits = u64::try_from(whole).map_err(large)?;
                 // Only a number past `i64::MAX` is negative here, since a minus sign is an operator.
                 return Ok((Token::Literal(Literal::Int(bits.cast_signed())), word.len()));

@@ -29,7 +29,10 @@ pub(crate) fn parse(text: &str) -> Parsed<Ast<'_>> {
     let ast = parser.binary(0)?;
     match parser.peek() {
         Token::End => Ok(ast),
-        _ => Err(parser.expected("an operator", "names are in snake case here, and the logic is `&&`, `||` and `!`")),
+        _ => Err(parser.expected(
+            "an operator",
+            "in an expression, write `item count` as `item_count`, and use `&&`, `||` and `!` for logic",
+        )),
     }
 }
 
