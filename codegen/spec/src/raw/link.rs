@@ -11,7 +11,7 @@ rated! {
         pub from: Option<Text>,
         /// `companion`: its bytes are in the companion file.
         pub r#in: Option<Text>,
-        /// The offset that means none.
+        /// The offset, such as 0, that means that there is no data.
         pub absent: Option<Value>,
         /// It starts where this earlier link ends.
         pub after: Option<Text>,
@@ -41,7 +41,7 @@ rated! {
         pub byte_order: Option<Text>,
         /// Equal content is stored once in its section.
         pub shared: Option<bool>,
-        /// It runs up to and with the first element, `it`, for which this holds.
+        /// The list ends with the first element, `it`, for which this condition is true.
         pub until: Option<Text>,
         /// It is one list of this pool.
         pub in_pool: Option<Text>,
@@ -54,7 +54,7 @@ rated! {
         pub encoding: Option<Text>,
         /// Its integers are indices into this list.
         pub index: Option<Text>,
-        /// The index that names nothing.
+        /// The value that means no record, such as -1.
         pub none: Option<Value>,
         /// The inline list of the root whose records its integers, or its range, name. The model nests them here.
         pub owns: Option<Text>,
@@ -81,7 +81,7 @@ rated! {
         pub named_by: Option<Text>,
         /// The writer works it out, so a model leaves it out: the text that it copies, or how to build its table.
         pub computed: Option<Either<ComputedTable>>,
-        /// It is present only then.
+        /// It is present only if this condition is true.
         pub when: Option<Text>,
         /// The section in which the writer puts it.
         pub section: Option<Text>,
@@ -104,7 +104,7 @@ pub struct Case {
     pub count: Option<Text>,
     /// How many bytes it has, or `rest`.
     pub size: Option<Text>,
-    /// It runs up to and with the first element, `it`, for which this holds.
+    /// The list ends with the first element, `it`, for which this condition is true.
     pub until: Option<Text>,
     /// The encoding of text, where it is not the file's.
     #[schemars(with = "Option<hints::Encoding>")]
@@ -136,13 +136,13 @@ pub struct Rewrite {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Chunks {
-    /// The content is in chunks only then.
+    /// The content is in chunks only if this condition is true.
     pub when: Option<Text>,
     /// The record.
     pub of: Text,
     /// How many bytes each chunk but the last decodes to.
     pub size: Text,
-    /// What the room of each chunk is a multiple of.
+    /// Each chunk is padded to a multiple of this.
     pub align: Option<Text>,
     /// The record's field with the chunk's offset from the end of the records, which then all come first. Without it,
     /// each record comes right before its chunk.

@@ -71,7 +71,7 @@ pub struct Document {
     pub doc: Option<Text>,
     /// The record at the start of a file.
     pub root: Option<Text>,
-    /// The names that its files have, such as `*.fmg`. They tell a format that has no magic.
+    /// The names that its files have, such as `*.fmg`. The commands recognise a format that has no magic by them.
     pub file_names: Option<Either<Vec<Text>>>,
     /// The file beside this one that links `in: companion` point into.
     pub companion: Option<Companion>,
@@ -110,7 +110,7 @@ pub struct Document {
     pub bits: Map<Enum<Mask>>,
     /// Named numbers and strings.
     pub constants: Map<Constant>,
-    /// Facts in rows.
+    /// Reference data that is not stored in the files.
     pub tables: Map<Table>,
     /// The ways in which short vectors are stored.
     pub encodings: Map<EncodingSet>,
@@ -122,7 +122,7 @@ pub struct Document {
     pub layout: Option<Layout>,
 }
 
-/// A value, or a list in which the first `when` that holds picks it.
+/// A value, or a list of `{ when, use }` in which the first true `when` gives the value.
 pub type Choice = Either<Vec<Alternative<Text>>>;
 
 /// One entry of a choice.
@@ -142,7 +142,7 @@ pub struct Alternative<T> {
 pub struct Companion {
     /// What the name of the index ends in.
     pub replace: Text,
-    /// What the name of the companion has there.
+    /// What the name of the companion file ends in.
     pub with: Text,
 }
 
@@ -171,7 +171,7 @@ rated! {
         pub optional_tail: Option<Text>,
         /// `movable`: nothing points to the bytes that the schema does not describe, so an edit may move them.
         pub undescribed: Option<Text>,
-        /// The files in which another placement is a finding.
+        /// Data that is not where the layout puts it is a finding, but only if this condition is true.
         pub checked_when: Option<Text>,
     }
 }
@@ -216,7 +216,7 @@ rated! {
         /// Each game's published figure, as `holds/of`.
         #[serde(default)]
         pub published: Map<Text>,
-        /// Claims with the same word here split one population, and their figures add up to it.
+        /// A label for claims that divide the same cases among them. Their published counts must add up to the total.
         pub part_of: Option<Text>,
     }
 }

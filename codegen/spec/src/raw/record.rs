@@ -32,7 +32,7 @@ pub struct Record {
     pub order: Option<Order>,
     /// Named expressions, which become methods.
     pub r#let: Map<Either<Let>>,
-    /// Files that are refused by name.
+    /// Conditions under which a file is refused, each with its message.
     pub refuse: Vec<Refusal>,
     /// How many of the record each game has, as published.
     pub population: Map<Text>,
@@ -51,15 +51,15 @@ rated! {
         pub r#type: Text,
         /// Its name. Spaces and capitals are fine.
         pub field: Text,
-        /// It is present only then.
+        /// It is present only if this condition is true.
         pub when: Option<Text>,
-        /// The stored bits of an integer: `if` over numbers.
+        /// How many bits of the integer are stored: an `if` that gives 8, 16, 32 or 64.
         pub width: Option<Text>,
         /// A constant, which the model leaves out. `0` fills bytes.
         pub value: Option<Value>,
         /// The values that it may have.
         pub allowed: Option<Vec<Value>>,
-        /// Another value is an error, not a finding.
+        /// A file that breaks `value` or `allowed` is refused. Otherwise it is read, with a finding.
         pub required: Option<bool>,
         /// Its value in a new model.
         pub default: Option<Value>,
@@ -67,20 +67,20 @@ rated! {
         pub r#enum: Option<Text>,
         /// It is an index into this list.
         pub index: Option<Text>,
-        /// The index that names nothing.
+        /// The value that means no record, such as -1.
         pub none: Option<Value>,
         /// The expression from which the writer computes it. For text, the text that it is a copy of.
         pub computed: Option<Text>,
-        /// A condition that a good value meets. For bytes of varying size, `file` or the name of a format.
+        /// A condition that should be true. For bytes of varying size, `file` or the name of a format.
         pub holds: Option<Text>,
-        /// Its constraints apply only then.
+        /// Its constraints apply only if this condition is true.
         pub checked_when: Option<Text>,
         /// Its byte order, where that is not the record's.
         #[schemars(with = "Option<hints::ByteOrder>")]
         pub byte_order: Option<Text>,
-        /// It is an offset from the `file` or the `record` that no link follows. An edit never moves what it points to.
+        /// It is an offset, from the `file` or the `record`, to undescribed data. An edit never moves that data.
         pub pins: Option<Text>,
-        /// How many bytes it `pins`. Without it, that is the one piece that it points into.
+        /// With `pins`: how many bytes it points to. By default, only the data of the link at that offset is pinned.
         pub pinned_size: Option<Text>,
         /// The encoding of text, where it is not the file's.
         #[schemars(with = "Option<hints::Encoding>")]
@@ -91,7 +91,7 @@ rated! {
         pub terminator_is: Option<Either<Vec<Text>>>,
         /// The byte that fills it up to its `size`. Text of a fixed size is filled with zeros by default.
         pub pad_with: Option<Value>,
-        /// A list runs up to and with the first element, `it`, for which this holds.
+        /// A list ends with the first element, `it`, for which this condition is true.
         pub until: Option<Text>,
         /// The value of each parameter of its record.
         #[serde(default)]
@@ -121,7 +121,7 @@ rated! {
 pub struct Order {
     /// When it applies.
     pub when: Text,
-    /// The links that trade places, in their new order.
+    /// The links that change places, in their new order.
     pub links: Vec<Text>,
 }
 
@@ -141,6 +141,6 @@ pub struct Refusal {
     pub when: Text,
     /// The text of the error.
     pub says: Text,
-    /// The file is of another format, so that a census skips it.
+    /// The file is not damaged but of another format, so the commands try the next format, or skip it.
     pub other_format: Option<bool>,
 }

@@ -10,7 +10,7 @@ pub struct Enum<V> {
     /// The integer's type.
     #[schemars(with = "hints::Type")]
     pub r#type: Text,
-    /// The names. A value with none is kept.
+    /// The named values. A value with no name is read and written like the others.
     pub values: Vec<V>,
 }
 
@@ -45,7 +45,7 @@ rated! {
     }
 }
 
-/// Facts in rows.
+/// Reference data that is not stored in the files.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
