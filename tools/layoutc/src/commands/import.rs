@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use layoutc_census::counted;
-use layoutc_convert::{Converted, Error, File, kaitai};
+use layoutc_convert::{Converted, Error, File, Image, Wiki, kaitai};
 use layoutc_files::disk;
 use layoutc_files::terminal::warn;
 use walkdir::{DirEntry, WalkDir};
@@ -38,8 +38,8 @@ impl Import {
         if self.out.exists() && fs::read_dir(&self.out).map_or(true, |mut entries| entries.next().is_some()) {
             bail!("{out} exists already; name a new or an empty folder");
         }
-        let folders = self.convert()?;
-        create(&self.out, &folders).with_context(|| format!("cannot create {out}"))?;
+        let (folders, images) = self.convert()?;
+        create(&self.out, &folders, &images).with_context(|| format!("cannot create {out}"))?;
 
         let notes: Vec<_> = folders.iter().flat_map(|(_, converted)| &converted.notes).collect();
         notes.iter().for_each(warn);
@@ -49,20 +49,29 @@ impl Import {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// Each result, with its folder below the output.
-    fn convert(&self) -> Result<Vec<(String, Converted)>> {
-        if !self.file.is_dir() {
-            let file = read(&self.file)?;
-            let converted = match self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ksy")) {
-                true => kaitai::import(&file, &|name| self.read_import(name))?,
-                false => layoutc_convert::import_page(&file)?,
-            };
-            return Ok(vec![(String::new(), converted)]);
+    /// Each result, with its folder below the output, and each picture to copy.
+    fn convert(&self) -> Result<(Vec<Folder>, Vec<Picture>)> {
+        let is_folder = self.file.is_dir();
+        if !is_folder && self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ksy")) {
+            let converted = kaitai::import(&read(&self.file)?, &|name| self.read_import(name))?;
+            return Ok((vec![(String::new(), converted)], Vec::new()));
         }
-        let wiki = layoutc_convert::import_pages(&pages(&self.file)?)?;
+        // The pictures will be published, so neither `..` nor a symbolic link may lead out of the pages' folder.
+        let whole = std::path::absolute(&self.file)?;
+        let top = whole.parent().filter(|_| !is_folder).unwrap_or(&whole).canonicalize()?;
+        let has_image = |path: &str| fs::canonicalize(path).is_ok_and(|path| path.starts_with(&top) && path.is_file());
+        let wiki = match is_folder {
+            true => Wiki::of_pages(&pages(&self.file)?, &has_image)?,
+            false => Wiki::of_page(&read(&self.file)?, &has_image)?,
+        };
         ensure!(!wiki.formats.is_empty(), "no page in {} has a table of fields", self.file.display());
-        let formats = wiki.formats.into_iter().map(|format| (format.name.clone(), format));
-        Ok(formats.chain([(PAGES.into(), wiki.pages)]).collect())
+        let folder = |name: &str| if is_folder { name.to_owned() } else { String::new() };
+        let picture = |image: Image| Picture {
+            to: Path::new(&folder(image.format.as_deref().unwrap_or(PAGES))).join(&image.name),
+            from: image.source.into(),
+        };
+        let formats = wiki.formats.into_iter().map(|format| (folder(&format.name), format));
+        Ok((formats.chain([(PAGES.into(), wiki.pages)]).collect(), wiki.images.into_iter().map(picture).collect()))
     }
 
     /// The text of a file that a .ksy file imports. The last folder above it is the root, so a whole path is found too.
@@ -77,6 +86,15 @@ impl Import {
         };
         Some(read(&path?).inspect_err(|error| warn(format!("{error:#}"))).ok()?.text)
     }
+}
+
+/// A result, and its folder below the output.
+type Folder = (String, Converted);
+
+/// A picture to copy, and its path below the output.
+struct Picture {
+    from: PathBuf,
+    to: PathBuf,
 }
 
 /// The folder for the pages that have no table.
@@ -111,7 +129,7 @@ fn pages(dir: &Path) -> Result<Vec<File>> {
 
 /// The folder appears whole or not at all. Into an empty one that exists, which may be the current one, each of its
 /// entries is moved once all are written.
-fn create(dir: &Path, folders: &[(String, Converted)]) -> Result<()> {
+fn create(dir: &Path, folders: &[Folder], images: &[Picture]) -> Result<()> {
     let dir = std::path::absolute(dir)?;
     let exists = dir.exists();
     let beside = if exists { &dir } else { dir.parent().unwrap_or(&dir) };
@@ -124,6 +142,11 @@ fn create(dir: &Path, folders: &[(String, Converted)]) -> Result<()> {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::write(path, &file.text)?;
         }
+    }
+    for Picture { from, to } in images {
+        let path = draft.join(to);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(path, disk::read(from)?)?;
     }
     if !exists {
         return Ok(fs::rename(draft, dir)?);

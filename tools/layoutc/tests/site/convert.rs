@@ -57,6 +57,19 @@ fn an_imported_folder_builds_as_a_site_with_its_links() {
 }
 
 #[test]
+fn an_import_copies_only_the_pictures_in_its_folder() {
+    let project = Project::empty();
+    project.write("wiki/save.md", format!("{PAGE}\n![A map](art/the%20map.png) ![Private](../private.png)\n"));
+    project.write("wiki/art/the map.png", "pixels");
+    project.write("private.png", "private");
+    assert!(project.run("import wiki -o schema", 0).contains("the image `../private.png` is not part of this import"));
+    assert_eq!(project.read("schema/save/images/the-map.png"), "pixels");
+    project.run("build", 0);
+    project.run("import wiki/save.md -o alone", 0);
+    assert_eq!(std::fs::read_dir(project.path("alone/images")).unwrap().count(), 1);
+}
+
+#[test]
 fn exports_have_verdicts_only_with_a_report() {
     let project = Project::toy();
     project.run("export toy --to json -o out", 0);
