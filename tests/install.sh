@@ -92,7 +92,7 @@ for archive in "$work"/packed/package/*.crate; do
     done
     [ -s README.md ] || fail "$name has no README"
     expected='(Cargo\.(toml|toml\.orig|lock)|\.cargo_vcs_info\.json|LICENSE-[A-Z]+|README\.md|build\.rs|(src|starter|assets|guide|templates)/.*)'
-    [ "$name" != layoutc-schemas ] || expected="($expected|lib\.rs|layoutc\.schema\.json|.*\.(yaml|md))"
+    [ "$name" != layoutc-schemas ] || expected="($expected|lib\.rs|embedded\.rs|layoutc\.schema\.json|.*\.(yaml|md))"
     ! find . ! -type d | grep -vE "^\./$expected$" || fail "$name has stray files"
 done
 

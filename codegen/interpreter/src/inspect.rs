@@ -142,7 +142,8 @@ impl Node {
     fn push(&mut self, name: &str, item: Item, window: Window, value: String, level: Level) {
         // An empty link may claim to be anywhere.
         let (offset, size) = (window.offset().min(window.root().end()) as usize, window.len());
-        let path = join_path(&self.path, name);
+        let mut path = String::with_capacity(self.path.len() + 1 + name.len());
+        path.extend([self.path.as_str(), if self.path.is_empty() { "" } else { "." }, name]);
         self.children.push(Self { name: name.into(), path, item, offset, size, value, level, children: Vec::new() });
     }
 
@@ -192,6 +193,7 @@ impl<'a> Observer<'a> for Tree {
             }
             self.via.push(via);
         }
+        node.children.reserve_exact(format[kind].fields.len() + format[kind].links.len());
         for (id, field) in kind.fields(format).filter(|(_, field)| !matches!(field.role, Role::Link(_))) {
             let slot = reader.slot(id, record);
             if let Some(bytes) = window.skip(slot.offset).take(slot.size as i64).ok().filter(|_| slot.present) {
@@ -288,6 +290,9 @@ fn shown(value: View) -> String {
     match value {
         View::Text(text) => {
             let text = text.to_str();
+            if text.len() <= SHOWN_CHARACTERS && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+                return ["\"", &text, "\""].concat();
+            }
             let shown: String = text.chars().take(SHOWN_CHARACTERS).collect();
             format!("\"{}\"{}", crate::printable(&shown), if shown.len() < text.len() { " …" } else { "" })
         }

@@ -6,6 +6,7 @@ use crate::{Error, ErrorKind, Result, Window};
 
 /// A way to reduce bytes to a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Checksum {
     /// The CRC-32 of zlib and Ethernet.
     Crc32,

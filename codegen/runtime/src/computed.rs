@@ -18,6 +18,7 @@ pub struct Column {
 
 /// What a field of a computed table holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Cell {
     /// One of the values that were worked out for the element.
     Value(usize),

@@ -135,7 +135,8 @@ impl Kept {
     }
 
     /// Whether a computed link says something else than what the writer would compute.
-    pub(crate) fn has_stale_link(&self) -> bool {
+    #[doc(hidden)]
+    pub fn has_stale_link(&self) -> bool {
         self.all().iter().any(|(_, entry)| matches!(entry, Entry::Stale { differs: true, .. }))
     }
 

@@ -123,6 +123,7 @@ pub fn unsigned(bits: i64) -> i128 {
 /// An operation on integers of which one at least is a `u64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names are those of this module's functions and of Rust's operators")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Exact {
     Add,
     Sub,

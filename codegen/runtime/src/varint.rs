@@ -4,6 +4,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// A spelling of an integer in groups of seven bits. The top bit of a byte says that another byte follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Varint {
     /// Unsigned, with the lowest group first.
     Uleb128,

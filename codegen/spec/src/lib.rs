@@ -9,6 +9,7 @@ mod expr;
 mod format;
 mod graph;
 mod imports;
+mod lazy;
 pub mod names;
 pub mod plan;
 pub mod prose;
@@ -23,6 +24,7 @@ pub use expr::*;
 pub use format::*;
 pub use layoutc_runtime::computed::Cell;
 pub use layoutc_runtime::{BelongsTo, Checksum, Codec, Encoding, Level, Varint, printable};
+pub use lazy::{LazyFormat, Signature};
 pub use resolve::words::snake_case;
 pub use schema::{MANIFEST, Schema, format_dirs, load, load_str};
 

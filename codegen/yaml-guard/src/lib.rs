@@ -10,7 +10,7 @@
 //! };
 //! assert_eq!(check("[&a [1, 2], *a]"), Ok(()));
 //! assert_eq!(check("&a [*a]"), Err(Excess::Cycle));
-//! assert_eq!(check(&"- ".repeat(200)), Err(Excess::Depth));
+//! assert_eq!(check(&"- ".repeat(200)), Err(Excess::Depth(127)));
 //! ```
 
 use std::collections::HashMap;
@@ -27,8 +27,8 @@ pub const ALIAS_LIMIT: usize = 16 << 20;
 /// Why a document is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Excess {
-    /// It nests deeper than [`DEPTH_LIMIT`].
-    Depth,
+    /// It nests deeper than this limit.
+    Depth(usize),
     /// Its aliases stand for more than [`ALIAS_LIMIT`].
     Aliases,
     /// An alias is inside its own anchor.
@@ -38,7 +38,7 @@ pub enum Excess {
 impl fmt::Display for Excess {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Depth => write!(f, "this is nested more than {DEPTH_LIMIT} deep"),
+            Self::Depth(limit) => write!(f, "this is nested more than {limit} deep"),
             Self::Aliases => write!(f, "the aliases stand for more than {} MiB", ALIAS_LIMIT >> 20),
             Self::Cycle => write!(f, "this alias is inside its own anchor"),
         }
@@ -53,15 +53,26 @@ struct Extent {
 }
 
 /// Follows the events of one document.
-#[derive(Default)]
 pub struct Guard {
+    depth_limit: usize,
     /// The anchor of each list or map that has not ended, and what it holds so far.
     open: Vec<(usize, Extent)>,
     anchors: HashMap<usize, Extent>,
     aliased: usize,
 }
 
+impl Default for Guard {
+    fn default() -> Self {
+        Self::with_depth(DEPTH_LIMIT)
+    }
+}
+
 impl Guard {
+    /// A guard for a reader that goes deeper than [`DEPTH_LIMIT`].
+    pub fn with_depth(depth_limit: usize) -> Self {
+        Self { depth_limit, open: Vec::new(), anchors: HashMap::new(), aliased: 0 }
+    }
+
     /// Takes the next event.
     ///
     /// # Errors
@@ -70,7 +81,7 @@ impl Guard {
         match *event {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 self.open.push((anchor, Extent { bytes: 16, depth: 1 }));
-                if self.open.len() > DEPTH_LIMIT { Err(Excess::Depth) } else { Ok(()) }
+                if self.open.len() > self.depth_limit { Err(Excess::Depth(self.depth_limit)) } else { Ok(()) }
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 self.open.pop().map_or(Ok(()), |(anchor, all)| self.add(anchor, all))
@@ -93,6 +104,6 @@ impl Guard {
         if let Some((_, outer)) = self.open.last_mut() {
             *outer = Extent { bytes: outer.bytes + value.bytes, depth: outer.depth.max(value.depth + 1) };
         }
-        if self.open.len() + value.depth > DEPTH_LIMIT { Err(Excess::Depth) } else { Ok(()) }
+        if self.open.len() + value.depth > self.depth_limit { Err(Excess::Depth(self.depth_limit)) } else { Ok(()) }
     }
 }

@@ -48,7 +48,8 @@ fn related(book: &Book, index: usize) -> Html {
 }
 
 pub fn of_link(book: &Book, id: LinkId) -> Html {
-    of_subject(book, Subject::Indices(id), Html::default())
+    let checks = Vec::from_iter(book.assessment.checks.iter().filter(|check| check.subject.link() == Some(id)));
+    if checks.is_empty() { Html::default() } else { render(book, &checks, Html::default(), None) }
 }
 
 /// The evidence for a claim, a link or the layout. `test` says how the subject is checked.

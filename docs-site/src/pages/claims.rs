@@ -50,7 +50,9 @@ fn href(format: &Format, check: &Check) -> String {
     match check.subject {
         Subject::Claim(index) => url::item(format, Block::Claim(index)),
         Subject::Rule(id, _) => url::member(format, id.record, &format[id].name),
-        Subject::Indices(id) => url::member(format, id.record, &format[id].name),
+        Subject::Indices(id) | Subject::Computed(id) | Subject::Trailer(id) => {
+            url::member(format, id.record, &format[id].name)
+        }
         Subject::Layout => url::item(format, Block::Layout),
     }
 }

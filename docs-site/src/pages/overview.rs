@@ -19,7 +19,7 @@ pub fn page(book: &Book, chapters: &[Page]) -> Page {
         let bar = Coverage::of([&format[id]]).bar();
         object! { name: &format[id].name, href: url::record(format, id), doc: markdown::note(book, format[id].doc.split("\n\n").next().unwrap_or_default()), bar }
     });
-    let sets = book.report.sets(format).iter().map(|set| {
+    let sets = book.report.listed_sets(format).into_iter().map(|set| {
         object! {
             game: set.set.game.as_ref().map(|game| book.game(game)), origin: set.set.origin.name(), complete: set.set.complete,
             files: thousands(set.files), distinct: thousands(set.distinct.len() as u64), bytes: thousands(set.bytes),

@@ -53,12 +53,9 @@ fn population(book: &Book, id: RecordId) -> Vec<Value> {
     let format = book.format;
     let record = &book.format[id];
     let lines = format.games.iter().filter_map(|(game, title)| {
-        let sets = book
-            .report
-            .sets(format)
-            .iter()
-            .filter(|set| set.set.origin == Origin::Retail && set.set.game.as_ref() == Some(game));
-        let counts = sets.filter_map(|set| Some((*set.records.get(&record.name)?, set.files)));
+        let sets =
+            book.report.counted_sets(format, |set| set.origin == Origin::Retail && set.game.as_ref() == Some(game));
+        let counts = sets.into_iter().filter_map(|set| Some((*set.records.get(&record.name)?, set.files)));
         let measured = counts.reduce(|a, b| (a.0.saturating_add(b.0), a.1.saturating_add(b.1)));
         let published = record.population.get(game).copied().map(thousands);
         let (count, files) =

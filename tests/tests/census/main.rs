@@ -21,7 +21,7 @@ fn format(name: &str) -> &'static Format {
 }
 
 /// A census of some formats, with the probes of FLVER2.
-fn census(formats: &[Format]) -> Census<'_> {
+fn census(formats: &[Format]) -> Census {
     let schema = Schema::read(Path::new(layoutc_schemas::DIR).join("flver2")).unwrap();
     Census::new(formats).with_probes([Probes::new("flver2", schema, &flver::probes::NAMES, flver::probes::run)])
 }

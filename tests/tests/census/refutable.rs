@@ -72,7 +72,7 @@ fn every_proven_claim_is_refuted_by_a_file_that_breaks_it() {
     }
     for format in FORMATS.iter() {
         for (check, game) in proven(format) {
-            if matches!(check.subject, Subject::Rule(..) | Subject::Indices(_)) {
+            if !matches!(check.subject, Subject::Claim(_) | Subject::Layout) {
                 continue;
             }
             let pair = pairs.remove(&(format.name.clone(), check.name.clone()));
@@ -98,7 +98,9 @@ fn every_proven_constraint_is_refuted_when_its_bytes_are_overwritten() {
         for (check, game) in proven(format) {
             let (item, is_required) = match check.subject {
                 Subject::Rule(field, _) => (Item::Field(field), format[field].required),
-                Subject::Indices(link) => (Item::Link(link), false),
+                Subject::Indices(link) | Subject::Computed(link) => (Item::Link(link), false),
+                // Overwriting a stream breaks more than its trailer, which has a test of its own.
+                Subject::Trailer(_) => continue,
                 Subject::Claim(_) | Subject::Layout => continue,
             };
             let pair = trees.iter().filter(|(_, tree)| tree.error.is_none()).find_map(|(file, tree)| {

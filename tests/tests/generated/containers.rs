@@ -202,12 +202,19 @@ fn a_zlib_trailer_that_is_missing_or_little_endian_is_a_finding_and_a_wrong_one_
 #[test]
 fn changed_content_is_compressed_at_the_level_that_the_header_states() {
     let content: String = (0..20_000u64).map(|number| format!("{} ", number * number % 9973)).collect();
-    for codec in [*b"ZSTD", *b"DFLT"] {
-        let [fast, thorough] = [1, 9].map(|level| {
-            let mut envelope = dcx::Model { codec, level, ..Default::default() };
-            envelope.set_payload(content.as_bytes()).unwrap();
-            envelope.payload.stored().len()
-        });
-        assert_ne!(thorough, fast);
+    let stored = |codec: &[u8; 4], level| {
+        let mut envelope = dcx::Model { codec: *codec, level, ..Default::default() };
+        envelope.set_payload(content.as_bytes()).unwrap();
+        envelope.payload.stored().to_vec()
+    };
+    for level in [1, 5, 9] {
+        // A higher level need not give fewer bytes, so each stream is compared with the library's own at that level.
+        let mut zstd = zstd::bulk::Compressor::new(level.into()).unwrap();
+        zstd.set_parameter(zstd::zstd_safe::CParameter::WindowLog(16)).unwrap();
+        zstd.set_parameter(zstd::zstd_safe::CParameter::ContentSizeFlag(false)).unwrap();
+        assert!(stored(b"ZSTD", level) == zstd.compress(content.as_bytes()).unwrap(), "{level}");
+        assert!(stored(b"ZSTD", level) != stored(b"ZSTD", 3), "{level} gives what the usual level does");
     }
+    // The top two bits of a zlib header's second byte tell the fastest level, fast ones and the slowest.
+    assert_eq!([1, 5, 9].map(|level| stored(b"DFLT", level)[1] >> 6), [0, 1, 3]);
 }

@@ -2,28 +2,33 @@
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use layoutc_spec::Format;
+use layoutc_interpreter::container::Walker;
+use layoutc_spec::{Format, LazyFormat};
 use rayon::prelude::*;
 
-use crate::count::{Agenda, Count};
+use crate::count::{Agenda, Count, with_conditions};
 use crate::{
     Content, Corpus, Counterexample, Digest, Entry, Fault, Limits, Listing, Met, Origin, Probes, Report, Set,
     Traversal, Unread,
 };
 
 /// Reads files by some formats, and counts. It runs on rayon's threads, and their number changes nothing.
-pub struct Census<'f> {
-    formats: &'f [Format],
+pub struct Census {
+    formats: Vec<LazyFormat>,
     limits: Limits,
     probes: Vec<Probes>,
 }
 
-impl<'f> Census<'f> {
-    /// A census of these formats.
-    pub fn new(formats: &'f [Format]) -> Self {
-        Self { formats, limits: Limits::default(), probes: Vec::new() }
+impl Census {
+    /// A census of these [`Format`]s or [`LazyFormat`]s. Each is prepared when its first file is met.
+    pub fn new<F: Clone + Into<LazyFormat>>(formats: &[F]) -> Self {
+        Self {
+            formats: formats.iter().cloned().map(Into::into).collect(),
+            limits: Limits::default(),
+            probes: Vec::new(),
+        }
     }
 
     /// Registers probes.
@@ -56,10 +61,14 @@ impl<'f> Census<'f> {
     }
 
     fn take(&self, traverse: impl FnOnce(&Traversal, &(dyn Fn(Met) + Sync))) -> Report {
-        let (agendas, extended): (Vec<Agenda>, Vec<Format>) =
-            self.formats.par_iter().map(|format| Agenda::new(format, &self.probes)).unzip();
-        let traversal = Traversal::new(&extended).surveying().with_limits(self.limits);
-        let counter = Counter { formats: &extended, agendas: &agendas, seen: Mutex::default() };
+        let extend = |format: LazyFormat| {
+            LazyFormat::new(format.signature().clone(), move || with_conditions(format.to_format()))
+        };
+        let extended = Vec::from_iter(self.formats.iter().cloned().map(extend));
+        let mut traversal = Traversal::new(&extended).surveying().with_limits(self.limits);
+        traversal.walker.checks_streams = true;
+        let agendas = Vec::from_iter(self.formats.iter().map(|_| OnceLock::new()));
+        let counter = Counter { census: self, walker: &traversal.walker, agendas: &agendas, seen: Mutex::default() };
         let shares: Vec<Mutex<Share>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         traverse(&traversal, &|met| {
             counter.count(met, &shares[rayon::current_thread_index().unwrap_or(0) % shares.len()]);
@@ -68,7 +77,7 @@ impl<'f> Census<'f> {
         let finish = |share: Mutex<Share>| {
             let Share { mut report, counts, unreadable } = share.into_inner().unwrap_or_else(PoisonError::into_inner);
             for (format, count) in counts.into_values().flatten() {
-                report.formats.entry(self.formats[format].name.clone()).or_default().push(count.finish());
+                report.formats.entry(self.formats[format].name().into()).or_default().push(count.finish());
             }
             (report, unreadable)
         };
@@ -84,40 +93,51 @@ impl<'f> Census<'f> {
 
 /// What the threads of one census have in common.
 struct Counter<'c> {
-    /// The formats that files are read by, one for each agenda.
-    formats: &'c [Format],
-    agendas: &'c [Agenda<'c>],
+    census: &'c Census,
+    walker: &'c Walker,
+    /// One for each format of the census, once it is met.
+    agendas: &'c [OnceLock<Agenda<'c>>],
     /// A hash of the set and the content of each file that was counted.
     seen: Mutex<foldhash::HashSet<u64>>,
 }
 
 impl<'c> Counter<'c> {
+    /// The position of a format in the census, and its agenda.
+    fn agenda(&self, format: &Format) -> (usize, &'c Agenda<'c>) {
+        let position = self.census.formats.iter().position(|known| known.name() == format.name).unwrap_or(0);
+        let new = || {
+            let interpreter = self.walker.interpreter(&format.name).expect("the walker has read a file of it");
+            Agenda::new(interpreter.format(), &self.census.probes)
+        };
+        (position, self.agendas[position].get_or_init(new))
+    }
+
     fn is_first_copy(&self, set: &Set, content: Digest) -> bool {
         let key = foldhash::quality::FixedState::default().hash_one((set, content));
         self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(key)
     }
 
     fn count(&self, met: Met, share: &Mutex<Share<'c>>) {
-        let agendas = self.agendas;
         let is_member = met.depth() > 0;
-        let Met { set, content, trail, reader, stored } = met;
+        let Met { set, content, trail, reader, stored, streams } = met;
         let share = || share.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = |format: &Format| self.formats.iter().position(|known| known.name == format.name).unwrap_or(0);
         let fault = |error| Fault { origin: set.origin, location: trail.into(), error };
         let error = match (content, reader.zip(stored)) {
-            (Content::Valid(format, _), Some((reader, stored))) => match agendas[index(format)].test(reader, stored) {
-                Ok(tested) => {
-                    let is_first_copy = self.is_first_copy(set, tested.digest);
-                    return share().count(set, index(format), agendas).add(&tested, is_first_copy, || trail.into());
+            (Content::Valid(format, _), Some((reader, stored))) => {
+                match self.agenda(format).1.test(reader, stored, streams) {
+                    Ok(tested) => {
+                        let is_first_copy = self.is_first_copy(set, tested.digest);
+                        return share().count(set, self.agenda(format)).add(&tested, is_first_copy, || trail.into());
+                    }
+                    Err(error) => format!("{}: {error}", format.name),
                 }
-                Err(error) => format!("{}: {error}", format.name),
-            },
+            }
             (Content::Refused(format, _, error), _) => {
                 if let Some(rule) = reader.and_then(|reader| reader.broken_rule()) {
                     let (path, offset, value) =
                         (error.path().into(), error.offset().unwrap_or(0), error.message().into());
                     let example = Counterexample { location: trail.into(), offset, path, value };
-                    share().count(set, index(format), agendas).add_refused(rule, example);
+                    share().count(set, self.agenda(format)).add_refused(rule, example);
                 }
                 format!("{}: {error}", format.name)
             }
@@ -150,11 +170,11 @@ struct Share<'c> {
 }
 
 impl<'c> Share<'c> {
-    fn count(&mut self, set: &Set, format: usize, agendas: &'c [Agenda<'c>]) -> &mut Count<'c> {
+    fn count(&mut self, set: &Set, (format, agenda): (usize, &'c Agenda<'c>)) -> &mut Count<'c> {
         if !self.counts.contains_key(set) {
             self.counts.insert(set.clone(), BTreeMap::new());
         }
         let counts = self.counts.get_mut(set).expect("it was just added");
-        counts.entry(format).or_insert_with(|| Count::new(&agendas[format], set))
+        counts.entry(format).or_insert_with(|| Count::new(agenda, set))
     }
 }

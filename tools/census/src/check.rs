@@ -1,9 +1,10 @@
 //! Everything that a census tests: a schema's claims, and the constraints on its fields, links and layout.
 
 use layoutc_spec::{
-    Claim, ExprKind, FieldId, Figure, Format, Formula, Level, Link, LinkId, Literal, Origin as Written, Position,
-    Rating, RecordId, Role, Rule, Test,
+    Claim, Codec, ExprKind, FieldId, Figure, Format, Formula, Level, Link, LinkId, Literal, Origin as Written,
+    Position, Rating, RecordId, Role, Rule, Test,
 };
+
 use rayon::prelude::*;
 
 use crate::{Digest, Fingerprints, show_literal};
@@ -11,7 +12,7 @@ use crate::{Digest, Fingerprints, show_literal};
 /// One thing that files can bear out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Check {
-    /// Its key in a report: a claim's name, `record.field:rule`, `record.link:index` or `layout:placement`.
+    /// Its key in a report: a claim's name, `record.field:rule`, `record.link:rule` or `layout:placement`.
     pub name: String,
     /// What it is about.
     pub subject: Subject,
@@ -30,6 +31,10 @@ pub enum Subject {
     Rule(FieldId, usize),
     /// The indices that a link holds, each of which names a record.
     Indices(LinkId),
+    /// What a `computed` link holds, which follows from the rest of the file.
+    Computed(LinkId),
+    /// The trailer of the zlib stream that a link holds.
+    Trailer(LinkId),
     /// The order and alignment of the file.
     Layout,
 }
@@ -42,9 +47,15 @@ pub fn field_name(format: &Format, field: FieldId) -> String {
 /// A format's checks: its claims, and then its constraints. The magic is none, since it decides what is counted,
 /// and neither is a constraint whose `checked_when` is `false`.
 pub fn checks(format: &Format) -> Vec<Check> {
+    let fingerprints = Fingerprints::new(format);
+    subjects(format).into_par_iter().map(|subject| Check::new(&fingerprints, subject)).collect()
+}
+
+/// The name, the subject and the statement of each of a format's [`checks`].
+pub(crate) fn subjects(format: &Format) -> Vec<(String, Subject, String)> {
     let mut checks = Vec::new();
     let mut push = |name, subject, says| checks.push((name, subject, says));
-    for (index, claim) in format.claims.iter().enumerate() {
+    for (index, claim) in format.claims.iter().enumerate().filter(|(_, claim)| !claim.name.is_empty()) {
         push(claim.name.clone(), Subject::Claim(index), claim.says.clone());
     }
     for record in format.record_ids() {
@@ -60,9 +71,18 @@ pub fn checks(format: &Format) -> Vec<Check> {
             }
         }
         for (id, link) in record.links(format) {
+            let name = |kind: &str| format!("{}.{}:{kind}", format[record].name, link.name);
             if let Some(index) = table_index(link) {
                 let says = format!("Each of `{}` {}.", link.name, names(format, index));
-                push(format!("{}.{}:index", format[record].name, link.name), Subject::Indices(id), says);
+                push(name("index"), Subject::Indices(id), says);
+            }
+            if link.computed.is_some() {
+                let says = format!("`{}` is what follows from the rest of the file.", link.name);
+                push(name("computed"), Subject::Computed(id), says);
+            }
+            if may_be_zlib_stream(link) {
+                let says = format!("Where `{}` is a zlib stream, it ends with its big-endian Adler-32.", link.name);
+                push(name("trailer"), Subject::Trailer(id), says);
             }
         }
     }
@@ -70,9 +90,14 @@ pub fn checks(format: &Format) -> Vec<Check> {
         let says = "The file is in the order and alignment of the layout.";
         push("layout:placement".into(), Subject::Layout, says.into());
     }
-    let fingerprints = Fingerprints::new(format);
-    let check = |(name, subject, says)| Check { name, subject, says, fingerprint: fingerprints.of_check(subject) };
-    checks.into_par_iter().map(check).collect()
+    checks
+}
+
+fn may_be_zlib_stream(link: &Link) -> bool {
+    link.packing.as_ref().is_some_and(|packing| {
+        let mut codecs = packing.codec.cases.iter().map(|(_, codec)| codec).chain([&packing.codec.otherwise]);
+        codecs.any(|codec| *codec == Codec::Zlib) && packing.chunking.as_ref().is_none_or(|it| it.when.is_some())
+    })
 }
 
 /// Whether a `checked_when` turns its checks off.
@@ -106,6 +131,11 @@ fn names(format: &Format, (table, none): (LinkId, Option<i64>)) -> String {
 }
 
 impl Check {
+    /// The check of one of a format's [`subjects`].
+    pub(crate) fn new(fingerprints: &Fingerprints, (name, subject, says): (String, Subject, String)) -> Self {
+        Self { name, subject, says, fingerprint: fingerprints.of_check(subject) }
+    }
+
     /// The claim, if it is one.
     pub fn claim<'f>(&self, format: &'f Format) -> Option<&'f Claim> {
         match self.subject {
@@ -133,7 +163,9 @@ impl Check {
         match self.subject {
             Subject::Claim(index) => (&format.claims[index].rating, &format.claims[index].origin),
             Subject::Rule(field, _) => (&format[field].rating, &format[field].origin),
-            Subject::Indices(link) => (&format[link].rating, &format[link].origin),
+            Subject::Indices(link) | Subject::Computed(link) | Subject::Trailer(link) => {
+                (&format[link].rating, &format[link].origin)
+            }
             Subject::Layout => (&format.layout.rating, &format.layout.origin),
         }
     }
@@ -166,11 +198,19 @@ impl Check {
 }
 
 impl Subject {
+    /// The link, if it is about one.
+    pub fn link(self) -> Option<LinkId> {
+        match self {
+            Self::Indices(link) | Self::Computed(link) | Self::Trailer(link) => Some(link),
+            Self::Claim(_) | Self::Rule(..) | Self::Layout => None,
+        }
+    }
+
     pub(crate) fn record(self, format: &Format) -> RecordId {
         match self {
             Self::Claim(index) => format.claims[index].each,
             Self::Rule(field, _) => field.record,
-            Self::Indices(link) => link.record,
+            Self::Indices(link) | Self::Computed(link) | Self::Trailer(link) => link.record,
             Self::Layout => format.root,
         }
     }

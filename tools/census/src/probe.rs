@@ -1,9 +1,7 @@
 //! Claims that need more than an expression name a probe: Rust that the caller of a census registers.
 
-use std::sync::OnceLock;
-
 pub use layoutc_runtime::Probed;
-use layoutc_spec::{Format, Level, Role, Schema};
+use layoutc_spec::{Field, Format, LazyFormat, Role, Schema};
 
 use crate::Fingerprints;
 
@@ -15,9 +13,8 @@ type Run = dyn Fn(&[u8]) -> Result<Cases, String> + Send + Sync;
 /// The probes of one format. They are one function, so that a file is parsed and decoded once for all of them.
 pub struct Probes {
     format: String,
-    compiled_from: Schema,
-    /// `compiled_from`, loaded when it first has to be compared with another schema.
-    loaded: OnceLock<Option<Format>>,
+    /// The format that their code was generated from, unless its schema has errors.
+    compiled_from: Option<LazyFormat>,
     names: Vec<&'static str>,
     pub(crate) run: Box<Run>,
 }
@@ -31,8 +28,26 @@ impl Probes {
         names: &[&'static str],
         run: impl Fn(&[u8]) -> layoutc_runtime::Result<C> + Send + Sync + 'static,
     ) -> Self {
+        Self::with_source(format, compiled_from.load().ok().map(Into::into), names, run)
+    }
+
+    /// The same, for a format that is checked already.
+    pub fn of_format<C: IntoIterator<Item = (&'static str, Vec<Probed>)>>(
+        compiled_from: &LazyFormat,
+        names: &[&'static str],
+        run: impl Fn(&[u8]) -> layoutc_runtime::Result<C> + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_source(compiled_from.name(), Some(compiled_from.clone()), names, run)
+    }
+
+    fn with_source<C: IntoIterator<Item = (&'static str, Vec<Probed>)>>(
+        format: &str,
+        compiled_from: Option<LazyFormat>,
+        names: &[&'static str],
+        run: impl Fn(&[u8]) -> layoutc_runtime::Result<C> + Send + Sync + 'static,
+    ) -> Self {
         let run = move |bytes: &[u8]| run(bytes).map(Cases::from_iter).map_err(|error| error.to_string());
-        Self { format: format.into(), compiled_from, loaded: OnceLock::new(), names: names.into(), run: Box::new(run) }
+        Self { format: format.into(), compiled_from, names: names.into(), run: Box::new(run) }
     }
 
     /// The probes among `all` that run `name` for a format, or why none does.
@@ -46,24 +61,31 @@ impl Probes {
 
     /// Whether a format still has all that the probes' code was generated from.
     fn fit(&self, format: &Format) -> bool {
-        let parts = |format: &Format| Fingerprints::new(format).of_layout();
-        let compiled = || self.loaded.get_or_init(|| self.compiled_from.load().ok()).as_ref();
-        self.compiled_from.is_source_of(format)
-            || compiled().is_some_and(|compiled| parts(compiled).is_subset(&parts(&with_old_labels(format, compiled))))
+        let has_layout = |compiled| {
+            Fingerprints::of_layout(compiled).is_subset(&Fingerprints::of_layout(&with_old_labels(format, compiled)))
+        };
+        self.compiled_from
+            .as_ref()
+            .map(LazyFormat::get)
+            .is_some_and(|compiled| compiled.files == format.files || has_layout(compiled))
     }
 }
 
 /// `format` with what `compiled` says about its fields, as far as that does not change how a file is read: constraints
-/// that are only findings, defaults, and the names of fields that were Unknown.
+/// that are only findings, defaults and names.
 fn with_old_labels(format: &Format, compiled: &Format) -> Format {
     let mut format = format.clone();
     for record in &mut format.records {
-        let old_fields = compiled.records.iter().filter(|old| old.name == record.name).flat_map(|old| &old.fields);
-        for (field, old) in record.fields.iter_mut().zip(old_fields) {
+        let Some(old) = compiled.records.iter().find(|old| old.name == record.name) else { continue };
+        let names = |fields: &[Field]| foldhash::HashSet::from_iter(fields.iter().map(|field| field.name.clone()));
+        let new_names = names(&record.fields);
+        let old_names = names(&old.fields);
+        for (field, old) in record.fields.iter_mut().zip(&old.fields) {
             if [&*field, old].iter().all(|it| !it.required && matches!(it.role, Role::Stored | Role::Constant(_))) {
                 field.role = old.role.clone();
             }
-            if old.rating.level == Level::Unknown {
+            // A name that has moved to other bytes is no renaming: the probe would read it from its old place.
+            if !new_names.contains(&old.name) && !old_names.contains(&field.name) {
                 field.name = old.name.clone();
             }
             field.default = old.default.clone();

@@ -3,13 +3,18 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use layoutc_interpreter::container::Limits;
-use layoutc_interpreter::container::{self, File, Member, Trail, Visitor, Walker};
-use layoutc_interpreter::{Interpreter, Reader, Stored};
-use layoutc_runtime::{Error, ErrorKind};
-use layoutc_spec::Format;
+use layoutc_interpreter::container::{self, File, Member, Stream, Trail, Visitor, Walker};
+use layoutc_interpreter::{Reader, Stored};
+use layoutc_runtime::{Error, ErrorKind, Packed};
+use layoutc_spec::{Codec, Format, LazyFormat};
 use rayon::prelude::*;
 
 use crate::{Corpus, Entry, Listing, Location, Set, Unread};
+
+/// Whether decoding a member takes so much memory that its container should decode no other at the same time.
+pub fn decodes_to_much(member: Packed<&[u8]>) -> bool {
+    member.codec() != Codec::Stored && member.decoded_len().unwrap_or(member.stored().len() as u64) > 64 << 20
+}
 
 /// Finds every file of a known format, on disk and inside other files.
 pub struct Traversal {
@@ -29,6 +34,8 @@ pub struct Met<'m, 'a> {
     pub reader: Option<&'m Reader<'a>>,
     /// Its records, if it is valid and [`Walker::surveys`] is set.
     pub stored: Option<&'m Stored<'a>>,
+    /// The members whose zlib streams were decoded, if [`Walker::checks_streams`] is set.
+    pub streams: &'m [Stream],
 }
 
 /// What a file turned out to be.
@@ -45,7 +52,7 @@ pub enum Content<'a> {
 impl<'m> Met<'m, '_> {
     /// A file whose bytes were not read.
     pub(crate) fn unread(set: &'m Set, trail: &'m Trail<'m>, why: Unread) -> Self {
-        Self { set, content: Content::Unread(why), trail, reader: None, stored: None }
+        Self { set, content: Content::Unread(why), trail, reader: None, stored: None, streams: &[] }
     }
 
     /// Which file it is.
@@ -66,9 +73,9 @@ impl From<&Trail<'_>> for Location {
 }
 
 impl Traversal {
-    /// Looks for these formats, as [`Walker::new`] does.
-    pub fn new(formats: &[Format]) -> Self {
-        Self { walker: Walker::new(formats.par_iter().cloned().map(Interpreter::new).collect()) }
+    /// Looks for these [`Format`]s or [`LazyFormat`]s, as [`Walker::lazy`] does.
+    pub fn new<F: Clone + Into<LazyFormat>>(formats: &[F]) -> Self {
+        Self { walker: Walker::lazy(formats.iter().cloned().map(Into::into)) }
     }
 
     /// Sets how far it looks into files.
@@ -95,7 +102,7 @@ impl Traversal {
             while let Some(entry) = corpus.entries.get(next.fetch_add(1, Ordering::Relaxed)) {
                 let beside = |name: &str| layoutc_files::read_beside(&entry.path, name);
                 let trail = &Trail::outermost(&entry.name).with_beside(&beside);
-                match entry.read(&mut buffer, head_len, |head| !self.walker.candidates(trail, head).is_empty()) {
+                match entry.read(&mut buffer, head_len, |head| self.walker.knows(trail, head)) {
                     Ok(bytes) => self.walker.walk_from(trail, bytes, &InParallel { set: &entry.set, visit: &visit }),
                     Err(unread) => visit(Met::unread(&entry.set, trail, unread)),
                 }
@@ -119,7 +126,7 @@ impl Traversal {
             };
             let trail = &Trail::outermost(&entry.name).with_beside(&beside);
             let visitor = InOrder { listing, inner: InParallel { set: &entry.set, visit } };
-            let is_wanted = |head: &[u8]| !self.walker.candidates(trail, head).is_empty();
+            let is_wanted = |head: &[u8]| self.walker.knows(trail, head);
             match entry.read_listed(listing, self.walker.head_len(), is_wanted) {
                 Ok(bytes) => self.walker.walk_from(trail, &bytes, &visitor),
                 Err(unread) => visit(Met::unread(&entry.set, trail, unread)),
@@ -157,7 +164,7 @@ struct InParallel<'s, V> {
 }
 
 impl<V: Fn(Met) + Sync> Visitor for InParallel<'_, V> {
-    fn visit(&self, File { trail, content, reader, stored }: File) {
+    fn visit(&self, File { trail, content, reader, stored, streams }: File) {
         let content = match content {
             container::Content::Valid(interpreter, bytes) => Content::Valid(interpreter.format(), bytes),
             container::Content::Refused(interpreter, bytes, why) => Content::Refused(interpreter.format(), bytes, why),
@@ -166,10 +173,12 @@ impl<V: Fn(Met) + Sync> Visitor for InParallel<'_, V> {
                 Content::Unread(Unread::Failed(error.to_string()))
             }
         };
-        (self.visit)(Met { set: self.set, content, trail, reader, stored });
+        (self.visit)(Met { set: self.set, content, trail, reader, stored, streams });
     }
 
     fn for_each(&self, members: &[Member], work: &(dyn Fn(&Member) + Sync)) {
-        members.par_iter().for_each(work);
+        let is_large = |member: &&Member| decodes_to_much(member.packed);
+        members.iter().filter(is_large).for_each(work);
+        members.par_iter().filter(|member| !is_large(member)).for_each(work);
     }
 }

@@ -48,40 +48,84 @@ pub fn is_binary(path: &Path) -> bool {
 /// # Errors
 /// Names the file, if it is read-only or cannot be written.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A pipe or a device has no old content to keep, and must not be replaced.
-            return Ok(fs::write(path, bytes)?);
-        }
-        let permissions = old.map(|old| old.permissions());
-        ensure!(!permissions.as_ref().is_some_and(Permissions::readonly), "it is read-only");
-        let target = if permissions.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-        replace(&target, bytes, permissions)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    write_together(&[(path, bytes)])
 }
 
-fn replace(target: &Path, bytes: &[u8], permissions: Option<Permissions>) -> Result<()> {
-    let staged = staging_path(target);
-    remove_abandoned(&staged)?;
-    let fill = |mut file: &File| {
-        // The lock tells other writers that the file is not abandoned. Not every file system has locks.
-        let _ = file.try_lock();
-        permissions.clone().map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-        file.write_all(bytes)?;
-        file.sync_all()
-    };
-    let discard = |_: &io::Error| drop(fs::remove_file(&staged));
-    let _locked = match stage_unnamed(&staged, fill)? {
-        Some(file) => file,
-        None => {
-            let file = File::create_new(&staged)?;
-            fill(&file).inspect_err(discard)?;
-            file
+/// Writes files that belong together as [`write()`] does. None is replaced until all are complete, and if one then cannot
+/// be renamed, the earlier ones are put back.
+///
+/// # Errors
+/// Names the file that is read-only or cannot be written.
+pub fn write_together(files: &[(&Path, &[u8])]) -> Result<()> {
+    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+    // A pipe or a device has no old content to keep, and must not be replaced.
+    let (streams, plain): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| path.exists() && !path.is_file());
+    let stage = |&(path, bytes): &(&Path, &[u8])| Staged::new(path, bytes).with_context(|| cannot_write(path));
+    let staged = plain.iter().map(stage).collect::<Result<Vec<_>>>()?;
+    for (path, bytes) in streams {
+        fs::write(path, bytes).with_context(|| cannot_write(path))?;
+    }
+    rename_all(&staged)
+}
+
+/// A complete file that waits under a hidden name beside its target. Dropping it removes that name.
+struct Staged {
+    path: PathBuf,
+    target: PathBuf,
+    /// Its lock tells other writers that it is not abandoned.
+    file: File,
+}
+
+impl Staged {
+    fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let permissions = fs::metadata(path).ok().map(|old| old.permissions());
+        ensure!(!permissions.as_ref().is_some_and(Permissions::readonly), "it is read-only");
+        let target = if permissions.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
+        let path = staging_path(&target);
+        remove_abandoned(&path)?;
+        let fill = |mut file: &File| {
+            // Not every file system has locks.
+            let _ = file.try_lock();
+            permissions.clone().map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+            file.write_all(bytes)?;
+            file.sync_all()
+        };
+        if let Some(file) = stage_unnamed(&path, fill)? {
+            return Ok(Self { path, target, file });
         }
-    };
-    Ok(fs::rename(&staged, target).inspect_err(discard)?)
+        let staged = Self { file: File::create_new(&path)?, path, target };
+        fill(&staged.file)?;
+        Ok(staged)
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// Gives each file its name. The old file of each but the last is set aside until the rest have theirs.
+fn rename_all(staged: &[Staged]) -> Result<()> {
+    let Some((Staged { path, target, .. }, rest)) = staged.split_first() else { return Ok(()) };
+    let cannot_write = || format!("cannot write {}", target.display());
+    let aside = path.with_extension("old");
+    let is_set_aside = !rest.is_empty() && target.exists();
+    if is_set_aside {
+        fs::hard_link(target, &aside).or_else(|_| fs::rename(target, &aside)).with_context(cannot_write)?;
+    }
+    let renamed = fs::rename(path, target).with_context(cannot_write);
+    let is_renamed = renamed.is_ok();
+    let outcome = renamed.and_then(|()| rename_all(rest));
+    match (&outcome, is_set_aside) {
+        (Err(_), true) => fs::rename(&aside, target).with_context(|| format!("the old file is {}", aside.display()))?,
+        (Err(_), false) if is_renamed => _ = fs::remove_file(target),
+        _ => {}
+    }
+    if is_set_aside {
+        let _ = fs::remove_file(aside);
+    }
+    outcome
 }
 
 /// The name is the same for every write to one target, so that each can clean up after a killed one.
@@ -133,5 +177,18 @@ mod tests {
         drop(running);
         write(&target, b"new").unwrap();
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn the_first_of_two_files_is_put_back_if_the_second_cannot_be_renamed() {
+        let folder = tempfile::tempdir().unwrap();
+        let [first, second] = ["first", "second"].map(|name| folder.path().join(name));
+        fs::write(&first, "old").unwrap();
+        let staged = [&first, &second].map(|path| Staged::new(path, b"new").unwrap());
+        fs::create_dir(&second).unwrap();
+        assert!(rename_all(&staged).unwrap_err().to_string().ends_with("second"));
+        drop(staged);
+        assert_eq!(fs::read(&first).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 }

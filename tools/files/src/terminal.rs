@@ -2,7 +2,7 @@
 
 use std::{
     fmt::{self, Display},
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     process::ExitCode,
     time::Duration,
 };
@@ -13,6 +13,8 @@ pub use indicatif::ProgressBar;
 use indicatif::{ProgressFinish, ProgressStyle};
 use layoutc_runtime::printable;
 use serde::Serialize;
+
+use crate::yaml::Charset;
 
 /// A mistake in the command line that the argument parser cannot see. Its exit code is 2.
 #[derive(Debug)]
@@ -44,23 +46,38 @@ pub fn lines(lines: impl IntoIterator<Item = impl Display>) -> String {
 
 /// JSON for [`print()`]. It is printable ASCII, so a shell that redirects it through any code page leaves it whole.
 pub fn json(value: &impl Serialize) -> anyhow::Result<String> {
-    Ok(ascii_json(&serde_json::to_string_pretty(value)?))
+    json_in(value, Charset::Ascii)
+}
+
+/// The same as [`json`], in any character set.
+pub fn json_in(value: &impl Serialize, charset: Charset) -> anyhow::Result<String> {
+    Ok(escaped(serde_json::to_string_pretty(value)?, charset))
 }
 
 /// The same as [`json`], on one line.
 pub fn json_line(value: &impl Serialize) -> anyhow::Result<String> {
-    Ok(ascii_json(&serde_json::to_string(value)?))
+    Ok(escaped(serde_json::to_string(value)?, Charset::Ascii))
 }
 
-fn ascii_json(json: &str) -> String {
-    let mut ascii = String::new();
-    for unit in json.encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte @ (b'\n' | b' '..=b'~')) => ascii.push(byte.into()),
-            _ => ascii += &format!("\\u{unit:04x}"),
+fn escaped(json: String, charset: Charset) -> String {
+    if json.is_ascii() && !json.contains('\x7F') {
+        return json + "\n";
+    }
+    let mut text = String::with_capacity(json.len() + 1);
+    for character in json.chars() {
+        if character == '\n' || charset.has(character) {
+            text.push(character);
+        } else {
+            text.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
         }
     }
-    ascii + "\n"
+    text + "\n"
+}
+
+/// The characters that reach the reader of standard output whole. Windows PowerShell decodes what it redirects by a
+/// code page.
+pub fn charset() -> Charset {
+    if cfg!(windows) && !io::stdout().is_terminal() { Charset::Ascii } else { Charset::Unicode }
 }
 
 /// Shows a warning of one line on standard error.
@@ -78,7 +95,9 @@ pub fn failure(error: &anyhow::Error) -> ExitCode {
 pub fn progress(files: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left");
     let bar = ProgressBar::new(files as u64).with_style(style.expect("the template is valid"));
-    bar.enable_steady_tick(Duration::from_millis(200));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
     bar.with_finish(ProgressFinish::AndClear)
 }
 

@@ -108,3 +108,19 @@ fn changes_name_what_was_edited_added_removed_and_moved() {
         assert_eq!(yaml::changes(&old, &value(&format!("items: {new}"))), expected);
     }
 }
+
+#[test]
+fn parse_agrees_with_serde_yaml_and_goes_deeper() {
+    let text = "a: [1, -2, 0x1F, 012, 1.5, 1.0e30, .inf, 18446744073709551615, true, ~, x y, '1', !!str 2]\nb: &b { c: [] }\nd: *b";
+    assert_eq!(yaml::parse(text).unwrap(), value(text));
+    assert!(yaml::parse(&"- ".repeat(yaml::TREE_DEPTH_LIMIT)).is_ok());
+    assert!(yaml::parse(&"- ".repeat(yaml::TREE_DEPTH_LIMIT + 1)).unwrap_err().message.contains("1024 deep"));
+    assert_eq!(yaml::parse("a: 1\n---\nb: 2").unwrap_err().line, 2);
+}
+
+#[test]
+fn an_item_is_known_by_its_name_wherever_that_is() {
+    let old = value("[{ flags: 1, name: a, n: 1 }, { flags: 1, name: b, n: 2 }, { flags: 1, name: c, n: 3 }]");
+    let new = value("[{ flags: 1, name: z, n: 2 }, { flags: 1, name: c, n: 4 }]");
+    assert_eq!(yaml::changes(&old, &new), ["[0] (name 'a'): removed", "[0].name: 'b' -> 'z'", "[1].n: 3 -> 4"]);
+}

@@ -5,12 +5,8 @@ use std::{
     sync::{LazyLock, Mutex},
 };
 
-use layoutc_interpreter::{
-    Interpreter,
-    container::{Beside, Content, File, Limits, Name, Trail, Walker},
-};
-use layoutc_runtime::{DECODED_LIMIT, Grouped, Recoded};
-use layoutc_spec::Schema;
+use layoutc_interpreter::container::{Beside, Content, File, Limits, Name, Trail, Walker};
+use layoutc_runtime::{DECODED_LIMIT, Finding, Grouped, Recoded};
 
 use crate::{Result, error::over_limit};
 
@@ -18,9 +14,7 @@ use crate::{Result, error::over_limit};
 const CONTAINERS: [&str; 7] = ["dcx", "dcx-edge", "dcp", "bnd3", "bnd4", "bhf3", "bhf4"];
 
 static WALKER: LazyLock<Walker> = LazyLock::new(|| {
-    let schema = |name: &str| Schema::from_files(name, layoutc_schemas::texts(name));
-    let load = |name| schema(name).importing(|other| Some(schema(other))).load().expect("its crate was compiled");
-    let mut walker = Walker::new(CONTAINERS.map(load).map(Interpreter::new).into());
+    let mut walker = Walker::lazy(CONTAINERS.into_iter().filter_map(layoutc_schemas::format).cloned());
     walker.limits = Limits { decoded: DECODED_LIMIT, depth: DEPTH_LIMIT };
     walker
 });
@@ -89,7 +83,31 @@ pub fn members_beside<'f>(
 
 /// Whether a file that starts with these bytes is a container.
 pub fn is_container(start: &[u8]) -> bool {
-    !WALKER.candidates(&Trail::outermost(""), start).is_empty()
+    WALKER.knows(&Trail::outermost(""), start)
+}
+
+/// The rules that one container breaks.
+#[derive(Clone, Debug)]
+pub struct Findings {
+    /// The name of its format.
+    pub format: String,
+    /// Its position in each container around it. The [`route`](Member::route) of each of its members starts with that.
+    pub route: Vec<usize>,
+    /// The rules.
+    pub findings: Vec<Finding>,
+}
+
+/// The findings of `file` and of each container inside it that has any, outermost first.
+pub fn findings(file: &[u8]) -> Vec<Findings> {
+    let mut all = Vec::new();
+    WALKER.walk("", file, |file| {
+        if let (Content::Valid(..), Some(reader)) = (&file.content, file.reader)
+            && let Some(findings) = reader.findings(&mut ()).ok().filter(|findings| !findings.is_empty())
+        {
+            all.push(Findings { format: reader.format.name.clone(), route: file.trail.route(), findings });
+        }
+    });
+    all
 }
 
 /// Tells a wanted file by its name and its content.

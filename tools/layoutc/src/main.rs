@@ -1,6 +1,7 @@
 //! The `layoutc` command.
 
 mod commands;
+mod edit;
 mod folder;
 mod input;
 mod installation;

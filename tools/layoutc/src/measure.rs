@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use layoutc_census::{Census, Corpus, Limits, Overrides, Probes, Report};
 use layoutc_files::terminal::progress;
-use layoutc_interpreter::container::is_container;
-use layoutc_spec::Format;
+use layoutc_spec::LazyFormat;
 
 use crate::schemas::{self, Schemas};
 use crate::terminal::Usage;
@@ -29,23 +28,25 @@ impl LimitArgs {
 }
 
 /// The formats to look for: the user's and the built-in ones, or only the named one and those that may hold it.
-pub fn formats(schemas: &Schemas, name: Option<&str>) -> Result<Vec<Format>> {
-    only(schemas.load()?, name)
+pub fn formats(schemas: &Schemas, name: Option<&str>) -> Result<Vec<LazyFormat>> {
+    only(schemas.lazy()?, name)
 }
 
 /// The same as [`formats`], where the user's are loaded already.
-pub fn only(own: Vec<Format>, name: Option<&str>) -> Result<Vec<Format>> {
+pub fn only(own: Vec<LazyFormat>, name: Option<&str>) -> Result<Vec<LazyFormat>> {
     let name = name.map(str::to_owned).or_else(|| match &own[..] {
-        [lone] if lone.magic().is_none() && lone.file_names.is_empty() => Some(lone.name.clone()),
+        [lone] if lone.signature().is_bare() => Some(lone.name().into()),
         _ => None,
     });
-    let own_names = Vec::from_iter(own.iter().map(|format| format.name.clone()));
+    let own_names = Vec::from_iter(own.iter().map(|format| format.name().to_owned()));
     let mut formats = schemas::with_built_in(own);
     if let Some(name) = name {
         schemas::position(&formats, &name)?;
-        formats.retain(|format| format.name == name || is_container(format));
+        formats.retain(|format| format.name() == name || format.signature().is_container);
     }
-    schemas::check_magics(&formats[..formats.partition_point(|format| own_names.contains(&format.name))])?;
+    schemas::check_magics(
+        &formats[..formats.partition_point(|format| own_names.iter().any(|name| name == format.name()))],
+    )?;
     Ok(formats)
 }
 
@@ -58,13 +59,13 @@ pub fn corpus(paths: &[PathBuf], overrides: &Overrides) -> Result<Corpus> {
 }
 
 /// The games that some formats declare.
-pub fn games<'f>(formats: impl IntoIterator<Item = &'f Format>) -> BTreeSet<&'f str> {
-    formats.into_iter().flat_map(|format| format.games.keys()).map(String::as_str).collect()
+pub fn games(formats: &[LazyFormat]) -> BTreeSet<&str> {
+    formats.iter().flat_map(|format| &format.signature().games).map(String::as_str).collect()
 }
 
 /// Fails if a `corpus.yaml` names an unknown game. One corpus serves many schemas, so the games of the built-in ones
 /// are known too. Where no format declares a game, every retail file is evidence and any name will do.
-pub fn check_games(corpus: &Corpus, formats: &[Format]) -> Result<()> {
+pub fn check_games(corpus: &Corpus, formats: &[LazyFormat]) -> Result<()> {
     let declared = games(formats);
     if declared.is_empty() || corpus.check_games(&declared).is_ok() {
         return Ok(());
@@ -79,7 +80,7 @@ pub fn read_report(path: &Path) -> Result<Report> {
 }
 
 /// Takes a census, and shows its progress.
-pub fn take(formats: &[Format], corpus: &Corpus, limits: Limits) -> Report {
+pub fn take(formats: &[LazyFormat], corpus: &Corpus, limits: Limits) -> Report {
     let bar = progress(corpus.entries.len());
     let report = census(formats).with_limits(limits).of_corpus(corpus, |_| bar.inc(1));
     bar.finish_and_clear();
@@ -87,15 +88,13 @@ pub fn take(formats: &[Format], corpus: &Corpus, limits: Limits) -> Report {
 }
 
 /// A census with the probes that are compiled into this command.
-pub fn census(formats: &[Format]) -> Census<'_> {
+pub fn census(formats: &[LazyFormat]) -> Census {
     Census::new(formats).with_probes(probes())
 }
 
 #[cfg(feature = "derived")]
 fn probes() -> Option<Probes> {
-    let name = flver2::View::FORMAT;
-    let schema = crate::schemas::built_in().into_iter().find(|schema| schema.dir().ends_with(name))?;
-    Some(Probes::new(name, schema, &flver::probes::NAMES, flver::probes::run))
+    Some(Probes::of_format(layoutc_schemas::format(flver2::View::FORMAT)?, &flver::probes::NAMES, flver::probes::run))
 }
 
 #[cfg(not(feature = "derived"))]

@@ -6,7 +6,7 @@ use layoutc_census::{Census, Corpus, Overrides, Probes};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::schema::{Schema, built_in};
+use crate::schema::Schema;
 
 /// The report on the files at and below some paths, as the JSON that `layoutc census` stores.
 #[pyfunction]
@@ -14,9 +14,9 @@ pub fn census(py: Python, schemas: Vec<Py<Schema>>, paths: Vec<PathBuf>) -> PyRe
     py.detach(|| {
         let formats = Vec::from_iter(schemas.iter().map(|schema| schema.get().format().clone()));
         let corpus = corpus(&paths)?;
-        let name = flver2::View::FORMAT;
-        let probes = Probes::new(name, built_in(name), &flver::probes::NAMES, flver::probes::run);
-        Ok(Census::new(&formats).with_probes([probes]).of_corpus(&corpus, |_| {}).to_json(&formats))
+        let probes = layoutc_schemas::format(flver2::View::FORMAT)
+            .map(|format| Probes::of_format(format, &flver::probes::NAMES, flver::probes::run));
+        Ok(Census::new(&formats).with_probes(probes).of_corpus(&corpus, |_| {}).to_json(&formats))
     })
 }
 

@@ -47,7 +47,7 @@ impl Walker {
     }
 
     fn formats(&self) -> Vec<&str> {
-        self.0.interpreters().iter().map(|it| it.format().name.as_str()).collect()
+        self.0.signatures().map(|it| it.name.as_str()).collect()
     }
 
     fn walk(&self, py: Python, path: PathBuf, data: &[u8]) -> (Vec<Found>, Companions) {

@@ -1,6 +1,6 @@
 //! A loaded format, with the Python classes that stand for its records.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use layoutc_interpreter::Interpreter;
@@ -130,12 +130,14 @@ impl Schema {
 impl Schema {
     #[staticmethod]
     fn in_folder(py: Python, folder: PathBuf) -> PyResult<Self> {
-        Self::load(py, || layoutc_spec::Schema::read(folder)?.importing(embedded).load())
+        Self::load(py, || layoutc_spec::Schema::read(folder)?.importing(layoutc_schemas::schema).load())
     }
 
     #[staticmethod]
     fn built_in(py: Python, name: &str) -> PyResult<Self> {
-        Self::load(py, || built_in(name).load())
+        let unknown = || SchemaError::new_err(format!("there is no built-in format `{name}`"));
+        let format = layoutc_schemas::format(name).ok_or_else(unknown)?;
+        Self::load(py, || Ok(format.to_format()))
     }
 
     fn describe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
@@ -160,18 +162,5 @@ impl Schema {
 /// The names of the formats that come with the package.
 #[pyfunction]
 pub fn built_in_names() -> Vec<&'static str> {
-    layoutc_schemas::names().collect()
-}
-
-/// A built-in schema, with those that it imports. That of an unknown name has no files.
-pub fn built_in(name: &str) -> layoutc_spec::Schema {
-    without_imports(name).importing(embedded)
-}
-
-fn embedded(name: &str) -> Option<layoutc_spec::Schema> {
-    layoutc_schemas::names().any(|known| known == name).then(|| without_imports(name))
-}
-
-fn without_imports(name: &str) -> layoutc_spec::Schema {
-    layoutc_spec::Schema::from_files(Path::new("schema").join(name), layoutc_schemas::texts(name))
+    layoutc_schemas::formats().iter().map(layoutc_spec::LazyFormat::name).collect()
 }

@@ -117,7 +117,11 @@ impl Session {
     fn open(&mut self, described: &[HostFile], files: &Files) -> Result<Reply<'_>> {
         let walker = self.schemas.walker();
         let companions_of = |index: &HostFile| {
-            Vec::from_iter(walker.interpreters().iter().filter_map(|known| known.format().companion_name(&index.name)))
+            Vec::from_iter(
+                walker
+                    .signatures()
+                    .filter_map(|known| walker.interpreter(&known.name)?.format().companion_name(&index.name)),
+            )
         };
         let companions = Vec::from_iter(described.iter().flat_map(companions_of));
         let HostFile { name, .. } =

@@ -19,6 +19,8 @@ pub struct Companion<'c> {
     pub name: String,
     /// Its position in the binder that also holds the index. With none, it lies beside the outermost file.
     pub position: Option<usize>,
+    /// Whether its name follows from that of the outermost file, and not from that of a member.
+    pub is_named_after_file: bool,
     /// Its content.
     pub bytes: Cow<'c, [u8]>,
 }
@@ -58,13 +60,14 @@ impl<'t> Trail<'t> {
             }
             if let Some(position) = siblings.position(&path) {
                 let bytes = siblings.members[position].packed.into_content(limit)?;
-                return Ok(Some(Companion { name, position: Some(position), bytes }));
+                return Ok(Some(Companion { name, position: Some(position), is_named_after_file: false, bytes }));
             }
             if binder.in_binder().is_some() {
                 return Ok(None);
             }
         }
         let bytes = self.beside.map(|read| read(&name)).transpose()?.flatten();
-        Ok(bytes.map(|bytes| Companion { name, position: None, bytes: bytes.into() }))
+        let is_named_after_file = self.in_binder().is_none();
+        Ok(bytes.map(|bytes| Companion { name, position: None, is_named_after_file, bytes: bytes.into() }))
     }
 }

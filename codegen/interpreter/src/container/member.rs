@@ -19,7 +19,7 @@ pub struct Member<'a> {
     /// Its stored bytes, with their codec.
     pub packed: Packed<&'a [u8]>,
     /// The position of the link's record in [`Stored::records`].
-    record: usize,
+    pub(super) record: usize,
 }
 
 /// A link that holds a member.

@@ -5,6 +5,7 @@ use layoutc_spec::plan::Content;
 
 use super::companion::Siblings;
 use super::member::add_companion_members;
+use super::placement::{Piece, place};
 use super::{Companion, Holder, Member, Name, Trail, Walker, members};
 use crate::{Interpreter, Model, Reader, Record, Stored, Value};
 
@@ -39,7 +40,9 @@ impl Walker {
         notices: &mut Vec<Recoded>,
     ) -> Result<(Vec<u8>, Option<Companion<'static>>)> {
         let Some((&position, inner_route)) = route.split_first() else { return Ok((content, None)) };
-        let (reader, stored) = self.read_container(trail, file)?;
+        let (reader, stored) = self
+            .read_container(trail, file)?
+            .ok_or_else(|| invalid("the route leads into a file that is not a container"))?;
         let companion = trail.companion(reader.format, self.limits.decoded)?;
         let mut members = members(&reader, &stored);
         if let Some(companion) = &companion {
@@ -58,24 +61,27 @@ impl Walker {
         if let Some(Companion { position: Some(position), bytes, .. }) =
             outside.take_if(|companion| companion.position.is_some() && !matches!(member.name, Name::Alone))
         {
-            changes.push((&members[position], bytes.into_owned()));
+            let companion = &members[position];
+            if !companion.packed.content().is_ok_and(|old| old == bytes) {
+                changes.push((companion, bytes.into_owned()));
+            }
         }
+        if changes.is_empty() && matches!(member.link, Holder::Own(_)) {
+            return Ok((file.into(), outside));
+        }
+        drop(old);
         let mut model = reader.to_model()?;
-        let mut is_changed = false;
+        let is_changed = !changes.is_empty();
         let mut in_companion = Vec::new();
         for (member, content) in changes {
             let path = member.path(&reader, &stored);
-            let mut packed = member.packed.into_owned();
-            if member.packed.content().is_ok_and(|old| *old == content) {
-                continue;
-            }
-            is_changed = true;
             match member.link {
                 Holder::Own(link) => {
                     let record = holder(reader.interpreter, &mut model, member, &path)?;
                     notices.extend(reader.interpreter.set_content(record, link, content).within(&path)?);
                 }
                 Holder::Companion(_) => {
+                    let mut packed = member.packed.into_owned();
                     notices.extend(packed.replace(content, packed.method(), None, None).within(&path)?);
                     in_companion.push((path, packed));
                 }
@@ -86,27 +92,13 @@ impl Walker {
                 return Err(invalid("a member cannot be replaced through two companion files"));
             }
             let bytes = edited_companion(&reader, &stored, &mut model, &companion.bytes, &in_companion)?;
-            outside =
-                Some(Companion { name: companion.name.clone(), position: companion.position, bytes: bytes.into() });
+            outside = Some(Companion { name: companion.name.clone(), bytes: bytes.into(), ..*companion });
         }
         Ok((if is_changed { reader.interpreter.write(&model)? } else { file.into() }, outside))
     }
-
-    fn read_container<'a>(&'a self, trail: &Trail, file: &'a [u8]) -> Result<(Reader<'a>, Stored<'a>)> {
-        let read = |interpreter| {
-            let reader = Reader::open(interpreter, file)?;
-            let mut stored = Stored::new(&reader);
-            reader.validate(&mut stored).map(|()| (reader, stored))
-        };
-        let mut outcomes = self.candidates(trail, file).into_iter().map(read);
-        outcomes
-            .find(|outcome| !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OtherFormat))
-            .unwrap_or_else(|| Err(invalid("the route leads into a file that is not a container")))
-    }
 }
 
-/// A companion file with `changed` data at some paths. Data of the old size takes its old place, unless another member
-/// shares that, and other data goes to the end. No other byte changes, since nothing says what else points to them.
+/// A companion file with `changed` data at some paths. The records of the model then point into it.
 fn edited_companion<'a>(
     reader: &Reader<'a>,
     stored: &Stored<'a>,
@@ -120,23 +112,24 @@ fn edited_companion<'a>(
     let mut members = Vec::new();
     add_companion_members(&mut members, reader, stored, old, true)?;
     let range = |member: &Member| member.offset as usize..member.offset as usize + member.packed.stored().len();
-    let mut new = old.to_vec();
+    let mut links = Vec::new();
+    let mut pieces = Vec::new();
     for member in &members {
         let Holder::Companion(link) = member.link else { continue };
         let path = member.path(reader, stored);
-        let Some((_, data)) = changed.iter().find(|(changed, _)| *changed == path) else { continue };
-        let record = holder(reader.interpreter, model, member, &path)?;
-        let place = range(member);
-        let users = members.iter().map(range).filter(|other| other.start < place.end && place.start < other.end);
-        if users.count() == 1 && data.stored().len() == place.len() {
-            reader.interpreter.store_in_companion(record, link, &mut Vec::new(), data.as_ref());
-            record.fields[reader.format[link].offset.index] = Value::Int(member.offset.into());
-            new[place].copy_from_slice(data.stored());
-        } else {
-            reader.interpreter.store_in_companion(record, link, &mut new, data.as_ref());
+        let new = changed.iter().find(|(changed, _)| *changed == path).map(|(_, data)| data);
+        let stored = new.map_or(member.packed.stored(), Packed::stored);
+        pieces.push(Piece { old: Some(range(member)), stored, align: reader.format[link].align });
+        links.push((member, link, path, new));
+    }
+    let (companion, offsets) = place(old, &Vec::from_iter(members.iter().map(range)), &pieces);
+    for ((member, link, path, new), offset) in links.into_iter().zip(offsets) {
+        if new.is_some() || offset as u64 != member.offset {
+            let record = holder(reader.interpreter, model, member, &path)?;
+            reader.interpreter.point_into_companion(record, link, offset, new.map_or(member.packed, Packed::as_ref));
         }
     }
-    Ok(new)
+    Ok(companion)
 }
 
 /// The record of a model that holds a member, whose link is at `path`.

@@ -1,12 +1,14 @@
 //! From a model to the values of its dump.
 
 use foldhash::{HashMap, HashSet};
+use layoutc_runtime::Packed;
 use layoutc_spec::plan::Source;
-use layoutc_spec::{FieldId, FieldType, LinkId, RecordId};
+use layoutc_spec::{CompanionLinkId, FieldId, FieldType, LinkId, Position, RecordId};
 use serde_yaml::Mapping;
 
+use super::draft::{Payload, companion_slot};
 use super::scalars::{characters, hex, number, placeholder};
-use super::{Extract, FILE_KEY, Yaml};
+use super::{FILE_KEY, Yaml};
 use crate::{Interpreter, Numbers, Record, Value};
 
 /// The most bytes or numbers of one link that are written out.
@@ -20,45 +22,85 @@ pub type Bulk<'m> = HashMap<String, &'m Value>;
 pub enum Entry {
     Field(FieldId),
     Link(LinkId),
+    Companion(CompanionLinkId),
 }
 
-/// The keys of a record, in the order of its table. What the writer works out has none.
-pub fn entries(interpreter: &Interpreter, kind: RecordId) -> Vec<(&str, Entry)> {
+/// The keys of each record of a format.
+pub struct Keys<'i> {
+    pub interpreter: &'i Interpreter,
+    records: Vec<Vec<(&'i str, Entry)>>,
+}
+
+impl<'i> Keys<'i> {
+    /// With the companion file, each link into it has a key, and the fields that locate its data have none.
+    pub fn new(interpreter: &'i Interpreter, has_companion: bool) -> Self {
+        let records = interpreter.format().record_ids().map(|kind| entries(interpreter, kind, has_companion)).collect();
+        Self { interpreter, records }
+    }
+
+    pub fn of(&self, kind: RecordId) -> &[(&'i str, Entry)] {
+        &self.records[kind.0]
+    }
+}
+
+/// The keys of a record: the rows of its table in their order, and then its other links. What the writer works out has none.
+fn entries(interpreter: &Interpreter, kind: RecordId, has_companion: bool) -> Vec<(&str, Entry)> {
     let format = interpreter.format();
     let plan = interpreter.plan();
-    let rows = kind.fields(format).filter_map(|(id, field)| match plan[id].source {
-        Source::Stored(_) => Some((field.name.as_str(), Entry::Field(id))),
-        Source::Link(link) => Some((format[link].name.as_str(), Entry::Link(link))),
-        _ => None,
-    });
-    let links = kind.links(format).map(|(id, link)| (link.name.as_str(), Entry::Link(id)));
-    let is_computed = |entry| matches!(entry, Entry::Link(id) if !plan[id].is_in_model());
+    let outside = || kind.companion_links(format).filter(move |_| has_companion);
+    let locators = outside().flat_map(|(_, link)| [Some(link.offset), Some(link.size), link.packing.decoded_size]);
+    let locators = HashSet::from_iter(locators.flatten());
+    let link_entry = |id: LinkId| (format[id].name.as_str(), Entry::Link(id));
+
+    let mut inline = kind.links(format).filter(|(_, link)| link.position == Position::Inline).peekable();
+    let mut entries = Vec::new();
+    for (id, field) in kind.fields(format) {
+        while let Some((link, _)) = inline.next_if(|(link, _)| Some(*link) <= field.after) {
+            entries.push(link_entry(link));
+        }
+        match plan[id].source {
+            Source::Stored(_) if !locators.contains(&id) => entries.push((field.name.as_str(), Entry::Field(id))),
+            Source::Link(link) => entries.push(link_entry(link)),
+            _ => {}
+        }
+    }
+    entries.extend(inline.filter(|(_, link)| link.row.is_some()).map(|(id, _)| link_entry(id)));
+    entries.extend(kind.links(format).map(|(id, _)| link_entry(id)));
+    entries.extend(outside().map(|(id, link)| (link.name.as_str(), Entry::Companion(id))));
     let mut seen = HashSet::default();
-    rows.chain(links).filter(|&(name, entry)| !is_computed(entry) && seen.insert(name)).collect()
+    entries.retain(|&(name, entry)| !matches!(entry, Entry::Link(id) if !plan[id].is_in_model()) && seen.insert(name));
+    entries
 }
 
-/// Turns the values of a model into those of a dump.
+/// Turns the values of a draft into those of a dump.
 pub struct Dumper<'m> {
+    keys: &'m Keys<'m>,
     interpreter: &'m Interpreter,
     is_full: bool,
-    extract: Option<Extract<'m>>,
+    /// The payloads that the draft has not copied, and the path of each that is in a file of its own.
+    payloads: (&'m [Payload<'m>], &'m [Option<String>]),
     bulk: Bulk<'m>,
 }
 
 impl<'m> Dumper<'m> {
-    pub fn new(interpreter: &'m Interpreter, is_full: bool, extract: Option<Extract<'m>>) -> Self {
-        Self { interpreter, is_full, extract, bulk: Bulk::default() }
+    pub fn new(keys: &'m Keys<'m>, is_full: bool) -> Self {
+        Self { keys, interpreter: keys.interpreter, is_full, payloads: (&[], &[]), bulk: Bulk::default() }
+    }
+
+    pub fn with_payloads(self, payloads: &'m [Payload<'m>], paths: &'m [Option<String>]) -> Self {
+        Self { payloads: (payloads, paths), ..self }
     }
 
     pub fn into_bulk(self) -> Bulk<'m> {
         self.bulk
     }
 
-    /// A record as a map. A link that is absent has no key.
+    /// A record as a map. What is absent has no key.
     pub fn record(&mut self, record: &'m Record) -> Yaml {
         let format = self.interpreter.format();
-        let mut map = Mapping::new();
-        for (name, entry) in entries(self.interpreter, record.kind) {
+        let entries = self.keys.of(record.kind);
+        let mut map = Mapping::with_capacity(entries.len());
+        for &(name, entry) in entries {
             let value = match entry {
                 Entry::Field(id) => match &record.fields[id.index] {
                     Value::Bool(flag) => (*flag).into(),
@@ -66,10 +108,15 @@ impl<'m> Dumper<'m> {
                     value @ (Value::Bytes(_) | Value::Numbers(_)) => self.value(None, value),
                     value => number(value, format[id].names.map(|names| &format[names])),
                 },
-                Entry::Link(id) if format[id].holds_file => self.member(record, id),
+                Entry::Link(id) if format[id].holds_file => self.member(&record.links[id.index]),
                 Entry::Link(id) => self.value(Some(id), &record.links[id.index]),
+                Entry::Companion(id) => {
+                    record.links.get(companion_slot(format, id)).map_or(Yaml::Null, |value| self.member(value))
+                }
             };
-            map.extend((!value.is_null()).then(|| (name.into(), value)));
+            if !value.is_null() {
+                map.insert(name.into(), value);
+            }
         }
         map.into()
     }
@@ -77,9 +124,8 @@ impl<'m> Dumper<'m> {
     /// A value, with the link that holds it.
     fn value(&mut self, link: Option<LinkId>, value: &'m Value) -> Yaml {
         match value {
-            Value::Bytes(_) | Value::Packed(_) => {
-                self.bytes(value, |this, bytes| this.shows(bytes.len()).then(|| hex(bytes)))
-            }
+            Value::Bytes(bytes) => self.bytes(value, stored(bytes), BULK + 1),
+            Value::Packed(packed) => self.bytes(value, Packed::as_ref(packed), BULK + 1),
             Value::Text(text) => text.as_str().into(),
             Value::Numbers(numbers) if self.shows(numbers.len()) => {
                 numbers.iter().map(|it| number(&it, None)).collect()
@@ -103,30 +149,27 @@ impl<'m> Dumper<'m> {
     }
 
     /// A file that a record holds, which is bulk data however small it is.
-    fn member(&mut self, record: &'m Record, id: LinkId) -> Yaml {
-        let name = match self.interpreter.format()[id].named_by.map(|name| &record.links[name.index]) {
-            Some(Value::Text(name)) if !name.is_empty() => Some(name.as_str()),
-            _ => None,
-        };
-        self.bytes(&record.links[id.index], |this, bytes| match &mut this.extract {
-            Some(extract) => Some(Mapping::from_iter([(FILE_KEY.into(), extract(name, bytes).into())]).into()),
-            None => this.is_full.then(|| hex(bytes)),
-        })
-    }
-
-    /// Bytes as `spell` gives them once they are decoded, or else a placeholder.
-    fn bytes(&mut self, value: &'m Value, spell: impl FnOnce(&mut Self, &[u8]) -> Option<Yaml>) -> Yaml {
-        let bytes = match value {
-            Value::Bytes(bytes) => bytes.into(),
-            Value::Packed(packed) => match packed.content() {
-                Ok(content) => content,
-                Err(_) => {
-                    return self.hide(placeholder(packed.stored().len(), "damaged bytes", packed.stored()), value);
-                }
-            },
+    fn member(&mut self, value: &'m Value) -> Yaml {
+        let (payloads, paths) = self.payloads;
+        let packed = match value {
+            Value::Int(position) if let Some(Some(path)) = paths.get(*position as usize) => {
+                return Mapping::from_iter([(FILE_KEY.into(), path.as_str().into())]).into();
+            }
+            Value::Int(position) => payloads[*position as usize].packed,
+            Value::Bytes(bytes) => stored(bytes),
+            Value::Packed(packed) => Packed::as_ref(packed),
             _ => return Yaml::Null,
         };
-        spell(self, &bytes).unwrap_or_else(|| self.hide(placeholder(bytes.len(), "bytes", &bytes), value))
+        self.bytes(value, packed, 0)
+    }
+
+    /// The content of some bytes, or a placeholder if it is at least `bulk` bytes long.
+    fn bytes(&mut self, value: &'m Value, packed: Packed<&[u8]>, bulk: usize) -> Yaml {
+        match packed.content() {
+            Ok(bytes) if self.is_full || bytes.len() < bulk => hex(&bytes),
+            Ok(bytes) => self.hide(placeholder(bytes.len(), "bytes", &bytes), value),
+            Err(_) => self.hide(placeholder(packed.stored().len(), "damaged bytes", packed.stored()), value),
+        }
     }
 
     fn shows(&self, count: usize) -> bool {
@@ -137,6 +180,10 @@ impl<'m> Dumper<'m> {
         self.bulk.insert(placeholder.clone(), value);
         placeholder.into()
     }
+}
+
+fn stored(bytes: &[u8]) -> Packed<&[u8]> {
+    Packed::from_stored(layoutc_runtime::Codec::Stored, bytes, None)
 }
 
 /// The elements of a list, if they are arrays.

@@ -1,6 +1,6 @@
 //! The first lines of a dump, which tie it to its file.
 
-use layoutc_files::yaml::{self, END_KEY, Edited, Mistake};
+use layoutc_files::yaml::{END_KEY, Edited, Mistake};
 use serde_yaml::Mapping;
 
 use super::scalars::hash;
@@ -9,7 +9,7 @@ use crate::Interpreter;
 
 const VERSION_KEY: &str = "layoutc_dump";
 const VERSION: u64 = 1;
-const KEYS: [&str; 7] = [VERSION_KEY, "format", "member", "hash", "full", CONTENT_KEY, END_KEY];
+const KEYS: [&str; 8] = [VERSION_KEY, "format", "member", "companion", "hash", "full", CONTENT_KEY, END_KEY];
 
 /// What a dump says about the file that it was made from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub struct Header {
     pub format: String,
     /// Which member of a container it is, in the words of whoever made the dump.
     pub member: Option<String>,
+    /// The name of its companion file, if the dump has the data there in place of its offsets and sizes.
+    pub companion: Option<String>,
     /// Whether bulk data is written out.
     pub is_full: bool,
     hash: String,
@@ -26,18 +28,20 @@ pub struct Header {
 impl Header {
     /// The header for a dump of `file`, with placeholders for bulk data.
     pub fn new(interpreter: &Interpreter, file: &[u8]) -> Self {
-        Self { format: interpreter.format().name.clone(), member: None, is_full: false, hash: hash(file) }
+        Self {
+            format: interpreter.format().name.clone(),
+            member: None,
+            companion: None,
+            is_full: false,
+            hash: hash(file),
+        }
     }
 
-    /// The header of an edited dump.
-    ///
-    /// # Errors
-    /// If the text is not a dump of a known version.
-    pub fn read(text: &str) -> Result<Self, Mistake> {
-        let text = yaml::of_json(text);
-        let edited = Edited::within_limits(&text)?;
-        let mistake = |key: &str, message: String| Mistake { line: edited.line(key), message };
-        let document: Yaml = edited.deserialize()?;
+    /// The header of an edited dump, which is the `document` of `text`.
+    pub(super) fn read(document: &Yaml, text: &str) -> Result<Self, Mistake> {
+        let mistake = |key: &str, message: String| {
+            Edited::check_tree(text, None).map_or_else(|mistake| mistake, |it| Mistake { line: it.line(key), message })
+        };
         match document[VERSION_KEY].as_u64() {
             Some(VERSION) => {}
             Some(other) => {
@@ -55,7 +59,13 @@ impl Header {
             document[key].as_str().map(str::to_owned).ok_or_else(missing)
         };
         let is_full = document["full"] == true;
-        Ok(Self { format: text("format")?, member: text("member").ok(), is_full, hash: text("hash")? })
+        Ok(Self {
+            format: text("format")?,
+            member: text("member").ok(),
+            companion: text("companion").ok(),
+            is_full,
+            hash: text("hash")?,
+        })
     }
 
     /// Whether the dump was made from this very file.
@@ -64,10 +74,11 @@ impl Header {
     }
 
     pub(super) fn into_mapping(self) -> Mapping {
-        let entries: [(&str, Option<Yaml>); 5] = [
+        let entries: [(&str, Option<Yaml>); 6] = [
             (VERSION_KEY, Some(VERSION.into())),
             ("format", Some(self.format.into())),
             ("member", self.member.map(Yaml::from)),
+            ("companion", self.companion.map(Yaml::from)),
             ("hash", Some(self.hash.into())),
             ("full", self.is_full.then_some(true.into())),
         ];

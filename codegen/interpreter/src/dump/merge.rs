@@ -7,7 +7,8 @@ use layoutc_runtime::{Context, Error, ErrorKind, Recoded, Result};
 use layoutc_spec::plan::{CasePlan, Content, Item, Storage};
 use layoutc_spec::{FieldId, FieldType, LinkId, RecordId, Scalar, did_you_mean};
 
-use super::document::{Bulk, Entry, entries};
+use super::document::{Bulk, Entry, Keys};
+use super::draft::companion_slot;
 use super::scalars::{expected, of_characters, of_hex, of_number, placeholder};
 use super::{FILE_KEY, Load, Yaml};
 use crate::{Interpreter, Numbers, Record, Value};
@@ -17,6 +18,7 @@ type Old<'o, T = Value> = Option<(&'o T, &'o Yaml)>;
 
 /// Builds the new model.
 pub struct Merger<'m> {
+    keys: &'m Keys<'m>,
     interpreter: &'m Interpreter,
     bulk: Bulk<'m>,
     /// The files that the dump refers to, by their placeholders.
@@ -25,8 +27,8 @@ pub struct Merger<'m> {
 }
 
 impl<'m> Merger<'m> {
-    pub fn new(interpreter: &'m Interpreter, bulk: Bulk<'m>) -> Self {
-        Self { interpreter, bulk, files: HashMap::default(), notices: Vec::new() }
+    pub fn new(keys: &'m Keys<'m>, bulk: Bulk<'m>) -> Self {
+        Self { keys, interpreter: keys.interpreter, bulk, files: HashMap::default(), notices: Vec::new() }
     }
 
     pub fn into_notices(self) -> Vec<Recoded> {
@@ -59,7 +61,7 @@ impl<'m> Merger<'m> {
     /// A record. A new one has defaults for the keys that are left out.
     pub fn record(&mut self, kind: RecordId, new: &Yaml, old: Old<Record>) -> Result<Record> {
         let interpreter = self.interpreter;
-        let entries = entries(interpreter, kind);
+        let entries = self.keys.of(kind);
         let map = new
             .as_mapping()
             .ok_or_else(|| expected(&format!("the keys of a `{}`", interpreter.format()[kind].name)))?;
@@ -71,7 +73,7 @@ impl<'m> Merger<'m> {
         }
 
         let mut record = old.map_or(interpreter.default_record(kind), |(record, _)| record).clone();
-        for &(name, entry) in &entries {
+        for &(name, entry) in entries {
             let dumped = old.map(|(_, dumped)| &dumped[name]);
             match (entry, &new[name]) {
                 (_, new) if dumped.map_or(new.is_null(), |dumped| dumped == new) => {}
@@ -79,6 +81,11 @@ impl<'m> Merger<'m> {
                     record.links[id.index] = Value::None
                 }
                 (_, Yaml::Null) => return Err(Error::new(ErrorKind::Invalid, format_args!("`{name}` is missing"))),
+                (Entry::Companion(id), new) => {
+                    let slot = companion_slot(interpreter.format(), id);
+                    record.links.resize(record.links.len().max(slot + 1), Value::None);
+                    record.links[slot] = Value::Bytes(self.bytes(new).within(name)?);
+                }
                 (Entry::Field(id), new) => {
                     let old = old.map(|(record, _)| &record.fields[id.index]).zip(dumped);
                     record.fields[id.index] = self.field(id, new, old).within(name)?;
@@ -109,7 +116,9 @@ impl<'m> Merger<'m> {
             (None, Value::Packed(packed)) if let Ok(content) = packed.content() => content.into_owned(),
             (None, _) => return Ok(()),
         };
+        let in_companion = record.links.split_off(self.interpreter.format()[id.record].links.len());
         self.notices.extend(self.interpreter.set_content(record, id, content)?);
+        record.links.extend(in_companion);
         Ok(())
     }
 

@@ -11,24 +11,30 @@
 //!         { offset: 0,    size: 1,      type: u8,   field: length, confidence: observed },
 //!         { offset: next, size: length, type: text, field: body,   confidence: observed } ] } } }",
 //! )?);
-//! let model = notes.parse(b"\x02hi")?;
-//! let text = dump::print(&dump::dump(&notes, &model, dump::Header::new(&notes, b"\x02hi"), None));
-//! let applied = dump::apply(&notes, b"\x02hi", &text.replace("'hi'", "'hello'"), &mut |_| Err("no files".into()))?;
+//! let draft = dump::Draft::new(&notes.read(b"\x02hi")?, None)?;
+//! let text = dump::print(&draft.dump(dump::Header::new(&notes, b"\x02hi"), &[]));
+//! let text = text.replace("'hi'", "'hello'");
+//! let applied = dump::Edit::read(&text)?.apply(&notes, b"\x02hi", None, &mut |_| Err("no files".into()))?;
 //! assert_eq!(applied.bytes, b"\x05hello");
 //! assert_eq!(applied.changes, ["body: 'hi' -> 'hello'"]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod document;
+mod draft;
 mod header;
 mod merge;
 pub(crate) mod scalars;
+mod side_effects;
+
+use std::borrow::Cow;
 
 use layoutc_files::yaml::{self, END_KEY, Edited};
 pub use layoutc_files::yaml::{Mistake, Value as Yaml, print};
 use layoutc_runtime::{Error, Recoded};
 
-use self::document::Dumper;
+use self::document::{Dumper, Keys};
+pub use self::draft::{Draft, Payload};
 pub use self::header::Header;
 use self::merge::Merger;
 use crate::{Interpreter, Model};
@@ -39,62 +45,115 @@ const CONTENT_KEY: &str = "content";
 /// The only key of a map that stands for the bytes of another file. No field has a space in its name.
 pub const FILE_KEY: &str = "from file";
 
-/// Stores a member, given its name if it has one, and gives the path by which the dump refers to it.
-pub type Extract<'e> = &'e mut dyn FnMut(Option<&str>, &[u8]) -> String;
-
 /// Gives the bytes at a path that a dump refers to, or says why not.
 pub type Load<'l> = &'l mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 
-/// The dump of a model. With `extract`, each file that the model holds is handed to that.
-pub fn dump<'m>(interpreter: &'m Interpreter, model: &'m Model, header: Header, extract: Option<Extract<'m>>) -> Yaml {
-    let content = Dumper::new(interpreter, header.is_full, extract).record(&model.root);
-    let mut document = header.into_mapping();
-    document.insert(CONTENT_KEY.into(), content);
-    document.insert(END_KEY.into(), true.into());
-    document.into()
+impl Draft<'_> {
+    /// The dump. It refers to each of the [`payloads`](Self::payloads) by its entry of `paths`, if it has one.
+    pub fn dump(&self, header: Header, paths: &[Option<String>]) -> Yaml {
+        let keys = Keys::new(self.interpreter, self.has_companion);
+        let content = Dumper::new(&keys, header.is_full).with_payloads(&self.payloads, paths).record(&self.model.root);
+        let mut document = header.into_mapping();
+        document.insert(CONTENT_KEY.into(), content);
+        document.insert(END_KEY.into(), true.into());
+        document.into()
+    }
 }
 
 /// A file after an edit.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Applied {
     /// The new file.
     pub bytes: Vec<u8>,
+    /// The new companion file, if the old one was given.
+    pub companion: Option<Vec<u8>>,
     /// A line for each change. With none, the bytes are the old ones.
     pub changes: Vec<String>,
     /// The payloads that had to be compressed with another codec.
     pub notices: Vec<Recoded>,
 }
 
-/// Writes an edited dump, in YAML or JSON, back into the file that it was made from.
-///
-/// # Errors
-/// The line of the first mistake, or of the value that cannot be written.
-pub fn apply(interpreter: &Interpreter, file: &[u8], text: &str, load: Load) -> Result<Applied, Mistake> {
-    let header = Header::read(text)?;
-    let text = &yaml::of_json(text);
-    let model = interpreter.parse(file).map_err(|error| Mistake { line: 1, message: error.to_string() })?;
-    let mut dumper = Dumper::new(interpreter, header.is_full, None);
-    let old = dumper.record(&model.root);
-    let edited = Edited::check(text, &old)?;
-    if !header.is_of(interpreter, file) {
-        let message = "this is the dump of another file, or of this one before it changed; dump it again".into();
-        return Err(Mistake { line: edited.line("hash"), message });
-    }
-    edited.require_end()?;
-    let located = |error: Error| Mistake {
-        line: edited.line(&format!("{CONTENT_KEY}.{}", error.path())),
-        message: error.to_string(),
-    };
+/// An edited dump.
+pub struct Edit<'t> {
+    /// What it says about its file.
+    pub header: Header,
+    text: Cow<'t, str>,
+    content: Yaml,
+}
 
-    let mut new = edited.deserialize::<Yaml>()?.get_mut(CONTENT_KEY).map(std::mem::take).unwrap_or_default();
-    let mut merger = Merger::new(interpreter, dumper.into_bulk());
-    merger.load_files(&mut new, load).map_err(located)?;
-    let root = merger.record(model.root.kind, &new, Some((&model.root, &old))).map_err(located)?;
-    let changes = yaml::changes(&old, &Dumper::new(interpreter, header.is_full, None).record(&root));
-    let notices = merger.into_notices();
-    if changes.is_empty() {
-        return Ok(Applied { bytes: file.into(), changes, notices });
+impl<'t> Edit<'t> {
+    /// Reads a dump in YAML or JSON.
+    ///
+    /// # Errors
+    /// If the text is not a dump of a known version.
+    pub fn read(text: &'t str) -> Result<Self, Mistake> {
+        let text = yaml::of_json(text);
+        let mut document = yaml::parse(&text)?;
+        let header = Header::read(&document, &text)?;
+        Ok(Self { header, content: document.get_mut(CONTENT_KEY).map(std::mem::take).unwrap_or_default(), text })
     }
-    let bytes = interpreter.write(&Model { root, departures: model.departures }).map_err(located)?;
-    Ok(Applied { bytes, changes, notices })
+
+    /// The paths that it refers to, which [`apply`](Self::apply) will load.
+    pub fn files(&self) -> Vec<&str> {
+        let mut paths = Vec::new();
+        let mut waiting = vec![&self.content];
+        while let Some(value) = waiting.pop() {
+            paths.extend(value.get(FILE_KEY).and_then(Yaml::as_str));
+            waiting.extend(value.as_sequence().into_iter().flatten());
+            waiting.extend(value.as_mapping().into_iter().flat_map(|map| map.values()));
+        }
+        paths
+    }
+
+    /// Writes it back into the file that it was made from. A dump whose header names a `companion` needs that too.
+    ///
+    /// # Errors
+    /// The line of the first mistake, or of the value that cannot be written.
+    pub fn apply(
+        mut self,
+        interpreter: &Interpreter,
+        file: &[u8],
+        companion: Option<&[u8]>,
+        load: Load,
+    ) -> Result<Applied, Mistake> {
+        let draft = interpreter.read(file).and_then(|reader| Draft::new(&reader, companion)?.into_owned());
+        let (model, described) = draft.map_err(|error| Mistake { line: 1, message: error.to_string() })?;
+        let keys = Keys::new(interpreter, companion.is_some());
+        let mut dumper = Dumper::new(&keys, self.header.is_full);
+        let old = dumper.record(&model.root);
+        let edited = Edited::check_tree(&self.text, Some(&old))?;
+        if !self.header.is_of(interpreter, file) {
+            let message = "this is the dump of another file, or of this one before it changed; dump it again".into();
+            return Err(Mistake { line: edited.line("hash"), message });
+        }
+        edited.require_end()?;
+        let located = |error: Error| Mistake {
+            line: edited.line(&format!("{CONTENT_KEY}.{}", error.path())),
+            message: error.to_string(),
+        };
+
+        let mut merger = Merger::new(&keys, dumper.into_bulk());
+        merger.load_files(&mut self.content, load).map_err(located)?;
+        let root = merger.record(model.root.kind, &self.content, Some((&model.root, &old))).map_err(located)?;
+        let changes = yaml::changes(&old, &Dumper::new(&keys, self.header.is_full).record(&root));
+        let mut applied = Applied { changes, notices: merger.into_notices(), ..Applied::default() };
+        if applied.changes.is_empty() {
+            return Ok(Applied { bytes: file.into(), companion: companion.map(Vec::from), ..applied });
+        }
+        drop((model.root, old));
+        let mut model = Model { root, departures: model.departures };
+        let mut write = || {
+            draft::complete(interpreter, &mut model.root, &mut applied.notices)?;
+            let taken = companion.map(|old| draft::take_companion(interpreter, &mut model.root, old, &described));
+            let taken = taken.transpose()?;
+            applied.bytes = interpreter.write(&model)?;
+            if let Some((companion, payloads)) = taken {
+                draft::confirm_companion(interpreter, &applied.bytes, &companion, &payloads)?;
+                applied.companion = Some(companion);
+            }
+            side_effects::check(interpreter, file, &applied.bytes, &mut model.root, &applied.changes)
+        };
+        write().map_err(located)?;
+        Ok(applied)
+    }
 }

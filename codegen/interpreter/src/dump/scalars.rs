@@ -20,7 +20,8 @@ pub fn placeholder(count: usize, units: &str, bytes: &[u8]) -> String {
 
 /// Bytes in hexadecimal.
 pub fn hex(bytes: &[u8]) -> Yaml {
-    Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02X}"))).join(" ").into()
+    let digit = |value: u8| char::from(b"0123456789ABCDEF"[usize::from(value)]);
+    String::from_iter(bytes.iter().flat_map(|byte| [' ', digit(byte >> 4), digit(byte & 15)]).skip(1)).into()
 }
 
 /// The bytes that [`hex`] spells.

@@ -40,6 +40,13 @@ fn table(plan: &TablePlan, rows: &[Vec<i64>], groups: Option<i64>, big_endian: b
 }
 
 impl<'a> Reader<'a> {
+    /// Whether a computed link holds something else than the writer would put there.
+    pub fn is_stale(&self, id: LinkId, owner: &RecordView<'a>) -> bool {
+        let mut kept = Kept::default();
+        self.keep_computed(id, owner, self.window(id, owner), &mut kept);
+        kept.has_stale_link()
+    }
+
     /// Keeps the stored bytes of a computed link, if the writer would not arrive at them.
     pub(crate) fn keep_computed(&self, id: LinkId, owner: &RecordView<'a>, window: Window<'a>, kept: &mut Kept) {
         let (Some(plan), Some(code)) = (&self.plan[id].computed, &self.interpreter[id].computed) else { return };

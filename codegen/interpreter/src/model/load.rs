@@ -18,7 +18,17 @@ impl<'a> Reader<'a> {
         Ok(Model { root, departures: load.departures() })
     }
 
+    /// A model without the bytes of the files that it holds, and the view of each of its records, depth first.
+    #[cfg(feature = "dump")]
+    pub(crate) fn to_outline(&self) -> Result<(Model, Vec<RecordView<'a>>)> {
+        self.outlined.replace(Some(Vec::new()));
+        let model = self.to_model();
+        let views = self.outlined.take().unwrap_or_default();
+        Ok((model?, views))
+    }
+
     fn load(&self, id: RecordId, record: &RecordView<'a>, load: &mut Load<'a>) -> Record {
+        self.outlined.borrow_mut().iter_mut().for_each(|views| views.push(record.clone()));
         let mut kept = if id == self.format.root { Kept::default() } else { load.kept(record.window) };
         let field = |(field, _)| match self.slot(field, record).present {
             true => self.load_field(field, record, &mut kept),
@@ -127,6 +137,7 @@ impl<'a> Reader<'a> {
         };
         match content {
             Content::Padding(_) => Value::None,
+            _ if self.format[id].holds_file && self.outlined.borrow().is_some() => Value::None,
             Content::Packed(..) => Value::Packed(self.packed(id, owner).into_owned().into()),
             Content::Bytes(_) | Content::Text(..) => match self.content(content, owner, window) {
                 View::Text(text) => Value::Text(load.text(text)),

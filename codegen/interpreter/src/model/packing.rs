@@ -35,14 +35,48 @@ impl Interpreter {
         companion: &mut Vec<u8>,
         data: Packed<&[u8]>,
     ) {
+        let align = self.format()[id].align;
+        self.point_into_companion(record, id, companion::next_offset(companion, align) as usize, data);
+        companion::append(companion, data.stored(), align);
+    }
+
+    /// Has a record's link point to `data`, which is at `offset` of the companion file.
+    pub(crate) fn point_into_companion(
+        &self,
+        record: &mut Record,
+        id: CompanionLinkId,
+        offset: usize,
+        data: Packed<&[u8]>,
+    ) {
         let link = &self.format()[id];
-        let place =
-            [(link.offset, companion::next_offset(companion, link.align)), (link.size, data.stored().len() as i64)];
+        let place = [(link.offset, offset as i64), (link.size, data.stored().len() as i64)];
         for (field, value) in place.into_iter().chain(link.packing.decoded_size.map(|field| (field, data.stated_len())))
         {
             record.fields[field.index] = Value::Int(value.into());
         }
-        companion::append(companion, data.stored(), link.align);
+    }
+
+    /// How a record and the `root` say that the record's payloads are stored, and at which level. Each comes with its
+    /// position among the record's links, followed by those into the companion file. One that depends on more is left out.
+    #[cfg(feature = "dump")]
+    pub(crate) fn methods(&self, root: &Record, record: &Record) -> Vec<(usize, Method, Option<i64>)> {
+        let (format, plan) = (self.format(), &self.plan[record.kind]);
+        let own = record.kind.links(format).map(|(id, link)| match &self.plan[id].content {
+            Content::Packed(_, packing) => link.packing.as_ref().zip(Some(&**packing)),
+            _ => None,
+        });
+        let outside = format[record.kind].companion_links.iter().map(|link| &link.packing).zip(&plan.companion_links);
+        let env = Env { file: (root, None), ..Env::alone(self, record) };
+        let method = |(position, packing): (usize, Option<(&layoutc_spec::Packing, &PackingPlan)>)| {
+            let (declared, packing) = packing?;
+            let is_at_hand = |formula: &layoutc_spec::Formula| {
+                !formula.expr.reads_context(format)
+                    && formula.expr.needs(format, record.kind) == layoutc_spec::Needs::Model
+            };
+            let method = declared.formulas().all(is_at_hand).then(|| env.method(packing))?.ok()?;
+            Some((position, method, packing.level.as_ref().and_then(|level| env.int(level).ok())))
+        };
+        own.chain(outside.map(Some)).enumerate().filter_map(method).collect()
     }
 
     /// Replaces the bytes of a link, and compresses them as the record says.

@@ -39,6 +39,8 @@ pub struct Reader<'a> {
     pub(super) measured: OnceCell<Result<()>>,
     pub(super) survey: OnceCell<Survey<'a>>,
     pub(super) broken_rule: Cell<Option<(FieldId, usize)>>,
+    /// While an outline is loaded, the view of each of its records so far.
+    pub(crate) outlined: RefCell<Option<Vec<RecordView<'a>>>>,
     /// Negative once the steps have run out.
     steps_left: Cell<i64>,
 }
@@ -84,6 +86,7 @@ impl<'a> Reader<'a> {
             measured: OnceCell::new(),
             survey: OnceCell::new(),
             broken_rule: Cell::new(None),
+            outlined: RefCell::new(None),
             steps_left: Cell::new(i64::MAX),
         };
         reader.root = reader.unmeasured(plan.format.root, window, &Context::default());

@@ -112,6 +112,23 @@ impl<'a> Packed<&'a [u8]> {
         }
     }
 
+    /// Whether the stored bytes are one zlib stream, whose trailer may have a flaw that is tolerated.
+    #[doc(hidden)]
+    pub fn is_zlib_stream(self) -> bool {
+        self.codec == Codec::Zlib && self.chunks.is_none()
+    }
+
+    /// Whether a stream that decodes to `content` has no flaw. One that ends as it should is not decoded again.
+    #[doc(hidden)]
+    #[cfg_attr(not(feature = "zlib"), allow(unused_variables))]
+    pub fn is_sound_stream(self, content: &[u8]) -> bool {
+        #[cfg(feature = "zlib")]
+        if self.key.is_empty() && self.stored.ends_with(&zlib_rs::adler32::adler32(1, content).to_be_bytes()) {
+            return true;
+        }
+        self.flaw().is_none()
+    }
+
     /// What is wrong with a stream that can be decoded all the same.
     pub(crate) fn flaw(self) -> Option<&'static str> {
         match self.codec {

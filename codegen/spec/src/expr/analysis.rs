@@ -11,6 +11,7 @@ use crate::{
 
 /// What must be at hand to evaluate an expression, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Needs {
     /// An owned model.
     Model,

@@ -4,6 +4,7 @@ use crate::{Checksum, Encoding, FieldId, LetId, LinkId, Literal, ParameterId, Re
 
 /// An expression, with the text that it was written as.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Formula<E = Expr> {
     /// The typed tree.
     pub expr: E,
@@ -13,6 +14,7 @@ pub struct Formula<E = Expr> {
 
 /// A typed expression. Constants, enum values and bit fields are already replaced by what they mean.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Expr {
     /// What it does.
     pub kind: ExprKind,
@@ -22,6 +24,7 @@ pub struct Expr {
 
 /// The type of a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Type {
     /// An integer of 64 bits. It has a sign unless it comes from a `u64`, which the plan works out.
     Int,
@@ -50,6 +53,7 @@ impl Type {
 
 /// The forms of expression. Whatever is absent reads as zero, as empty, or as a record of zeros.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum ExprKind {
     /// A value written out.
     Literal(Literal),
@@ -94,6 +98,7 @@ pub enum ExprKind {
 /// The binary operators. Integer overflow, division by zero and a shift outside 0 to 63 are errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names are those of Rust's operators")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Operator {
     Add,
     Sub,
@@ -117,6 +122,7 @@ pub enum Operator {
 
 /// The functions of plain arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Function {
     /// `!x`.
     Not,
@@ -191,6 +197,7 @@ pub enum Function {
 
 /// The functions on text and bytes that only a reader evaluates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum StringFunction {
     /// One text behind another.
     Join,
@@ -210,6 +217,7 @@ pub enum StringFunction {
 
 /// The functions that take a list and an expression of its element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Fold {
     /// Whether it holds for every element.
     All,
@@ -231,6 +239,7 @@ pub enum Fold {
 
 /// What can be asked about the bytes of a link or a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Measure {
     /// Their offset in the file.
     Start,

@@ -4,6 +4,7 @@ use crate::{Formula, Origin, Rating, RecordId};
 
 /// A statement about files, which the census holds to account.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Claim {
     /// Its name, in snake case.
     pub name: String,
@@ -34,6 +35,7 @@ pub struct Claim {
 
 /// How a claim is decided.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Test {
     /// By an expression.
     Holds(Formula),
@@ -45,6 +47,7 @@ pub enum Test {
 
 /// In how many cases a statement held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Figure {
     /// The cases in which it held.
     pub holds: u64,

@@ -4,6 +4,7 @@ use crate::Formula;
 
 /// How the writer works out a link that a model leaves out.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Computed {
     /// It is a copy of other text.
     Copy(Formula),
@@ -13,6 +14,7 @@ pub enum Computed {
 
 /// A table with a record for each element of a list, or for each group of its elements.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ComputedTable {
     /// The list.
     pub over: Formula,

@@ -2,6 +2,7 @@ use crate::{EnumId, EnumValue, Format, LetId, Origin, Rating};
 
 /// The ways in which short vectors are stored, picked by the values of some enums.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct EncodingSet {
     /// Its name, in snake case.
     pub name: String,
@@ -17,6 +18,7 @@ pub struct EncodingSet {
 
 /// One way to store a vector: each lane is `(stored - bias)` and then the factor.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct EncodingRow {
     /// For each key, the positions in its enum of the values that the row applies to.
     pub keys: Vec<Vec<usize>>,
@@ -44,6 +46,7 @@ pub struct EncodingRow {
 
 /// How a lane is scaled.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Factor {
     /// Multiplied by a number.
     Scale(f64),
@@ -56,6 +59,7 @@ pub enum Factor {
 /// The type of a stored lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names are those of Rust's types")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum LaneType {
     U8,
     I8,

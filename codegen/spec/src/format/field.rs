@@ -2,6 +2,7 @@ use crate::{Base, EnumId, Expr, ExprKind, Formula, Function, LinkId, Literal, Or
 
 /// One row of a record's table.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Field {
     /// Its name, in snake case and unique in its record.
     pub name: String,
@@ -53,6 +54,7 @@ pub struct Field {
 
 /// How an integer field is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Coding {
     /// In the bytes of its type, or of its `width`.
     Whole,
@@ -106,6 +108,7 @@ impl Field {
 
 /// The type column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum FieldType {
     /// One number.
     Scalar(Scalar),
@@ -143,6 +146,7 @@ impl FieldType {
 /// A number's stored type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names are those of Rust's types")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Scalar {
     U8,
     U16,
@@ -213,6 +217,7 @@ impl Scalar {
 
 /// Where a field's value comes from when a file is written. Only stored fields are in the model.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Role {
     /// From the model.
     Stored,
@@ -231,6 +236,7 @@ pub enum Role {
 
 /// A constraint on a field. Breaking it is a finding, and the census counts it as a claim.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Rule {
     /// It equals its [`Role::Constant`].
     Constant,
@@ -248,6 +254,7 @@ pub enum Rule {
 
 /// What an index refers to.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TableIndex {
     /// The record that has the table: the root, or one that is reached from the record in scope.
     pub owner: Expr,

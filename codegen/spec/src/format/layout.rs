@@ -2,6 +2,7 @@ use crate::{FieldId, Formula, Origin, Rating};
 
 /// The order and alignment of a file. Its expressions are in the scope of the root.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layout {
     /// Its note, in Markdown.
     pub doc: String,
@@ -23,6 +24,7 @@ pub struct Layout {
 
 /// A stretch of the file. It holds its links' targets in the order that a depth-first walk meets them.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Section {
     /// Its name; for an implicit one, that of the root or of the inline link.
     pub name: String,

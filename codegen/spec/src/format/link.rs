@@ -5,6 +5,7 @@ use crate::{
 
 /// Data that a record leads to: where it is, how much of it there is, and what it holds.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Link {
     /// Its name, in snake case and unique among its record's fields, links and lets.
     pub name: String,
@@ -62,6 +63,7 @@ pub struct Link {
 
 /// What is stored behind the content of a link: a terminator, padding or both.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tail {
     /// The bytes that end the content. There may be none. In text, one zero stands for a zero character.
     pub terminator: Vec<u8>,
@@ -75,6 +77,7 @@ pub struct Tail {
 
 /// Bytes in the companion file. A model holds the fields that locate them, and not the bytes.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CompanionLink {
     /// Its name, in snake case.
     pub name: String,
@@ -102,6 +105,7 @@ pub struct CompanionLink {
 
 /// Where a link starts.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Position {
     /// After the record's fields and its earlier inline links.
     Inline,
@@ -130,6 +134,7 @@ pub enum Position {
 
 /// What an offset is measured from.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Base {
     /// The start of the file.
     File,
@@ -143,6 +148,7 @@ pub enum Base {
 
 /// How far a link runs.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Shape {
     /// One element; for text, up to and with its terminator.
     One,
@@ -180,6 +186,7 @@ impl Shape {
 
 /// What a link holds.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Element {
     /// Numbers.
     Scalar(Scalar),
@@ -221,6 +228,7 @@ impl Element {
 
 /// One alternative of a union.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Case {
     /// Its name, in snake case.
     pub name: String,

@@ -34,6 +34,7 @@ use crate::{Encoding, Formula};
 
 /// One binary format: everything in one schema folder.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Format {
     /// The name used on the command line and in URLs.
     pub name: String,
@@ -116,6 +117,7 @@ impl Format {
 
 /// A file of the schema folder.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SchemaFile {
     /// Its path within the folder, with forward slashes.
     pub name: String,
@@ -125,6 +127,7 @@ pub struct SchemaFile {
 
 /// Where an item is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Origin {
     /// The [`SchemaFile::name`].
     pub file: String,
@@ -136,6 +139,7 @@ pub struct Origin {
 
 /// One of several values, picked by the first condition that holds.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Choice<T, E = crate::Expr> {
     /// The conditional values, in the order tried.
     pub cases: Vec<(Formula<E>, T)>,
@@ -145,6 +149,7 @@ pub struct Choice<T, E = crate::Expr> {
 
 /// A value written out in a schema.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Literal {
     /// A whole number.
     Int(i64),
@@ -176,6 +181,7 @@ macro_rules! id {
     ($name:ident, $item:ty, $($list:ident).+) => {
         #[doc = concat!("Names a [`", stringify!($item), "`] of a [`Format`].")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name(pub usize);
 
         impl Index<$name> for Format {
@@ -189,6 +195,7 @@ macro_rules! id {
     ($name:ident, $item:ty, in record $list:ident) => {
         #[doc = concat!("Names a [`", stringify!($item), "`] of a [`Format`].")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name {
             /// The record that has it.
             pub record: RecordId,

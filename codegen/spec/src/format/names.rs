@@ -1,14 +1,16 @@
 //! What the name of a file tells.
 
-use crate::Format;
+use crate::{Format, Signature};
 
-impl Format {
+impl Signature {
     /// Whether the last part of a path is one of its [`file_names`](Self::file_names), in any letter case.
     pub fn matches_name(&self, path: &str) -> bool {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
         self.file_names.iter().any(|pattern| matches(pattern, &name.to_lowercase()))
     }
+}
 
+impl Format {
     /// The path of the companion file of an index. Its ending is in capitals if that of the index is.
     pub fn companion_name(&self, index: &str) -> Option<String> {
         let (own, other) = self.companion.as_ref()?;

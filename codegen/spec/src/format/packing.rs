@@ -4,6 +4,7 @@ use crate::{Choice, Codec, FieldId, Formula, Literal, RecordId};
 
 /// How a link's bytes are compressed.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Packing {
     /// The codec.
     pub codec: Choice<Codec>,
@@ -21,6 +22,7 @@ pub struct Packing {
 
 /// The replacement for a codec that can only be read.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rewrite {
     /// The codec to use.
     pub codec: Codec,
@@ -30,6 +32,7 @@ pub struct Rewrite {
 
 /// Content in chunks.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Chunking {
     /// When it is in chunks.
     pub when: Option<Formula>,

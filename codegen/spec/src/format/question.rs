@@ -2,6 +2,7 @@ use crate::{Origin, RecordId};
 
 /// Something that is not known yet, and what would settle it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Question {
     /// Its name, in snake case.
     pub name: String,

@@ -4,6 +4,7 @@ use crate::Level;
 
 /// How well something is known, and for which games.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rating {
     /// The level that generated types carry: the lowest over the subject games that are rated, or
     /// over all rated games when none is a subject.
@@ -16,6 +17,7 @@ pub struct Rating {
 
 /// Somebody whose work a schema credits.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Source {
     /// The name shown to readers.
     pub name: String,

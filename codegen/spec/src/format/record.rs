@@ -6,6 +6,7 @@ use crate::{
 
 /// A table of fields, and the links that lead on from it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Record {
     /// Its name, in snake case.
     pub name: String,
@@ -41,6 +42,7 @@ pub struct Record {
 
 /// A value that a record is given by the link that leads to it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Parameter {
     /// Its name, in snake case.
     pub name: String,
@@ -56,6 +58,7 @@ pub struct Parameter {
 
 /// A variant of the order of a record's links.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Reorder {
     /// When it applies.
     pub when: Formula,
@@ -65,6 +68,7 @@ pub struct Reorder {
 
 /// A named expression, which becomes a method of the generated types.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Let {
     /// Its name, in snake case.
     pub name: String,
@@ -80,6 +84,7 @@ pub struct Let {
 
 /// A condition under which a file is refused by name.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Refusal {
     /// The condition.
     pub when: Formula,

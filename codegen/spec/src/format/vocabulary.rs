@@ -4,6 +4,7 @@ use crate::{Literal, Origin, Rating, Scalar};
 
 /// Names for the values, or for the bits, of an integer. Values with no name are allowed.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Enum {
     /// Its name, in snake case.
     pub name: String,
@@ -21,6 +22,7 @@ pub struct Enum {
 
 /// A named value or mask.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct EnumValue {
     /// Its name, in snake case.
     pub name: String,
@@ -40,6 +42,7 @@ pub struct EnumValue {
 
 /// A named number or string.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Constant {
     /// Its name, in snake case.
     pub name: String,
@@ -55,6 +58,7 @@ pub struct Constant {
 
 /// Facts in rows, for the site and for programs.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Table {
     /// Its name, in snake case.
     pub name: String,
@@ -70,6 +74,7 @@ pub struct Table {
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum ColumnType {
     /// [`Literal::Int`].
     Int,
@@ -85,6 +90,7 @@ pub enum ColumnType {
 
 /// One row of a [`Table`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Row {
     /// One value for each column.
     pub cells: Vec<Literal>,

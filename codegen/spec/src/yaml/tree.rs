@@ -181,7 +181,7 @@ impl<'a> Builder<'a> {
         let (event, span) = self.events.next_event()?.map_err(refuse).ok()?;
         let Err(excess) = self.guard.admit(&event) else { return Some((event, span)) };
         let (code, help) = match excess {
-            Excess::Depth => (Code::Limit, "no key of the language needs such nesting; flatten the value"),
+            Excess::Depth(_) => (Code::Limit, "no key of the language needs such nesting; flatten the value"),
             Excess::Aliases => (Code::Limit, "use fewer aliases of values that hold aliases"),
             Excess::Cycle => (Code::Cycle, "move the alias out of the value that it names"),
         };

@@ -7,10 +7,10 @@ mod outcome;
 mod vacuity;
 mod values;
 
+use layoutc_interpreter::container::Stream;
 use layoutc_interpreter::{Reader, Stored};
 use layoutc_runtime::Result;
 use layoutc_spec::{Claim, Expr, FieldId, Format, Formula, RecordId, Role, Test};
-use rayon::prelude::*;
 
 use crate::{
     Cases, Check, Counterexample, Digest, Fingerprints, Location, Probes, Set, SetReport, Subject, Tally, field_name,
@@ -41,10 +41,12 @@ pub struct Tested<'t, 'a> {
 }
 
 impl<'c> Agenda<'c> {
-    /// The agenda, and the format that files must be read by: `format` with the claims that tell vacuous cases.
-    pub fn new(format: &'c Format, registered: &'c [Probes]) -> (Self, Format) {
+    /// The agenda of a format that has been through [`with_conditions`]. Other threads wait for it, so it uses no others.
+    pub fn new(format: &'c Format, registered: &'c [Probes]) -> Self {
+        let fingerprints = Fingerprints::new(format);
         let (mut not_run, mut probes) = (Vec::new(), Vec::<&Probes>::new());
-        let mut checks = crate::checks(format);
+        let subjects = crate::check::subjects(format);
+        let mut checks = Vec::from_iter(subjects.into_iter().map(|subject| Check::new(&fingerprints, subject)));
         checks.retain(|check| match check.claim(format).map(|claim| &claim.test) {
             Some(Test::Uncheckable(_)) => false,
             Some(Test::Probe(name)) => match Probes::find(registered, format, name) {
@@ -61,26 +63,26 @@ impl<'c> Agenda<'c> {
             _ => true,
         });
         let fields = Vec::from_iter(format.record_ids().flat_map(|record| counted_fields(format, record)));
-        let fingerprints = Fingerprints::new(format);
-        let fields: Vec<_> = fields.into_par_iter().map(|id| (id, fingerprints.of_field(id))).collect();
+        let fields: Vec<_> = fields.into_iter().map(|id| (id, fingerprints.of_field(id))).collect();
 
         let tests = checks.iter().map(|check| format!("{} {} ", check.name, check.fingerprint));
         let readings = fields.iter().map(|(id, digest)| format!("{digest} {} ", values::is_unknown(&format[*id])));
         let schema = Digest::of((tests.chain(readings).collect::<String>() + &format!("{not_run:?}")).as_bytes());
 
-        let mut extended = format.clone();
-        let add_condition = |check: &Check| {
-            let condition = vacuity::could_fail(format, check.subject)?;
-            extended.claims.push(claim(format, check.record(format), condition));
-            Some(extended.claims.len() - 1)
-        };
-        let could_fail = checks.iter().map(add_condition).collect();
+        let unnamed = format.claims.iter().enumerate().filter(|(_, claim)| claim.name.is_empty());
+        let conditions: foldhash::HashMap<_, _> = unnamed.map(|(position, claim)| (&claim.says, position)).collect();
+        let could_fail = checks.iter().map(|check| conditions.get(&check.name).copied()).collect();
         let groups = Group::all(format, &checks);
-        (Self { format, groups, could_fail, checks, not_run, probes, fields, schema }, extended)
+        Self { format, groups, could_fail, checks, not_run, probes, fields, schema }
     }
 
     /// Tests a surveyed file. Nothing is counted yet, so a file that fails here leaves no trace.
-    pub fn test<'t, 'a>(&self, reader: &'t Reader<'a>, stored: &'t Stored<'a>) -> Result<Tested<'t, 'a>> {
+    pub fn test<'t, 'a>(
+        &self,
+        reader: &'t Reader<'a>,
+        stored: &'t Stored<'a>,
+        streams: &[Stream],
+    ) -> Result<Tested<'t, 'a>> {
         let bytes = reader.root.window.bytes();
         // The file is still in the cache.
         let digest = Digest::of(bytes);
@@ -90,7 +92,7 @@ impl<'c> Agenda<'c> {
             let failed = |error| layoutc_runtime::Error::new(layoutc_runtime::ErrorKind::Invalid, error);
             probed.extend((probes.run)(bytes).map_err(|error| failed(format!("a probe failed: {error}")))?);
         }
-        let mut outcomes = Outcome::of_all(&self.checks, &self.groups, reader, stored, &probed)?;
+        let mut outcomes = Outcome::of_all(&self.checks, &self.groups, reader, stored, &probed, streams)?;
         reader.limit_steps();
         for ((check, outcome), could_fail) in self.checks.iter().zip(&mut outcomes).zip(&self.could_fail) {
             if let Some(claim) = could_fail.filter(|_| outcome.of > 0 && outcome.holds == outcome.of) {
@@ -106,11 +108,21 @@ fn counted_fields(format: &Format, record: RecordId) -> impl Iterator<Item = Fie
     record.fields(format).filter(|(_, field)| !matches!(field.role, Role::Link(_))).map(|(id, _)| id)
 }
 
-/// A claim that only carries a condition to the reader, which compiles it with the schema's own.
-fn claim(format: &Format, each: RecordId, condition: Expr) -> Claim {
+/// The format that files must be read by: `format` with a claim for each check that can have vacuous cases.
+pub fn with_conditions(mut format: Format) -> Format {
+    let condition = |(name, subject, _): (String, Subject, String)| {
+        Some(claim(&format, name, subject.record(&format), vacuity::could_fail(&format, subject)?))
+    };
+    let claims = Vec::from_iter(crate::check::subjects(&format).into_iter().filter_map(condition));
+    format.claims.extend(claims);
+    format
+}
+
+/// A claim with no name, which only carries the condition of a `check` to the reader, to be compiled with the others.
+fn claim(format: &Format, check: String, each: RecordId, condition: Expr) -> Claim {
     Claim {
         name: String::new(),
-        says: String::new(),
+        says: check,
         doc: String::new(),
         each,
         over: None,

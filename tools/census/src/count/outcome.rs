@@ -1,7 +1,8 @@
 //! One check on one file.
 
+use layoutc_interpreter::container::Stream;
 use layoutc_interpreter::{ClaimCode, Reader, RecordView, Scope, Stored, View, names_record};
-use layoutc_runtime::{Context, Result, Walk};
+use layoutc_runtime::{Context, DECODED_LIMIT, Result, Walk};
 use layoutc_spec::{Claim, Format, LinkId, RecordId, Test};
 
 use crate::{Cases, Check, Counterexample, Location, Subject, Tally, join_path, thousands};
@@ -95,8 +96,10 @@ impl Outcome {
         reader: &Reader<'a>,
         stored: &Stored<'a>,
         probed: &Cases,
+        streams: &[Stream],
     ) -> Result<Vec<Self>> {
-        let mut outcomes: Vec<_> = checks.iter().map(|check| Self::of(check.subject, reader, stored, probed)).collect();
+        let mut outcomes: Vec<_> =
+            checks.iter().map(|check| Self::of(check.subject, reader, stored, probed, streams)).collect();
         for groups in groups {
             for (number, record) in stored.records(groups[0].each).iter().enumerate() {
                 groups.iter().try_for_each(|group| group.test(&mut outcomes, number, &Scope::new(reader, record)))?;
@@ -106,7 +109,7 @@ impl Outcome {
     }
 
     /// Any check but a claim with an expression.
-    fn of<'a>(subject: Subject, reader: &Reader<'a>, stored: &Stored<'a>, probed: &Cases) -> Self {
+    fn of<'a>(subject: Subject, reader: &Reader<'a>, stored: &Stored<'a>, probed: &Cases, streams: &[Stream]) -> Self {
         let (format, mut this) = (reader.format, Self::default());
         let records = stored.records(subject.record(format)).iter().enumerate();
         match subject {
@@ -130,6 +133,18 @@ impl Outcome {
                     }
                 }
             }
+            Subject::Computed(link) => {
+                for (number, record) in records.filter(|(_, record)| reader.has(link, record)) {
+                    this.note(number, 0, Ok(!reader.is_stale(link, record)));
+                }
+            }
+            // The walk has decoded the members, within its limits.
+            Subject::Trailer(link) if format[link].holds_file => {
+                for stream in streams.iter().filter(|stream| stream.link == link) {
+                    this.note(stream.record, 0, Ok(stream.is_sound));
+                }
+            }
+            Subject::Trailer(link) => this.trailers(link, reader, stored),
             Subject::Layout => {
                 if reader.is_layout_checked() {
                     let survey = reader.surveyed();
@@ -138,6 +153,22 @@ impl Outcome {
             }
         }
         this
+    }
+
+    /// Decodes the zlib streams of a link that holds no file. One that cannot be decoded does not hold.
+    fn trailers<'a>(&mut self, link: LinkId, reader: &Reader<'a>, stored: &Stored<'a>) {
+        /// Decoding this many bytes counts as one step, which bounds the time that shared streams take.
+        const BYTES_PER_STEP: u64 = 64;
+        for (number, record) in stored.records(link.record).iter().enumerate() {
+            let packed = reader.packed(link, record);
+            if reader.has(link, record) && packed.is_zlib_stream() && reader.step(0).is_ok() {
+                let content = packed.into_content(DECODED_LIMIT);
+                // A stream that fails may have been decoded almost to its end, at deflate's greatest ratio.
+                let len = content.as_ref().map_or(packed.stored().len() as u64 * 1032, |it| it.len() as u64);
+                _ = reader.step((len.min(DECODED_LIMIT) / BYTES_PER_STEP) as usize);
+                self.note(number, 0, content.map(|content| packed.is_sound_stream(&content)));
+            }
+        }
     }
 
     #[inline(always)]
@@ -250,6 +281,18 @@ fn describe<'a>(
             let offset = window.offset() + (window.len() / values.len() * element) as u64;
             let value = format!("found {found}, but `{}` has {len} records", format[table].name);
             (format!("{}[{element}]", format[link].name), (value, Some(offset)))
+        }
+        Subject::Computed(link) | Subject::Trailer(link) => {
+            let name = &format[link].name;
+            let window = reader.window(link, record);
+            let mut walk = Walk::survey(reader.root.window, &[]);
+            walk.packed(window.spot(name, 0), format[link].rating.level, reader.packed(link, record));
+            let why = match walk.finish(1, 1).into_findings().pop() {
+                Some(flaw) => flaw.message,
+                None if subject == Subject::Trailer(link) => "this zlib stream cannot be decoded".into(),
+                None => "this is stale: it is not what follows from the rest of the file".into(),
+            };
+            (name.clone(), (why, Some(window.offset())))
         }
         Subject::Layout => (String::new(), reader.misplacement()),
     }

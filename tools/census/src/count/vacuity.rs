@@ -2,7 +2,7 @@
 //! absent or an index names nothing. A vacuous case is counted, but it is no evidence.
 
 use layoutc_spec::{
-    Expr, ExprKind, Fold, Format, Function, LinkId, Literal, Operator, Position, RecordId, Rule, Test, Type,
+    Computed, Expr, ExprKind, Fold, Format, Function, LinkId, Literal, Operator, Position, RecordId, Rule, Test, Type,
 };
 
 use crate::Subject;
@@ -42,7 +42,11 @@ pub fn could_fail(format: &Format, subject: Subject) -> Option<Expr> {
                 index => and(conditions.is_stored(&index, 0), binary(Operator::Ne, index, none)),
             }
         }
-        Subject::Layout => return None,
+        Subject::Computed(id) => match format[id].computed.as_ref()? {
+            Computed::Table(table) => any(&table.over.expr, truth(true)),
+            _ => return None,
+        },
+        Subject::Trailer(_) | Subject::Layout => return None,
     };
     Some(condition).filter(|condition| *condition != truth(true))
 }

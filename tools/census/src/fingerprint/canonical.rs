@@ -159,6 +159,11 @@ impl<'s, 'f> Canonical<'s, 'f> {
                 self.push(Part::Link(link));
                 format[link].index.iter().for_each(|index| self.index(index));
             }
+            Subject::Computed(link) => self.push(Part::Link(link)),
+            Subject::Trailer(link) => {
+                self.push(Part::Link(link));
+                self.parts.extend(format[link].packing.iter().map(Part::Packing));
+            }
             Subject::Layout => {
                 self.optional([&format.layout.checked_when]);
                 self.push(Part::Layout);
@@ -272,7 +277,8 @@ impl<'s, 'f> Canonical<'s, 'f> {
                 self.push(Part::Base(base));
             }
             Position::Pool => {
-                let lists = self.format.links().filter(|(_, link)| link.shape == Shape::Pooled(id));
+                let links = self.shared.records.iter().flat_map(|record| record.links(self.format));
+                let lists = links.filter(|(_, link)| link.shape == Shape::Pooled(id));
                 self.parts.extend(lists.map(|(list, _)| Part::Link(list)));
             }
         }
@@ -369,7 +375,7 @@ impl<'s, 'f> Canonical<'s, 'f> {
         self.optional([&format.layout.pad_to]);
         self.word(format.layout.optional_tail);
         (0..format.layout.sections.len()).for_each(|section| self.section(SectionId(section)));
-        for record in format.record_ids() {
+        for &record in &self.shared.records {
             for (id, link) in record.links(format) {
                 self.push(Part::Link(id));
                 self.optional([&link.align, &link.pad]);

@@ -22,6 +22,8 @@ const LONGEST_CHAIN: usize = 256;
 /// Hashes the tests of one format. It works out once what they share, so that each costs only its own size.
 pub struct Fingerprints<'f> {
     pub(crate) format: &'f Format,
+    /// The records, in the order in which they are written out.
+    records: Vec<RecordId>,
     /// For each record, the parts that give its size, and then the links and cases that hold it.
     outlines: Vec<Vec<Part<'f>>>,
     /// For each inline link of the root, the hash of it and of those before it.
@@ -35,7 +37,11 @@ pub struct Fingerprints<'f> {
 impl<'f> Fingerprints<'f> {
     /// Prepares to hash the tests of `format`.
     pub fn new(format: &'f Format) -> Self {
-        let mut this = Self::without_hashes(format);
+        Self::in_order(format, format.record_ids().collect())
+    }
+
+    fn in_order(format: &'f Format, records: Vec<RecordId>) -> Self {
+        let mut this = Self::without_hashes(format, records);
         for record in format.record_ids() {
             let mut chain = 0;
             for (field, _) in record.fields(format) {
@@ -61,9 +67,9 @@ impl<'f> Fingerprints<'f> {
         this
     }
 
-    fn without_hashes(format: &'f Format) -> Self {
+    fn without_hashes(format: &'f Format, records: Vec<RecordId>) -> Self {
         let mut outlines = Vec::from_iter(format.record_ids().map(|record| size_of(format, record)));
-        for (id, link) in format.links() {
+        for (id, link) in records.iter().flat_map(|record| record.links(format)) {
             let cases = link.element.cases().iter().enumerate();
             let cases = cases.map(|(index, case)| (&case.element, Part::Case(id, index)));
             for (element, holder) in cases.chain([(&link.element, Part::Link(id))]) {
@@ -73,7 +79,7 @@ impl<'f> Fingerprints<'f> {
             }
         }
         let (root_links, field_ends, conditions) = Default::default();
-        Self { format, outlines, root_links, field_ends, conditions }
+        Self { format, records, outlines, root_links, field_ends, conditions }
     }
 
     fn digest(&self, parts: impl IntoIterator<Item = Part<'f>>) -> Digest {
@@ -93,18 +99,27 @@ impl<'f> Fingerprints<'f> {
     /// All that generated code reads and writes by, without levels, prose, claims or rules that are only findings.
     /// Each `let`, constant, enum value and table has a digest of its own, since adding one changes no other code.
     ///
-    /// These digests are never stored, so they may rest on `Debug`.
-    pub(crate) fn of_layout(&self) -> HashSet<Digest> {
+    /// These digests are never stored, so they may rest on `Debug`. The order of the schema's records is no part of them.
+    pub(crate) fn of_layout(format: &'f Format) -> HashSet<Digest> {
+        let mut records = Vec::from_iter(format.record_ids());
+        records.sort_by_key(|record| &format[*record].name);
+        Self::in_order(format, records).layout_digests()
+    }
+
+    fn layout_digests(&self) -> HashSet<Digest> {
         let format = self.format;
         let debug = |value: &dyn std::fmt::Debug| Part::Text(format!("{value:?} ").into());
         let hash = |value: &dyn std::fmt::Debug| Digest::of(format!("{value:?}").as_bytes());
         let written = |packing: &'f Packing| {
             let level = packing.level.iter().map(|level| Part::Expr(&level.expr));
-            [Part::Packing(packing), debug(&packing.rewrite)].into_iter().chain(level)
+            let rewrite = packing.rewrite.iter().map(|rewrite| {
+                debug(&(rewrite.codec, Vec::from_iter(rewrite.fields.iter().map(|(id, value)| (id.index, value)))))
+            });
+            [Part::Packing(packing)].into_iter().chain(rewrite).chain(level)
         };
         let mut all = vec![Part::Layout, debug(&format.layout.undescribed_is_movable)];
         let mut digests = HashSet::default();
-        for record in format.record_ids() {
+        for &record in &self.records {
             all.push(Part::Record(record));
             for (id, field) in record.fields(format) {
                 let names = field.names.map(|names| &format[names].name);
@@ -113,6 +128,7 @@ impl<'f> Fingerprints<'f> {
                 all.extend(field.pinned_size.iter().map(|size| Part::Expr(&size.expr)));
                 all.push(match &field.role {
                     Role::Computed(formula) => Part::Expr(&formula.expr),
+                    Role::Link(link) => Part::Link(*link),
                     role => debug(role),
                 });
                 all.extend(field.rules.iter().filter(|_| field.required).map(|rule| Part::Rule(id, rule)));
@@ -133,7 +149,7 @@ impl<'f> Fingerprints<'f> {
         }
         for (set, row) in format.encodings.iter().flat_map(|set| set.rows.iter().map(move |row| (set, row))) {
             let keys = Vec::from_iter(set.values(format, row).iter().flatten().map(|key| &key.name));
-            all.push(debug(&(keys, &set.name, row.stored_type(), row.rule(format), row.integers)));
+            digests.insert(hash(&(keys, &set.name, row.stored_type(), row.rule(format), row.integers)));
         }
         digests.insert(self.digest(all));
         digests.extend(format.constants.iter().map(|it| hash(&(&it.name, &it.value))));
@@ -157,5 +173,6 @@ fn size_of(format: &Format, record: RecordId) -> Vec<Part<'_>> {
 
 /// The fields on which the outcome of any of these checks depends.
 pub fn fields_read(format: &Format, subjects: impl Iterator<Item = Subject>) -> HashSet<FieldId> {
-    Canonical::new(&Fingerprints::without_hashes(format)).fields_of(subjects.map(Part::Subject))
+    Canonical::new(&Fingerprints::without_hashes(format, format.record_ids().collect()))
+        .fields_of(subjects.map(Part::Subject))
 }

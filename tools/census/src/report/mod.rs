@@ -106,15 +106,20 @@ impl Report {
 
     /// The report as versioned JSON, with the verdicts that `formats` give it. [`Self::from_json`] leaves those out.
     pub fn to_json(&self, formats: &[Format]) -> String {
+        let met = formats.iter().filter(|format| self.formats.contains_key(&format.name));
+        self.to_json_with(&Vec::from_iter(met.map(|format| (format, crate::assess(format, self)))))
+    }
+
+    /// The same, for formats that are assessed already.
+    pub fn to_json_with(&self, assessed: &[(&Format, crate::Assessment)]) -> String {
         #[derive(Serialize)]
         struct Judged<'a> {
             #[serde(flatten)]
             report: &'a Report,
-            verdicts: BTreeMap<&'a str, crate::Assessment>,
+            verdicts: BTreeMap<&'a str, &'a crate::Assessment>,
         }
 
-        let met = formats.iter().filter(|format| self.formats.contains_key(&format.name));
-        let verdicts = met.map(|format| (format.name.as_str(), crate::assess(format, self))).collect();
+        let verdicts = assessed.iter().map(|(format, assessment)| (format.name.as_str(), assessment)).collect();
         let versioned = Versioned { layoutc_census: Self::VERSION, content: Judged { report: self, verdicts } };
         serde_json::to_string_pretty(&versioned).expect("a report's keys are strings") + "\n"
     }
@@ -127,6 +132,13 @@ impl Report {
     /// The sets of one format that `wanted` picks, without those that would count a file a second time.
     pub fn counted_sets(&self, format: &Format, wanted: impl Fn(&Set) -> bool) -> Vec<&SetReport> {
         merge::without_overlap(format, self.largest_first(format, wanted))
+    }
+
+    /// All sets of one format that count, in order.
+    pub fn listed_sets(&self, format: &Format) -> Vec<&SetReport> {
+        let mut sets = self.counted_sets(format, |_| true);
+        sets.sort();
+        sets
     }
 
     fn largest_first(&self, format: &Format, wanted: impl Fn(&Set) -> bool) -> Vec<&SetReport> {

@@ -22,7 +22,7 @@ pub(super) fn lack_its_subject(format: &Format, check: &Check, sets: &[&SetRepor
             }
             _ => return false,
         },
-        Subject::Indices(_) | Subject::Layout => return false,
+        Subject::Indices(_) | Subject::Computed(_) | Subject::Trailer(_) | Subject::Layout => return false,
     };
     let mut fields = fields_read(format, &test.expr);
     let is_certain = |record| record == check.record(format) || record == format.root;

@@ -147,6 +147,7 @@ fn a_probe_runs_after_an_edit_that_leaves_the_layout_alone() {
         (", holds: width >= 0", ""),
         ("field: mystery, ", "field: colour, allowed: [1, 2],"),
         ("field: mystery, ", "field: mystery, value: 1,"),
+        ("field: mood, ", "field: temper,"),
         ("claims:", "claims:\n  more: { says: C., holds: mood < 9, confidence: observed }"),
         ("constants:", "constants:\n  added: { value: 1, confidence: observed }"),
         ("    links:", "    let: { is_sad: { value: mood == 0 } }\n    links:"),

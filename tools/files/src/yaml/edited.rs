@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use layoutc_yaml_guard::Guard;
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span};
+use saphyr_parser::{Event, ScalarStyle, ScanError, Span};
 use serde::de::DeserializeOwned;
 use serde_yaml::Value;
 
@@ -42,7 +42,15 @@ impl<'t> Edited<'t> {
     /// The line of a syntax error, a limit, or a slip: a backslash in double quotes, a value that is missing or cut
     /// off by `#`, curly quotes, a lost quote, a repeated key, a control character, or text that went through the wrong code page.
     pub fn check(text: &'t str, original: &Value) -> Result<Self, Mistake> {
-        Self::read(text, Some(Original::of(original)))
+        Self::read(text, Some(Original::of(original)), Guard::default())
+    }
+
+    /// The same for a dump that is read with [`parse`](super::parse), and may nest as deep as that allows.
+    ///
+    /// # Errors
+    /// Those of [`check`](Self::check).
+    pub fn check_tree(text: &'t str, original: Option<&Value>) -> Result<Self, Mistake> {
+        Self::read(text, original.map(Original::of), Guard::with_depth(super::TREE_DEPTH_LIMIT))
     }
 
     /// Checks only that `text` is YAML that is safe to deserialize, with no key twice.
@@ -50,19 +58,19 @@ impl<'t> Edited<'t> {
     /// # Errors
     /// The line of a syntax error, a limit or a repeated key.
     pub fn within_limits(text: &'t str) -> Result<Self, Mistake> {
-        Self::read(text, None)
+        Self::read(text, None, Guard::default())
     }
 
-    fn read(text: &'t str, original: Option<Original<'_>>) -> Result<Self, Mistake> {
+    fn read(text: &'t str, original: Option<Original<'_>>, guard: Guard) -> Result<Self, Mistake> {
         let text = text.trim_start_matches('\u{FEFF}');
         let mut reader = Reader {
             edited: Self { text, values: Vec::new(), overflow: None },
             characters: text.chars().collect(),
             original,
             open: Vec::new(),
-            guard: Guard::default(),
+            guard,
         };
-        for event in Parser::new_from_str(text) {
+        for event in super::parse::parser(text) {
             let (event, span) = event.map_err(syntax_mistake)?;
             reader.read(event, span)?;
         }
@@ -195,7 +203,7 @@ impl Reader<'_, '_> {
 }
 
 /// The parser's error, with advice where its words hide the cause.
-fn syntax_mistake(error: ScanError) -> Mistake {
+pub(super) fn syntax_mistake(error: ScanError) -> Mistake {
     let message = match error.info() {
         info if info.contains("quoted scalar, ") => format!("{info}; {BACKSLASH_ADVICE}"),
         info if info.ends_with("quoted scalar") => {

@@ -20,6 +20,7 @@
 
 mod changes;
 mod edited;
+mod parse;
 mod print;
 mod slips;
 
@@ -28,7 +29,8 @@ use std::{borrow::Cow, fmt};
 pub use changes::{changes, origins};
 pub use edited::{END_KEY, Edited};
 pub use layoutc_yaml_guard::{ALIAS_LIMIT, DEPTH_LIMIT};
-pub use print::{print, widen};
+pub use parse::{TREE_DEPTH_LIMIT, parse};
+pub use print::{Charset, print, print_in, widen};
 pub use serde_yaml::Value;
 
 /// A mistake in edited YAML.

@@ -82,7 +82,9 @@ impl<'o> Original<'o> {
                 return Ok(());
             }
         }
-        if let Some(control) = text.chars().find(|&it| it.is_control() && !(it == '\n' && is_multiline)) {
+        let is_escaped = |it: char| style == ScalarStyle::DoubleQuoted && it != '\n' && !source.contains(&it);
+        let is_meant = |it: char| it == '\n' && is_multiline || is_escaped(it);
+        if let Some(control) = text.chars().find(|&it| it.is_control() && !is_meant(it)) {
             let number = u32::from(control);
             return Err(format!("this text has a control character; if it is meant, write \"\\u{number:04X}\""));
         }

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use anyhow::{Result, ensure};
 use flver::{
     ErrorKind, check,
-    container::{self, Member},
+    container::{self, Findings, Member},
     flver2::{self, View},
 };
 use layoutc_files::terminal;
@@ -17,8 +17,8 @@ use crate::input::{self, Inputs, Source};
 #[derive(clap::Args)]
 #[command(after_help = "\
 A model is invalid if it cannot be read, or its geometry could not be drawn. A
-finding is a rule of the format that it breaks and can still be read, or a mesh
-that will not look as it was meant to.
+finding is a rule that it or a container around it breaks and can still be read,
+or a mesh that will not look as it was meant to.
 
 Examples:
   flver validate c1000.chrbnd.dcx
@@ -102,14 +102,19 @@ impl Validate {
             .map_err(|error| error.root_cause().to_string())
             .and_then(|file| self.inputs.models(source, file).map_err(|error| error.root_cause().to_string()));
         match members {
-            Ok(members) => members.iter().map(|member| self.member(source, member)).collect(),
+            Ok(members) => {
+                let has_members = members.iter().any(|member| !member.route.is_empty());
+                let containers = file.as_deref().ok().filter(|_| has_members).map(container::findings);
+                let containers = containers.unwrap_or_default();
+                members.iter().map(|member| self.member(source, member, &containers)).collect()
+            }
             Err(error) => {
                 vec![Checked::failure(source, "", error, container::names_model(&source.path.to_string_lossy()))]
             }
         }
     }
 
-    fn member(&self, source: &Source, member: &Member<'_>) -> Checked {
+    fn member(&self, source: &Source, member: &Member<'_>, containers: &[Findings]) -> Checked {
         let view = match member.bytes.as_deref().map_err(Clone::clone).and_then(View::parse) {
             Ok(view) => view,
             Err(error) => {
@@ -124,7 +129,9 @@ impl Validate {
         let model = view.to_model();
         let (undecoded, errors): (Vec<_>, Vec<_>) =
             check::faults(&model).into_iter().partition(|fault| fault.kind() == ErrorKind::Unsupported);
-        let mut findings = Vec::from_iter(view.findings().iter().map(Finding::of_rule));
+        let around = containers.iter().filter(|container| member.route.starts_with(&container.route));
+        let mut findings = Vec::from_iter(around.flat_map(Finding::of_container));
+        findings.extend(view.findings().iter().map(Finding::of_rule));
         findings
             .extend(undecoded.iter().map(|it| Finding { kind: "unknown encoding".into(), message: it.to_string() }));
         findings.extend(check::oddities(&model).iter().map(|oddity| Finding {
@@ -144,6 +151,14 @@ impl Validate {
 }
 
 impl Finding {
+    /// The findings of a container, each with the name of its format in front.
+    fn of_container(Findings { format, findings, .. }: &Findings) -> impl Iterator<Item = Self> {
+        findings.iter().map(Self::of_rule).map(move |Self { kind, message }| Self {
+            kind: format!("{format}: {kind}"),
+            message: format!("in the {format} around it: {message}"),
+        })
+    }
+
     /// A broken rule's kind is its path without the indices. A rule about the whole file has no path, so its kind is
     /// the first clause of its message, without the numbers.
     fn of_rule(finding: &flver2::Finding) -> Self {

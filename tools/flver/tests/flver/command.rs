@@ -303,3 +303,16 @@ fn apply_says_what_changed_and_writes_the_kind_of_file_that_is_named() {
         folder.run(&format!("apply {line}"), 2, &["another kind of file"]);
     }
 }
+
+#[test]
+fn validate_reports_the_findings_of_a_container() {
+    let folder = Folder::new();
+    let mut envelope = samples::dcx(samples::plain().to_bytes().unwrap());
+    folder.write("sound.dcx", &envelope);
+    folder.run("validate sound.dcx --strict", 0, &["1 valid"]);
+    let end = 0x4C + u32::from_be_bytes(envelope[0x20..0x24].try_into().unwrap()) as usize;
+    envelope[end - 4..end].reverse();
+    folder.write("odd.dcx", envelope);
+    folder.run("validate odd.dcx", 0, &["in the dcx around it: payload", "little-endian", "1 with findings"]);
+    folder.run("validate odd.dcx --strict", 1, &["1 invalid"]);
+}

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::input::{self, Input};
+use crate::edit::SavedDump;
+use crate::input::Input;
 use crate::measure::LimitArgs;
 use crate::schemas::Schemas;
 
@@ -29,12 +30,10 @@ pub struct Apply {
 
 impl Apply {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
-        let format = input::format_of(&self.dump)?;
-        Input::open(&self.file, schemas, Some(&format), self.limits.limits())?.apply(
-            &self.dump,
-            self.member.as_deref(),
-            &self.output,
-        )?;
+        let saved = SavedDump::open(&self.dump)?;
+        let edit = saved.edit()?;
+        let input = Input::open(&self.file, schemas, Some(&edit.header.format), self.limits.limits())?;
+        saved.apply(edit, &input, self.member.as_deref(), &self.output)?;
         Ok(ExitCode::SUCCESS)
     }
 }

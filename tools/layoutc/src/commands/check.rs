@@ -19,8 +19,9 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, schemas: &Schemas) -> anyhow::Result<ExitCode> {
-        let formats = schemas.load()?;
+        let formats = schemas.lazy()?;
         schemas::check_magics(&formats)?;
+        let formats = Vec::from_iter(formats.iter().map(layoutc_spec::LazyFormat::to_format));
         WikiArgs { title: None, pages: self.pages, workbench: None }.read(schemas, &formats)?;
         for format in formats {
             let fields = format.records.iter().map(|record| record.fields.len()).sum::<usize>()

@@ -4,7 +4,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use layoutc_files::disk;
 use layoutc_files::terminal::{self, Usage};
-use layoutc_interpreter::dump::{self, Header};
+use layoutc_files::yaml::{self, Charset};
+use layoutc_interpreter::dump::{Draft, Header};
 
 use crate::input::Input;
 use crate::measure::LimitArgs;
@@ -15,7 +16,7 @@ use crate::schemas::Schemas;
 #[command(after_help = "\
 Examples:
   layoutc dump menu.tpf.dcx -o menu.yaml
-  layoutc dump allmaterial.matbinbnd.dcx --member AEG001_001 --json
+  layoutc dump allmaterial.matbinbnd.dcx --member c4800_Body --json
 
 Envelopes are opened. Bulk data stays in the file, and the dump has a placeholder for it.")]
 pub struct Dump {
@@ -45,12 +46,14 @@ impl Dump {
         let input = Input::open(&self.file, schemas, self.format.as_deref(), self.limits.limits())?;
         let found = input.pick(self.member.as_deref(), self.format.as_deref())?;
         let (interpreter, bytes) = found.valid()?;
-        let model = interpreter.parse(bytes).with_context(|| found.location.to_string())?;
+        let draft = interpreter.read(bytes).and_then(|reader| Draft::new(&reader, None));
+        let draft = draft.with_context(|| found.location.to_string())?;
         let mut header = Header::new(interpreter, bytes);
         header.member = found.member();
         header.is_full = self.full;
-        let document = dump::dump(interpreter, &model, header, None);
-        let text = if self.json { terminal::json(&document)? } else { dump::print(&document) };
+        let document = draft.dump(header, &[]);
+        let charset = if self.output.is_some() { Charset::Unicode } else { terminal::charset() };
+        let text = if self.json { terminal::json_in(&document, charset)? } else { yaml::print_in(&document, charset) };
         match &self.output {
             Some(output) => {
                 // `-o *.dcx` names a game's file by accident.

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use layoutc_census::{Corpus, Limits, Origin, Overrides, Report, Set};
-use layoutc_interpreter::container::is_container;
 use layoutc_site::Sample;
-use layoutc_spec::Format;
+use layoutc_spec::{Format, LazyFormat};
 
 use crate::measure::{self, LimitArgs};
 use crate::terminal;
@@ -71,7 +70,7 @@ impl Evidence {
 
     /// Fails if the corpus names a game that no schema has.
     pub fn check_games(&self, formats: &[Format]) -> Result<()> {
-        if let Source::Corpus(corpus) = &self.source { measure::check_games(corpus, formats) } else { Ok(()) }
+        if let Source::Corpus(corpus) = &self.source { measure::check_games(corpus, &lazy(formats)) } else { Ok(()) }
     }
 
     pub fn is_corpus(&self) -> bool {
@@ -85,17 +84,21 @@ impl Evidence {
                 // Built-in containers may hold the site's files, but the site has no pages about them.
                 let is_shown = |name: &str| formats.iter().any(|format| format.name == name);
                 let mut sought = crate::schemas::with_built_in(formats.to_vec());
-                sought.retain(|format| is_shown(&format.name) || is_container(format));
+                sought.retain(|format| is_shown(format.name()) || format.signature().is_container);
                 let mut report = measure::take(&sought, corpus, self.limits);
                 report.formats.retain(|name, _| is_shown(name));
                 report
             }
             Source::Samples => {
                 let files: Vec<_> = self.built_in.iter().map(|sample| (&sample.name, &sample.bytes)).collect();
-                measure::census(formats).of_bytes(&Set { origin: Origin::Synthetic, ..Set::default() }, &files)
+                measure::census(&lazy(formats)).of_bytes(&Set { origin: Origin::Synthetic, ..Set::default() }, &files)
             }
         }
     }
+}
+
+fn lazy(formats: &[Format]) -> Vec<LazyFormat> {
+    formats.iter().cloned().map(Into::into).collect()
 }
 
 #[cfg(feature = "derived")]

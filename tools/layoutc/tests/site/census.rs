@@ -152,3 +152,72 @@ fn probes_run_inside_containers_and_only_with_their_own_layout() {
     assert!(summary.contains("Not run: its probe was compiled for another layout"), "{summary}");
     assert!(summary.lines().last().unwrap().contains("rebuild"), "{summary}");
 }
+
+#[cfg(feature = "derived")]
+#[test]
+fn probes_run_after_records_are_reordered_and_fields_are_renamed_or_lose_an_index() {
+    let project = Project::empty();
+    project.write("a.flver", flver::samples::plain().to_bytes().unwrap());
+    let built_in = layoutc_schemas::schema("flver2").unwrap();
+    let runs_after = |name: &str, edit: &dyn Fn(&str) -> String| {
+        built_in.files().iter().for_each(|file| project.write(&format!("schema/{}", file.name), &file.text));
+        let text = &built_in.file(name).unwrap().text;
+        assert_ne!(edit(text), *text);
+        project.write(&format!("schema/{name}"), edit(text));
+        project.json("census a.flver --json", 0)["formats"]["flver2"][0]["checks"]["rebuild"]["holds"] == 1
+    };
+    let swap = |text: &str, a: &str, b: &str| text.replace(a, "\0").replace(b, a).replace('\0', b);
+    assert!(runs_after("format.yaml", &|text| swap(text, "- meshes.yaml", "- gx.yaml")));
+    assert!(runs_after("format.yaml", &|text| swap(text, "- header.yaml", "- vertices.yaml")));
+    assert!(runs_after("nodes.yaml", &|text| text.replace("field: reference id", "field: label")));
+    assert!(runs_after("nodes.yaml", &|text| text.replace("source: sfn, index: nodes, none: -1", "source: sfn")));
+    assert!(runs_after("meshes.yaml", &|text| text.replace(", index: nodes, none: -1", "")));
+    assert!(runs_after("vertices.yaml", &|text| text.replace(", index: buffer_layouts", "")));
+    assert!(!runs_after("nodes.yaml", &|text| swap(text, "field: first child", "field: next sibling")));
+}
+
+#[cfg(feature = "derived")]
+#[test]
+fn stale_tables_and_odd_trailers_are_counterexamples() {
+    let project = Project::empty();
+    let mut binder = bnd::bnd4::Model::parse(&flver::samples::bnd4(&[("a", b"one")])).unwrap();
+    binder.hash_table = Some(Default::default());
+    binder.extended = 4;
+    let sound = binder.to_bytes().unwrap();
+    let table = u64::from_le_bytes(sound[0x38..0x40].try_into().unwrap()) as usize;
+    let mut stale = sound.clone();
+    // The first position of the first bucket.
+    stale[table + 20] ^= 1;
+    let mut swapped = flver::samples::dcx(stale);
+    let end = 0x4C + u32::from_be_bytes(swapped[0x20..0x24].try_into().unwrap()) as usize;
+    swapped[end - 4..end].reverse();
+    project.write("files/odd.dcx", swapped);
+    project.write("files/sound.dcx", flver::samples::dcx(sound));
+
+    let report = project.json("census files --json", 0);
+    for (format, check, says) in
+        [("bnd4", "hash_table.buckets:computed", "stale"), ("dcx", "header.payload:trailer", "little-endian")]
+    {
+        let tally = &report["formats"][format][0]["checks"][check];
+        assert_eq!([&tally["holds"], &tally["of"]], [1, 2], "{check}");
+        assert!(tally["counterexamples"].to_string().contains(says), "{tally}");
+    }
+}
+
+#[test]
+fn a_set_that_two_schemas_counted_is_listed_once() {
+    let project = Project::toy();
+    project.add_file("made/wide", 700, "");
+    project.write("old.json", project.stdout("census corpus --json", 0));
+    project.write("schema/toy/format.yaml", TOY.replace("width % 2", "width % 4"));
+    project.write("new.json", project.stdout("census corpus --json", 0));
+    assert_eq!(project.stdout("census --merge old.json new.json -v", 0), project.stdout("census corpus -v", 0));
+}
+
+#[test]
+fn examples_and_hidden_folders_are_searched_only_when_they_are_named() {
+    let project = Project::empty();
+    project.write("schema/examples/toy/format.yaml", TOY.replace("pages: [intro.md]", ""));
+    assert!(project.run("check", 2).contains("where the search does not go: schema/examples"));
+    assert!(project.run("check --schema schema/examples", 0).contains("toy: ok"));
+}

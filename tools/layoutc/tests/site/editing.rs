@@ -4,6 +4,7 @@ use std::fs;
 
 use bnd::bnd4::Model;
 use flver::samples::{self, bnd3, bnd4, dcx};
+use layoutc_runtime::{Codec, Packed};
 
 use crate::Project;
 
@@ -160,7 +161,8 @@ fn members_are_replaced_added_removed_and_renamed() {
     project.write("all/layoutc.yaml", entries.join("    - "));
     edit(&project, "all/layoutc.yaml", "top\\c", "top\\renamed");
     edit(&project, "all/layoutc.yaml", "  members:\n", "  members:\n    - { name: 'd', data: { from file: 'd' } }\n");
-    project.run("pack all -o new", 0);
+    let changes = project.run("pack all -o new", 0);
+    assert!(changes.contains("(name 'd'): added"), "{changes}");
     let members = Model::parse(&bytes(&project, "new")).unwrap().members;
     let members = members.iter().map(|it| format!("{} {}", &*it.name, str::from_utf8(it.data.stored()).unwrap()));
     assert_eq!(Vec::from_iter(members), ["d four", "N:\\top\\a first", "N:\\top\\renamed three"]);
@@ -211,15 +213,21 @@ records:
 
 /// An index of two shelves, and its companion.
 fn pair(name: &[u8]) -> (Vec<u8>, Vec<u8>) {
-    // Data of another size goes to the end, and every other byte stays.
+    // Undescribed bytes stay where they are. Data that no longer fits before them goes behind them.
     let (first, second) = (shelf(name), shelf(b"other"));
-    let is_moved = name.len() != b"plate".len();
-    let in_place = if is_moved { shelf(b"plate") } else { first.clone() };
-    let mut data = [&b"DD"[..], &in_place, b"GAP", &second, b"TAIL"].concat();
-    let start = if is_moved { data.len() } else { 2 };
-    data.extend(first.iter().filter(|_| is_moved));
+    let room = second.len();
+    let (data, starts) = if first.len() <= room {
+        let filled = [&first[..], &vec![0; room - first.len()]].concat();
+        ([&b"DD"[..], &filled, b"GAP", &second, b"TAIL"].concat(), [2, 5 + room])
+    } else {
+        let end = 9 + 2 * room;
+        (
+            [&b"DD"[..], &vec![0; room], b"GAP", &vec![0; room], b"TAIL", &first, &second].concat(),
+            [end, end + first.len()],
+        )
+    };
     let [start, first_len, next, second_len] =
-        [start, first.len(), 5 + in_place.len(), second.len()].map(|number| (number as u16).to_le_bytes());
+        [starts[0], first.len(), starts[1], second.len()].map(|number| (number as u16).to_le_bytes());
     ([&b"INDX"[..], &start, &first_len, b"a\0", &next, &second_len, b"b\0"].concat(), data)
 }
 
@@ -236,7 +244,7 @@ fn an_index_finds_its_companion_on_disk_or_in_its_binder() {
             vec![("x.bnd", bnd4(&[("N:\\X.DAT", &data), ("N:\\x.idx.dcx", &dcx(index))]))],
         ]
     };
-    let edits = ["saucer", "spoon"]
+    let edits = ["saucer", "spoon", "pan"]
         .map(|name| files(b"plate").into_iter().zip(files(name.as_bytes())).map(move |it| (name, it)));
     for (number, (name, (old, new))) in edits.into_iter().flatten().enumerate() {
         old.iter().for_each(|(name, file)| project.write(&format!("{number}/{name}"), file));
@@ -248,4 +256,149 @@ fn an_index_finds_its_companion_on_disk_or_in_its_binder() {
         new.iter()
             .for_each(|(name, file)| assert!(bytes(&project, &format!("{number}/{name}")) == *file, "{number} {name}"));
     }
+}
+
+/// A split binder of these members, with a hash table. The data of those whose names start with `z` is compressed.
+fn split_binder(members: &[(&str, &str)]) -> [Vec<u8>; 2] {
+    let mut data = b"BDF4 and more".to_vec();
+    let member = |&(name, content): &(&str, &str)| {
+        let (stored_flags, codec) = if name.starts_with('z') { (0xC0, Codec::Zlib) } else { (0x40, Codec::Stored) };
+        let mut member = bnd::bhf4::Member { name: name.into(), stored_flags, ..Default::default() };
+        member.store_data(&mut data, Packed::new(codec, content).unwrap().as_ref()).unwrap();
+        member
+    };
+    let members = members.iter().map(member).collect();
+    let index = bnd::bhf4::Model { members, extended: 4, hash_table: Some(Default::default()), ..Default::default() };
+    [index.to_bytes().unwrap(), data]
+}
+
+#[test]
+fn a_split_binder_is_unpacked_edited_and_packed() {
+    let project = Project::empty();
+    let old = split_binder(&[("a", "one"), ("b", "a long one that is removed"), ("c", "three"), ("z", "four")]);
+    project.write("old.xbhd", &old[0]);
+    assert!(project.run("unpack old.xbhd -o all", 1).contains("old.xbdt, which is not beside it"));
+    project.write("old.xbdt", &old[1]);
+    project.run("unpack old.xbhd -o all", 0);
+    assert_eq!(project.read("all/z"), "four");
+    let pair = |stem: &str| ["xbhd", "xbdt"].map(|extension| bytes(&project, &format!("{stem}.{extension}")));
+    assert!(project.run("pack all -o same.xbhd", 0).contains("nothing changed"));
+    assert!(pair("same") == old);
+
+    let manifest = project.read("all/layoutc.yaml");
+    let entries = Vec::from_iter(manifest.split("    - ").filter(|entry| !entry.contains("name: 'b'")));
+    project.write("all/layoutc.yaml", entries.join("    - "));
+    edit(&project, "all/layoutc.yaml", "name: 'c'", "name: 'renamed'");
+    let added = "    - { stored_flags: 192, name: 'z2', data: { from file: 'z2' } }\n  hash_table:";
+    edit(&project, "all/layoutc.yaml", "  hash_table:", added);
+    project.write("all/z2", "five");
+    project.write("all/a", "longer than sixteen bytes");
+    project.run("pack all -o new.xbhd", 0);
+    let members = [("a", "longer than sixteen bytes"), ("renamed", "three"), ("z", "four"), ("z2", "five")];
+    assert!(pair("new") == split_binder(&members));
+
+    assert!(project.run("pack all -o new.bin", 2).contains("must end in `.xbhd`"));
+    for (blocked, other) in [("x.xbhd", "x.xbdt"), ("y.xbdt", "y.xbhd")] {
+        fs::create_dir(project.path(blocked)).unwrap();
+        project.run(&format!("pack all -o {}.xbhd", &blocked[..1]), 1);
+        assert!(!project.path(other).exists());
+    }
+}
+
+#[test]
+fn an_edit_that_makes_another_value_wrong_is_a_mistake() {
+    let project = Project::empty();
+    let binder = Model::parse(&bnd4(&[("a", b"one")])).unwrap();
+    let hashed = Model { extended: 4, hash_table: Some(Default::default()), ..binder.clone() };
+    project.write("all.bnd", hashed.to_bytes().unwrap());
+    project.run("unpack all.bnd -o all", 0);
+    edit(&project, "all/layoutc.yaml", "  hash_table: {}\n", "");
+    let printed = project.run("pack all -o new", 1);
+    assert!(printed.contains("layoutc.yaml:12: extended: another edit makes this value wrong"), "{printed}");
+    edit(&project, "all/layoutc.yaml", "extended: 4", "extended: 0");
+    project.run("pack all -o new", 0);
+    assert!(bytes(&project, "new") == binder.to_bytes().unwrap());
+    // A value that is edited itself may break its rule.
+    edit(&project, "all/layoutc.yaml", "extended: 0", "extended: 0\n  hash_table: {}");
+    project.run("pack all -o new", 0);
+}
+
+/// A project with a format `x` of these records, whose root is `head`, and a file `a` of it with its dump `d.yaml`.
+fn dumped(records: &str, file: &[u8]) -> Project {
+    let project = Project::empty();
+    let records = records.replace(" }", ", confidence: observed }");
+    project.write("schema/format.yaml", format!("layoutc: 1\nname: x\nroot: head\nrecords:\n{records}"));
+    project.write("a", file);
+    project.run("dump a -o d.yaml", 0);
+    project
+}
+
+#[test]
+fn a_dump_has_the_rows_that_a_file_has_in_their_order_and_readable_text() {
+    let records = "
+  head:
+    fields:
+      - { offset: 0, size: 1, type: u8, field: kind }
+      - { offset: next, size: varies, type: text, field: name }
+      - { offset: next, size: 1, type: u8, field: extra, when: kind == 1 }
+      - { offset: next, size: varies, type: text, field: note, when: kind == 1 }
+      - { offset: next, size: 1, type: u8, field: last }
+";
+    let project = dumped(records, "\0火炎壺\0\x07".as_bytes());
+    assert!(project.read("d.yaml").contains("content:\n  kind: 0\n  name: '火炎壺'\n  last: 7\nend"));
+    assert!(project.run("dump a --json", 0).contains("\"火炎壺\""));
+    edit(&project, "d.yaml", "kind: 0", "kind: 1\n  extra: 2");
+    project.run("apply a d.yaml -o new", 0);
+    assert_eq!(bytes(&project, "new"), "\x01火炎壺\0\x02\0\x07".as_bytes());
+
+    project.write("a", "\0火\u{202E}\x1B\0\x07");
+    project.run("dump a -o d.yaml", 0);
+    edit(&project, "d.yaml", r#""火\u202E\u001B""#, r#""炎\u001B""#);
+    project.run("apply a d.yaml -o new", 0);
+    assert_eq!(bytes(&project, "new"), "\0炎\x1B\0\x07".as_bytes());
+}
+
+#[test]
+fn the_deepest_tree_that_is_read_takes_an_edit() {
+    let records = "
+  head:
+    fields: [{ offset: 0, size: varies, type: node, field: top }]
+  node:
+    fields:
+      - { offset: 0, size: 1, type: u8, field: value }
+      - { offset: 1, size: 1, type: u8, field: count }
+      - { offset: 2, size: varies, type: 'node[count]', field: children }
+";
+    let tree = |depth: usize, leaf: u8| [[0, 1].repeat(depth), vec![leaf, 0]].concat();
+    let depth = usize::from(layoutc_runtime::DEPTH_LIMIT) - 1;
+    let project = dumped(records, &tree(depth, 7));
+    edit(&project, "d.yaml", "value: 7", "value: 8");
+    project.run("apply a d.yaml -o new", 0);
+    assert_eq!(bytes(&project, "new"), tree(depth, 8));
+    project.write("deeper", tree(depth + 1, 7));
+    project.run("dump deeper", 1);
+}
+
+#[test]
+fn a_payload_is_stored_again_when_its_key_changes() {
+    let records = "
+  head:
+    fields:
+      - { offset: 0, size: 1, type: u8, field: key }
+      - { offset: 1, size: varies, type: 'part[1]', field: parts }
+    links:
+      own: { size: rest, of: bytes, codec: zlib, xor: key }
+  part:
+    fields: [{ offset: 0, size: 1, type: u8, field: length }]
+    links:
+      data: { size: length, of: bytes, codec: zlib, xor: file.key }
+";
+    let file = |key: u8| {
+        let stored = Vec::from_iter(Packed::new(Codec::Zlib, "text").unwrap().stored().iter().map(|byte| byte ^ key));
+        [&[key, stored.len() as u8][..], &stored, &stored].concat()
+    };
+    let project = dumped(records, &file(5));
+    edit(&project, "d.yaml", "key: 5", "key: 6");
+    project.run("apply a d.yaml -o new", 0);
+    assert_eq!(bytes(&project, "new"), file(6));
 }

@@ -8,13 +8,13 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use layoutc_census::{Origin, Overrides, Report, assess, counted};
-use layoutc_spec::{Format, did_you_mean};
+use layoutc_spec::{LazyFormat, did_you_mean};
 
 use crate::measure::{self, LimitArgs};
 use crate::schemas::Schemas;
 use crate::terminal::{self, Usage};
 
-/// Hold every confidence level against real files
+/// Test every claim and constraint of the schemas on real files
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -62,11 +62,12 @@ impl Census {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build_global()?;
         let overrides = Overrides { game: self.game.clone(), origin: self.origin, complete: self.complete };
         let list = || (!self.merge).then(|| measure::corpus(&self.paths, &overrides));
-        let (formats, corpus) = rayon::join(|| schemas.load(), list);
+        let (formats, corpus) = rayon::join(|| schemas.lazy(), list);
         let (formats, corpus) = (formats?, corpus.transpose()?);
         corpus.iter().try_for_each(|corpus| measure::check_games(corpus, &formats))?;
-        let is_about_games =
-            |format: &Format| !format.games.is_empty() && self.format.as_ref().is_none_or(|name| *name == format.name);
+        let is_about_games = |format: &LazyFormat| {
+            !format.signature().games.is_empty() && self.format.as_ref().is_none_or(|name| name == format.name())
+        };
         let has_games = formats.iter().any(is_about_games);
         let formats = measure::only(formats, self.format.as_deref())?;
         if has_games {
@@ -78,7 +79,8 @@ impl Census {
                 Report::merged(self.paths.iter().map(|path| measure::read_report(path)).collect::<Result<Vec<_>>>()?)
             }
         };
-        let met = formats.iter().filter(|format| !report.sets(format).is_empty());
+        let met = formats.iter().filter(|format| report.formats.contains_key(format.name())).map(LazyFormat::get);
+        let met = met.filter(|format| !report.sets(format).is_empty());
         let assessed: Vec<_> = met.map(|format| (format, assess(format, &report))).collect();
         let refuted = assessed.iter().flat_map(|(_, assessment)| assessment.refuted()).count() as u64;
         let result = match (refuted, report.unreadable.retail) {
@@ -93,7 +95,7 @@ impl Census {
         };
         let written = if self.json {
             result.iter().chain(&summary::left_out(&report, &assessed)).for_each(|line| terminal::note(line));
-            std::io::stdout().lock().write_all(report.to_json(&formats).as_bytes())
+            std::io::stdout().lock().write_all(report.to_json_with(&assessed).as_bytes())
         } else {
             let summary = summary::render(&report, &assessed, result.as_deref(), self.verbose);
             anstream::stdout().lock().write_all(summary.as_bytes())
@@ -102,7 +104,7 @@ impl Census {
         Ok(ExitCode::from(u8::from(result.is_some())))
     }
 
-    fn check_game(&self, formats: &[Format]) -> Result<()> {
+    fn check_game(&self, formats: &[LazyFormat]) -> Result<()> {
         let games = measure::games(formats);
         if let Some(game) = self.game.as_deref().filter(|game| !games.contains(game)) {
             bail!(Usage(format!("no schema has the game `{game}`; {}", did_you_mean(game, games))));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use clap::builder::styling::{AnsiColor, Style};
 use layoutc_census::{
-    Assessment, Fault, Judgement, LeftOut, Origin, Report, Set, Tally, Verdict, counted, field_name, printable,
+    Assessment, Check, Fault, Judgement, LeftOut, Origin, Report, Set, Tally, Verdict, counted, field_name, printable,
     thousands,
 };
 use layoutc_spec::Format;
@@ -122,21 +122,30 @@ struct Part<'a> {
 impl Part<'_> {
     fn sets(&self, out: &mut Lines) {
         out.heading(0, PLAIN.underline(), format_args!("{}: {}", self.format.name, self.format.title));
-        let sets = self.report.sets(self.format);
+        let sets = self.report.listed_sets(self.format);
         let rows = sets.iter().map(|set| {
             let counts = [set.files, set.distinct.len() as u64, set.bytes];
             [set.set.to_string()].into_iter().chain(counts.map(thousands)).collect()
         });
         out.table(1, &["Set", "files", "distinct", "bytes"], rows);
         out.heading(1, PLAIN, "Records, in all sets");
-        let sets = self.report.counted_sets(self.format, |_| true);
-        let total = |name: &String| {
-            sets.iter().filter_map(|set| set.records.get(name)).fold(0, |a: u64, b| a.saturating_add(*b))
-        };
-        self.records(out, total);
+        self.records(out, |_| true);
     }
 
-    fn records(&self, out: &mut Lines, count: impl Fn(&String) -> u64) {
+    /// Each game and origin once. A merged report may have several sets of one.
+    fn declared_sets(&self) -> BTreeSet<&Set> {
+        self.report.sets(self.format).iter().map(|set| &set.set).collect()
+    }
+
+    fn tally(&self, set: &Set, check: &Check) -> Tally {
+        self.report.tally(self.format, check, |other| other == set)
+    }
+
+    fn records(&self, out: &mut Lines, wanted: impl Fn(&Set) -> bool) {
+        let sets = self.report.counted_sets(self.format, wanted);
+        let count = |name: &String| {
+            sets.iter().filter_map(|set| set.records.get(name)).fold(0, |a: u64, b| a.saturating_add(*b))
+        };
         let met = self.format.records.iter().filter(|record| count(&record.name) > 0);
         out.list(1, met.map(|record| format!("{} {}", record.name, thousands(count(&record.name)))));
     }
@@ -183,12 +192,12 @@ impl Part<'_> {
         if !self.verbose {
             return;
         }
-        for set in self.report.sets(self.format) {
-            let tallies = self.assessment.checks.iter().filter_map(|check| Some((check, set.tally(check)?)));
+        for set in self.declared_sets() {
+            let tallies = self.assessment.checks.iter().map(|check| (check, self.tally(set, check)));
             let rows = tallies.filter(|(_, tally)| tally.of > 0);
             let rows = rows.map(|(check, it)| vec![check.name.clone(), share(it.holds, it.of), thousands(it.files)]);
-            out.table(1, &[&format!("In the {} files", set.set), "holds", "files"], rows);
-            self.records(out, |name| set.records.get(name).copied().unwrap_or(0));
+            out.table(1, &[&format!("In the {set} files"), "holds", "files"], rows);
+            self.records(out, |other| other == set);
         }
         let fields = self.format.record_ids().flat_map(|record| record.fields(self.format));
         let fingerprints = layoutc_census::Fingerprints::new(self.format);
@@ -225,10 +234,10 @@ impl Part<'_> {
     /// The failures that move no verdict: in files that are not retail, or of a game for which a check has no level.
     fn not_evidence(&self, out: &mut Lines) {
         let mut of_other_games = false;
-        for report in self.report.sets(self.format) {
-            let (set, mut first) = (&report.set, true);
+        for set in self.declared_sets() {
+            let mut first = true;
             for check in self.assessment.checks.iter().filter(|check| !check.is_rate(self.format)) {
-                let Some(tally) = report.tally(check).filter(|tally| tally.failures() > 0) else { continue };
+                let Some(tally) = Some(self.tally(set, check)).filter(|tally| tally.failures() > 0) else { continue };
                 let games: Vec<_> = check.levels(self.format).into_iter().map(|(game, _)| game).collect();
                 let is_about = |game: &str| match &set.game {
                     Some(own) => own == game,

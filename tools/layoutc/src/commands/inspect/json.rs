@@ -4,12 +4,15 @@ use std::io::{self, Write};
 
 use layoutc_census::Location;
 use layoutc_hex_view::Note;
-use layoutc_interpreter::{Item, Node};
-use serde::{Serialize, Serializer};
+use layoutc_interpreter::{Inspection, Item, Node};
+use serde::Serialize;
 
-use super::Inspected;
+use super::Shown;
 
 const VERSION: u64 = 1;
+
+/// About how long the JSON of a node is.
+const NODE_BYTES: usize = 160;
 
 #[derive(Serialize)]
 struct File<'a> {
@@ -20,7 +23,6 @@ struct File<'a> {
     error: Option<Note<'a>>,
     findings: Vec<Note<'a>>,
     uncovered: Vec<Gap>,
-    root: Tree<'a>,
 }
 
 #[derive(Serialize)]
@@ -30,50 +32,75 @@ struct Gap {
     zeros: bool,
 }
 
-#[derive(Serialize)]
-struct Tree<'a> {
-    name: &'a str,
-    path: &'a str,
-    kind: &'static str,
-    offset: usize,
-    size: usize,
-    value: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    level: Option<&'static str>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "trees")]
-    children: &'a [Node],
+/// Writes a node by hand, since a binder has millions and serde takes twice as long over each.
+fn write_node(out: &mut Vec<u8>, node: &Node) {
+    out.extend_from_slice(br#"{"name":"#);
+    write_text(out, &node.name);
+    out.extend_from_slice(br#","path":"#);
+    write_text(out, &node.path);
+    out.extend_from_slice(match node.item {
+        Item::Record(_) => br#","kind":"record","offset":"#,
+        Item::Field(_) => br#","kind":"field","offset":"#,
+        Item::Link(_) => br#","kind":"link","offset":"#,
+    });
+    write_value(out, &node.offset);
+    out.extend_from_slice(br#","size":"#);
+    write_value(out, &node.size);
+    out.extend_from_slice(br#","value":"#);
+    write_text(out, &node.value);
+    if !matches!(node.item, Item::Record(_)) {
+        out.extend_from_slice(br#","level":"#);
+        write_text(out, node.level.name());
+    }
+    for (index, child) in node.children.iter().enumerate() {
+        out.extend_from_slice(if index == 0 { br#","children":["# } else { b"," });
+        write_node(out, child);
+    }
+    out.extend_from_slice(if node.children.is_empty() { b"}" } else { b"]}" });
 }
 
-fn trees<S: Serializer>(nodes: &[Node], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(nodes.iter().map(tree))
+#[inline]
+fn write_text(out: &mut Vec<u8>, text: &str) {
+    // With no early exit, this loop is vectorised.
+    if text.bytes().fold(false, |escapes, byte| escapes | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+        return write_value(out, text);
+    }
+    out.push(b'"');
+    out.extend_from_slice(text.as_bytes());
+    out.push(b'"');
 }
 
-fn tree(node: &Node) -> Tree<'_> {
-    let Node { name, path, offset, size, value, children, .. } = node;
-    let (kind, level) = match node.item {
-        Item::Record(_) => ("record", None),
-        Item::Field(_) => ("field", Some(node.level.name())),
-        Item::Link(_) => ("link", Some(node.level.name())),
+fn write_value(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
+    serde_json::to_writer(out, value).expect("every key is text");
+}
+
+/// One entry of `files`.
+pub fn render(file: &Shown, inspection: &Inspection) -> Vec<u8> {
+    let zeros = |gap: &std::ops::Range<usize>| file.bytes[gap.clone()].iter().all(|byte| *byte == 0);
+    let gaps = inspection.uncovered.iter().map(|gap| Gap { offset: gap.start, size: gap.len(), zeros: zeros(gap) });
+    let entry = File {
+        location: &file.location,
+        format: &file.format.name,
+        size: file.bytes.len(),
+        error: Note::error(inspection),
+        findings: Note::findings(inspection),
+        uncovered: gaps.collect(),
     };
-    Tree { name, path, kind, offset: *offset, size: *size, value, level, children }
+    // The tree is the last key of the entry.
+    let mut out = Vec::with_capacity(inspection.root.descendants().count() * NODE_BYTES);
+    write_value(&mut out, &entry);
+    out.pop();
+    out.extend_from_slice(br#","root":"#);
+    write_node(&mut out, &inspection.root);
+    out.push(b'}');
+    out
 }
 
-pub fn write(out: &mut impl Write, files: &mut Inspected) -> io::Result<()> {
+pub fn write(out: &mut impl Write, files: impl Iterator<Item = Vec<u8>>) -> io::Result<()> {
     write!(out, r#"{{"layoutc_inspect":{VERSION},"files":["#)?;
-    for (index, (file, inspection)) in files.enumerate() {
-        let zeros = |gap: &std::ops::Range<usize>| file.bytes[gap.clone()].iter().all(|byte| *byte == 0);
-        let gaps = inspection.uncovered.iter().map(|gap| Gap { offset: gap.start, size: gap.len(), zeros: zeros(gap) });
-        let entry = File {
-            location: &file.location,
-            format: &file.format.name,
-            size: file.bytes.len(),
-            error: Note::error(&inspection),
-            findings: Note::findings(&inspection),
-            uncovered: gaps.collect(),
-            root: tree(&inspection.root),
-        };
+    for (index, file) in files.enumerate() {
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-        serde_json::to_writer(&mut *out, &entry)?;
+        out.write_all(&file)?;
     }
     writeln!(out, "\n]}}")
 }

@@ -3,6 +3,7 @@ mod page;
 mod tree;
 
 use std::io::{BufWriter, Write};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -12,6 +13,7 @@ use layoutc_hex_view::{Found, contents};
 use layoutc_interpreter::Inspection;
 use layoutc_interpreter::container::{Trail, Walker};
 use layoutc_spec::Format;
+use rayon::prelude::*;
 
 use crate::measure::LimitArgs;
 use crate::schemas::Schemas;
@@ -57,7 +59,7 @@ struct Shown<'f> {
 impl Inspect {
     pub fn run(self, schemas: &Schemas) -> Result<ExitCode> {
         let formats = match &self.format {
-            Some(name) => vec![schemas.format(name)?],
+            Some(name) => vec![schemas.format(name)?.into()],
             None => crate::measure::formats(schemas, None)?,
         };
         let (entry, mut bytes) = (Entry::lone(&self.file), Vec::new());
@@ -69,37 +71,57 @@ impl Inspect {
         let walker = Traversal::new(&formats).with_limits(self.limits.limits()).walker;
         let found = self.find(&walker, &entry.name, bytes)?;
 
-        let mut faults = Vec::new();
-        let mut inspected = found.iter().enumerate().filter_map(|(position, file)| {
+        let inspect = |position: usize| {
+            let file = &found[position];
             let location = Location { file: entry.name.clone(), members: file.names.clone() };
-            let is_its_format = |format: &Format| Some(&format.name) == file.listed.format.as_ref();
-            let Some(interpreter) = walker.interpreters().iter().find(|known| is_its_format(known.format())) else {
-                faults.extend(file.listed.error.iter().map(|error| format!("{location}: {error}")));
-                return None;
+            let Some(interpreter) = file.listed.format.as_ref().and_then(|name| walker.interpreter(name)) else {
+                return (None, file.listed.error.as_ref().map(|error| format!("{location}: {error}")));
             };
             let inspection = file.inspect(interpreter);
-            faults.extend(inspection.error.iter().map(|error| format!("{location}: {error}")));
-            Some((Shown { position, location, format: interpreter.format(), bytes: file.bytes.as_ref()? }, inspection))
-        });
+            let fault = inspection.error.as_ref().map(|error| format!("{location}: {error}"));
+            let shown = |bytes| (Shown { position, location, format: interpreter.format(), bytes }, inspection);
+            (file.bytes.as_deref().map(shown), fault)
+        };
+        let mut faults = Vec::new();
         let mut out = BufWriter::new(std::io::stdout());
         let written = if self.html {
-            page::write(&mut out, &found, &mut inspected)
-        } else if self.json {
-            json::write(&mut out, &mut inspected)
+            let mut inspected = (0..found.len()).map(inspect).filter_map(|(inspected, fault)| {
+                faults.extend(fault);
+                inspected
+            });
+            let written = page::write(&mut out, &found, &mut inspected);
+            inspected.for_each(drop);
+            written
         } else {
-            tree::write(&mut inspected)
+            let coloured = anstream::stdout().current_choice() != anstream::ColorChoice::Never;
+            let render = |position: usize| {
+                let (inspected, fault) = inspect(position);
+                let render = |(file, inspection)| match self.json {
+                    true => json::render(&file, &inspection),
+                    false => tree::render(&file, &inspection, coloured),
+                };
+                (inspected.map(render), fault)
+            };
+            let rendered = batches(&found).flat_map(|batch| batch.into_par_iter().map(render).collect::<Vec<_>>());
+            let mut texts = rendered.filter_map(|(text, fault)| {
+                faults.extend(fault);
+                text
+            });
+            let written = if self.json { json::write(&mut out, &mut texts) } else { tree::write(&mut texts, coloured) };
+            texts.for_each(drop);
+            written
         };
         terminal::unless_closed(written.and_then(|()| out.flush()))?;
-        inspected.for_each(drop);
         faults.iter().for_each(|fault| _ = terminal::report(&anyhow!("{}", layoutc_census::printable(fault))));
         Ok(ExitCode::from(u8::from(!faults.is_empty())))
     }
 
     /// The files of known formats and the damaged ones, by their names and outermost first.
     fn find(&self, walker: &Walker, name: &str, bytes: Vec<u8>) -> Result<Vec<Found>> {
-        let trail = Trail::outermost(name);
-        let named = self.format.as_ref().and(walker.interpreters().first());
-        let Some(likeliest) = named.or(walker.candidates(&trail, &bytes).first().copied()) else {
+        let beside = |name: &str| layoutc_files::read_beside(&self.file, name);
+        let trail = Trail::outermost(name).with_beside(&beside);
+        let named = self.format.as_ref().and_then(|name| walker.interpreter(name));
+        let Some(likeliest) = named.or_else(|| walker.candidates(&trail, &bytes).next()) else {
             bail!("{name} is of no format that the schemas describe; --format reads it as one all the same");
         };
         let mut found = if named.is_some() { Vec::new() } else { contents(walker, &trail, &bytes, || Ok(())) };
@@ -122,6 +144,21 @@ impl Inspect {
         found.sort_by(|a, b| a.names.cmp(&b.names));
         Ok(found)
     }
+}
+
+/// The positions of the files in runs that are rendered together, on all cores. Each run's text waits in memory.
+fn batches(found: &[Found]) -> impl Iterator<Item = Range<usize>> {
+    const BATCH_BYTES: usize = 1 << 19;
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end;
+        let mut bytes = 0;
+        while end < found.len() && (bytes < BATCH_BYTES || end - start < rayon::current_num_threads()) {
+            bytes += found[end].bytes.as_ref().map_or(0, Vec::len);
+            end += 1;
+        }
+        (start < end).then_some(start..end)
+    })
 }
 
 /// The files with what was read of each, which is worked out as they are written.

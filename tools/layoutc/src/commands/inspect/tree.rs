@@ -6,20 +6,23 @@ use clap::builder::styling::{AnsiColor, Style};
 use layoutc_interpreter::{Inspection, Item, Node, counted, printable};
 use layoutc_spec::Level;
 
-use super::{Inspected, Shown};
+use super::Shown;
 
 const BOLD: Style = Style::new().bold();
 const QUIET: Style = Style::new().dimmed();
 
-pub fn write(files: &mut Inspected) -> io::Result<()> {
-    let mut stdout = anstream::stdout().lock();
-    // Leaving the colours out here is far quicker than having the stream strip them.
-    let coloured = stdout.current_choice() != anstream::ColorChoice::Never;
-    for (index, (file, inspection)) in files.enumerate() {
-        let mut tree = Tree { text: Vec::new(), coloured };
-        tree.file(&file, &inspection)?;
-        let text = &[if index == 0 { &b""[..] } else { b"\n" }, &tree.text].concat();
-        if coloured { stdout.write_all(text)? } else { io::stdout().write_all(text)? }
+/// The text of one file. Leaving the colours out here is far quicker than having the stream strip them.
+pub fn render(file: &Shown, inspection: &Inspection, coloured: bool) -> Vec<u8> {
+    let mut tree = Tree { text: Vec::new(), coloured };
+    tree.file(file, inspection).expect("writing to memory does not fail");
+    tree.text
+}
+
+pub fn write(files: impl Iterator<Item = Vec<u8>>, coloured: bool) -> io::Result<()> {
+    let mut stdout: Box<dyn Write> = if coloured { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
+    for (index, text) in files.enumerate() {
+        stdout.write_all(if index == 0 { b"" } else { b"\n" })?;
+        stdout.write_all(&text)?;
     }
     Ok(())
 }

@@ -66,14 +66,16 @@ impl Query {
         let (name, record) =
             self.record.split_once('.').map_or((&*self.record, None), |(name, record)| (name, Some(record)));
         let mut formats = measure::formats(schemas, None)?;
-        let asked = &formats[schemas::position(&formats, name)?];
-        let is_held = formats.iter().flat_map(Format::links).any(|(_, link)| link.held_format.as_deref() == Some(name));
+        let asked = formats[schemas::position(&formats, name)?].signature();
+        let is_held = formats.iter().flat_map(|format| &format.signature().held_formats).any(|held| held == name);
         // A format that is told by name or by its container must give way to all that have a magic.
-        if asked.magic().is_some() || !is_held && asked.file_names.is_empty() {
-            formats.retain(|format| format.name == name || layoutc_interpreter::container::is_container(format));
+        if asked.magic.is_some() || !is_held && asked.file_names.is_empty() {
+            formats.retain(|format| format.name() == name || format.signature().is_container);
         }
         let position = schemas::position(&formats, name)?;
-        let query = self.add_to(&mut formats[position], record)?;
+        let mut format = formats[position].to_format();
+        let query = self.add_to(&mut format, record)?;
+        formats[position] = format.into();
         let corpus = measure::corpus(&self.paths, &Overrides::default())?;
         if self.csv {
             print(CSV_HEADER)?;
