@@ -4,7 +4,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from . import _native
 from ._format import Format, with_built_in
@@ -41,7 +41,17 @@ def query(
     return [Row(file, tuple(members), path, offset, value) for file, members, path, offset, value in rows]
 
 
-def census(*paths: str | os.PathLike[str], formats: Iterable[Format] = ()) -> dict[str, Any]:
-    """Counts the files at and below some paths, by the built-in formats and these. Gives the report's JSON."""
-    report: dict[str, Any] = json.loads(_native.census([format._schema for format in with_built_in(formats)], paths))
+def census(
+    *paths: str | os.PathLike[str],
+    formats: Iterable[Format] = (),
+    game: str | None = None,
+    origin: Literal["retail", "unverified", "synthetic"] | None = None,
+    complete: bool = False,
+) -> dict[str, Any]:
+    """Counts the files at and below some paths, by the built-in formats and these. Gives the report's JSON.
+
+    ``game``, ``origin`` and ``complete`` override what a ``corpus.yaml`` says. Only retail files are evidence.
+    """
+    schemas = [format._schema for format in with_built_in(formats)]
+    report: dict[str, Any] = json.loads(_native.census(schemas, paths, game, origin, complete))
     return report

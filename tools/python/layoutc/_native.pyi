@@ -97,7 +97,13 @@ class Geometry:
     def to_bytes(self) -> bytes: ...
 
 def built_in_names() -> list[str]: ...
-def census(schemas: Sequence[Schema], paths: Sequence[str | os.PathLike[str]]) -> str: ...
+def census(
+    schemas: Sequence[Schema],
+    paths: Sequence[str | os.PathLike[str]],
+    game: str | None,
+    origin: str | None,
+    complete: bool,
+) -> str: ...
 def query(
     each: tuple[Schema, int],
     expression: str,

@@ -38,14 +38,14 @@ class Model:
         """
         seen: dict[int, int] = {}
         arrays = {}
-        for semantic, dtype, lanes, data in self._native.vertices(mesh):
+        for semantic, dtype, lanes, data in self._native.vertices(self._index(mesh)):
             seen[semantic] = seen.get(semantic, -1) + 1
             arrays[_key(semantic, seen[semantic])] = np.frombuffer(data, dtype).reshape(-1, lanes)
         return arrays
 
     def triangles(self, mesh: int, level: int = 0) -> NDArray[np.uint32]:
         """Three vertex indices for each triangle that a mesh draws at a level of detail. Strips are unrolled."""
-        return np.frombuffer(self._native.triangles(mesh, level), np.uint32).reshape(-1, 3)
+        return np.frombuffer(self._native.triangles(self._index(mesh), level), np.uint32).reshape(-1, 3)
 
     def pose(self) -> NDArray[np.float32]:
         """For each node, the 4 by 4 matrix that takes a column vector from its space to the model's."""
@@ -53,7 +53,7 @@ class Model:
 
     def posed_positions(self, mesh: int) -> NDArray[np.float32]:
         """A mesh's positions in the model's space. Those of a static mesh are stored in its nodes' spaces."""
-        return np.frombuffer(self._native.posed_positions(mesh), np.float32).reshape(-1, 3)
+        return np.frombuffer(self._native.posed_positions(self._index(mesh)), np.float32).reshape(-1, 3)
 
     def replace_vertices(
         self, mesh: int, vertices: Mapping[str, ArrayLike], triangles: ArrayLike | None = None
@@ -71,11 +71,15 @@ class Model:
             counts = ", ".join(f"{name} has {len(array)}" for name, array in arrays.items())
             raise ValueError(f"every attribute needs the same number of rows, but {counts}")
         indices = None if triangles is None else _rows("triangles", triangles, np.dtype(np.uint32), 3).tobytes()
-        self._native.replace(mesh, [array.tobytes() for array in arrays.values()], indices)
+        self._native.replace(self._index(mesh), [array.tobytes() for array in arrays.values()], indices)
 
     def to_bytes(self) -> bytes:
         """Writes the model."""
         return self._native.to_bytes()
+
+    def _index(self, mesh: int) -> int:
+        """A negative index counts from the end, as in a list."""
+        return range(self.mesh_count)[mesh] if mesh < 0 else mesh
 
 
 @functools.cache

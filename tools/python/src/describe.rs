@@ -106,13 +106,21 @@ fn member(plan: &Plan, member: Member) -> MemberInfo<'_> {
             name,
             doc: &format[id].doc,
             level: format[id].rating.as_ref().map(|rating| rating.level.name()),
-            annotation: match plan[id].value.ty {
-                Type::Float => "float".into(),
-                Type::Bool => "bool".into(),
-                _ => "int".into(),
-            },
+            annotation: computed(&plan[id].value.ty),
             ..MemberInfo::default()
         },
+    }
+}
+
+fn computed(ty: &Type) -> String {
+    match ty {
+        Type::Int => "int".into(),
+        Type::Float => "float".into(),
+        Type::Bool => "bool".into(),
+        Type::Bytes => "bytes".into(),
+        Type::Text => "str".into(),
+        Type::List(element) => format!("tuple[{}, ...]", computed(element)),
+        Type::Record(_) | Type::Union(_) => unreachable!("such a `let` is no attribute"),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use layoutc_census::{Content, Met, Traversal, Unread};
+use layoutc_census::{Content, Met, Overrides, Traversal, Unread};
 use layoutc_interpreter::container::is_container;
 use layoutc_interpreter::query::Query;
 use layoutc_spec::{Format, RecordId, Type};
@@ -53,7 +53,7 @@ pub fn query(
             );
             rows.extend(outcomes.into_iter().flatten());
         };
-        Traversal::new(&formats).surveying().corpus(&corpus(&paths)?, visit, |_| {});
+        Traversal::new(&formats).surveying().corpus(&corpus(&paths, &Overrides::default())?, visit, |_| {});
         Ok(found.into_inner().unwrap_or_else(PoisonError::into_inner))
     })
 }

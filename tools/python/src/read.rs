@@ -35,7 +35,7 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
             Member::Link(id) => self.link(id, record),
             Member::Let(id) => {
                 let value = self.reading.reader.named(id, record).within(member.name(self.reading.reader.format));
-                self.number(Scalar::I64, &value.map_err(raise)?)
+                self.computed(&value.map_err(raise)?)
             }
         }
     }
@@ -130,6 +130,19 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
         let list = self.place.schema().list(self.py, kind)?;
         list.cast::<List>()?.get().stored.get_or_init(|| (branch, len));
         Ok(list)
+    }
+
+    /// The value of a `let`.
+    fn computed(&self, value: &View<'a>) -> Converted<'py> {
+        match value {
+            View::Bytes(bytes) => Ok(PyBytes::new(self.py, bytes).into_any()),
+            View::Text(_) | View::BuiltText(_) => value.as_text().into_bound_py_any(self.py),
+            View::List(list) => {
+                let items = list.iter().map(|item| self.computed(&item));
+                Ok(PyTuple::new(self.py, items.collect::<PyResult<Vec<_>>>()?)?.into_any())
+            }
+            number => self.number(Scalar::I64, number),
+        }
     }
 
     fn number(&self, ty: Scalar, number: &View) -> Converted<'py> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use layoutc_interpreter::Interpreter;
 use layoutc_spec::plan::{Content, Plan, Source};
-use layoutc_spec::{FieldId, Format, LetId, LinkId, RecordId};
+use layoutc_spec::{FieldId, Format, LetId, LinkId, RecordId, Type};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
 use pyo3::{PyTraverseError, PyVisit};
@@ -27,7 +27,8 @@ impl Member {
     pub fn all(plan: &Plan, record: RecordId) -> Vec<Self> {
         let fields = record.fields(&plan.format).filter(|(id, _)| !matches!(plan[*id].source, Source::Link(_)));
         let links = record.links(&plan.format).filter(|(id, _)| !matches!(plan[*id].content, Content::Padding(_)));
-        let lets = record.lets(&plan.format).map(|(id, _)| Self::Let(id));
+        let lets =
+            record.lets(&plan.format).map(|(id, _)| id).filter(|id| is_plain(&plan[*id].value.ty)).map(Self::Let);
         fields.map(|(id, _)| Self::Field(id)).chain(links.map(|(id, _)| Self::Link(id))).chain(lets).collect()
     }
 
@@ -37,6 +38,15 @@ impl Member {
             Self::Link(id) => &format[id].name,
             Self::Let(id) => &format[id].name,
         }
+    }
+}
+
+/// Whether a `let` of this type holds no record. One that does has no place of its own, so it is no attribute.
+fn is_plain(ty: &Type) -> bool {
+    match ty {
+        Type::Int | Type::Float | Type::Bool | Type::Bytes | Type::Text => true,
+        Type::List(element) => is_plain(element),
+        Type::Record(_) | Type::Union(_) => false,
     }
 }
 

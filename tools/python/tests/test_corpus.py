@@ -22,3 +22,13 @@ def test_census(tmp_path, shapes, data, archive):
     assert set(layoutc.census(tmp_path, formats=[shapes])["formats"]) == {"shapes", "dcx", "bnd4", "tpf", "flver2"}
     with pytest.raises(ValueError, match="missing"):
         layoutc.census(tmp_path / "missing")
+
+
+def test_a_census_of_retail_files(tmp_path, model):
+    (tmp_path / "post.flver").write_bytes(model)
+    (counted,) = layoutc.census(tmp_path, game="sekiro", origin="retail")["formats"]["flver2"]
+    assert (counted["game"], counted["origin"], counted["checks"]["header_bounds"]["of"]) == ("sekiro", "retail", 1)
+    with pytest.raises(ValueError, match="did you mean `sekiro`"):
+        layoutc.census(tmp_path, game="sekro")
+    with pytest.raises(ValueError, match="retail"):
+        layoutc.census(tmp_path, origin="shop")

@@ -13,7 +13,7 @@ def test_arrays(model):
     assert vertices["position"].dtype == np.float32
     assert vertices["position"].tolist() == POSITIONS
     assert vertices["uv_1"].tolist() == [[9, 9]] * 3
-    assert geometry.triangles(0).tolist() == [[0, 1, 2]]
+    assert geometry.triangles(0).tolist() == geometry.triangles(-1).tolist() == [[0, 1, 2]]
     assert geometry.triangles(0, level=2).shape == (0, 3)
     assert (geometry.pose()[0] @ [1, 0, 0, 1]).tolist() == [11, 0, 0, 1]
     assert geometry.posed_positions(0)[:, 0].tolist() == [10, 11, 10]

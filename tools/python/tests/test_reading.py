@@ -51,6 +51,7 @@ def test_lists(drawing):
     assert drawing.shapes[2] is last
     assert drawing.shapes[1:][1] is last
     assert drawing.shapes.index(last) == 2
+    assert [last] + drawing.shapes + [last] == [last, *drawing.shapes, last]  # noqa: RUF005
     for index in (1, -2, 2**70):
         with pytest.raises(IndexError):
             drawing.shapes[0].children[index]
@@ -166,3 +167,23 @@ def test_a_schema_imports_a_built_in_one(tmp_path, package):
         records: { top: { extends: tpf.header } }, layout: { sections: { names: {}, data: {} } } }"""
     (tmp_path / "format.yaml").write_text(schema)
     assert layoutc.load(tmp_path).parse(package.to_bytes()).texture_count == 2
+
+
+def test_lets_of_every_type(tmp_path, data):
+    lets = "label: shapes[0].name\n      tag: magic\n      corner: origin\n      first: shapes[0]\n      total:"
+    (tmp_path / "format.yaml").write_text((SHAPES / "format.yaml").read_text().replace("total:", lets))
+    drawing = layoutc.load(tmp_path).parse(data)
+    assert (drawing.label, drawing.tag, drawing.corner) == ("sun", b"SHP", (1, 2, 3))
+    assert [layoutc.fields(drawing)[name].annotation for name in ("label", "corner")] == ["str", "tuple[float, ...]"]
+    assert not hasattr(drawing, "first")
+
+
+def test_to_dict_names_the_place_of_an_error(tmp_path):
+    (tmp_path / "format.yaml").write_text("""{ layoutc: 1, name: box, root: top, records: {
+      top: { links: { parts: { count: 1, of: part } }, fields: [
+        { offset: 0, size: 1, type: u8, field: kind, confidence: proven } ] },
+      part: { links: { data: { size: size, of: bytes, codec: zlib } }, fields: [
+        { offset: 0, size: 1, type: u8, field: size, confidence: proven } ] } } }""")
+    with pytest.raises(layoutc.DataError) as raised:
+        layoutc.to_dict(layoutc.load(tmp_path).parse(b"\x00\x04moss"))
+    assert raised.value.path == "parts[0].data"
