@@ -10,7 +10,7 @@ export default [
   js.configs.recommended,
   { files: PAGE_SCRIPTS, languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: PAGE_MODULES, languageOptions: { globals: globals.browser } },
-  { files: ["tools/web/page/worker.js"], languageOptions: { globals: globals.worker } },
+  { files: ["tools/web/page/{worker,reader}.js"], languageOptions: { globals: globals.worker } },
   { ignores: [...PAGE_SCRIPTS, ...PAGE_MODULES], languageOptions: { globals: globals.node } },
   // These tests pass functions to the page.
   { files: ["docs-site/tests/browser/*.js"], languageOptions: { globals: globals.browser } },

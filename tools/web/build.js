@@ -4,20 +4,26 @@ import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 process.chdir(import.meta.dirname);
-const simd = 'target.wasm32-unknown-unknown.rustflags = ["-Ctarget-feature=+simd128"]';
-const target = ["--profile", "web", "--target", "wasm32-unknown-unknown", "--config", simd];
-const cargo = ["rustc", "--locked", ...target, "--message-format", "json-render-diagnostics", "--", "-Clink-arg=--compress-relocations"];
-// Zstandard otherwise has a copy of its compressor for each combination of settings.
-const env = { ...process.env, CFLAGS_wasm32_unknown_unknown: "-DZSTD_NO_INLINE" };
-const messages = execFileSync("cargo", cargo, { env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: Infinity });
-const wasm = messages.trim().split("\n").flatMap((line) => JSON.parse(line).filenames ?? []).find((name) => name.endsWith("layoutc_web.wasm"));
+
+/**
+ * Compiles the crate, and packs it with xz. That is 30% smaller than the gzip of static hosts, and some have none.
+ * @param {string} features
+ */
+function program(features) {
+  const simd = 'target.wasm32-unknown-unknown.rustflags = ["-Ctarget-feature=+simd128"]';
+  const target = ["--profile", "web", "--target", "wasm32-unknown-unknown", "--config", simd, "--features", features];
+  const cargo = ["rustc", "--locked", ...target, "--message-format", "json-render-diagnostics", "--", "-Clink-arg=--compress-relocations"];
+  const messages = execFileSync("cargo", cargo, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: Infinity });
+  const wasm = messages.trim().split("\n").flatMap((line) => JSON.parse(line).filenames ?? []).find((name) => name.endsWith("layoutc_web.wasm"));
+  return execFileSync("xz", ["--stdout", "--check=crc32", "--threads=1", "--lzma2=preset=6e,pb=0", wasm], { maxBuffer: Infinity });
+}
+const programs = { layoutc: program(""), importer: program("importer") };
 
 rmSync("dist", { recursive: true, force: true });
 const common = { absWorkingDir: process.cwd(), bundle: true, minify: true, outdir: "dist", target: "es2023", metafile: true };
 const { metafile } = await build({ ...common, entryPoints: ["page/main.js", "page/worker.js", "page/workbench.css"] });
 await build({ ...common, entryPoints: ["page/record.js"], format: "esm" });
-// This is 30% smaller than the gzip that static hosts offer, and some offer none.
-writeFileSync("dist/layoutc.wasm.xz", execFileSync("xz", ["--stdout", "--check=crc32", "--threads=1", "--lzma2=preset=6e,pb=0", wasm], { maxBuffer: Infinity }));
+for (const [name, bytes] of Object.entries(programs)) writeFileSync(`dist/${name}.wasm.xz`, bytes);
 const view = readFileSync("../hex-view/assets/view.html", "utf8");
 writeFileSync("dist/index.html", readFileSync("page/index.html", "utf8").replace("<!-- view -->", () => view));
 

@@ -62,8 +62,10 @@ export async function openHosted(t, file, options = DESKTOP, replace = undefined
   return open(t, root + file, options, root);
 }
 
-// The bytes of all the workbench's files, as a host that has gzip sends them.
+// The bytes of the workbench's files, as a host that has gzip sends them: all, and all but what only Import fetches.
 export function workbenchSize() {
   const folder = path.join(process.env.SITE, "workbench");
-  return readdirSync(folder).reduce((sum, name) => sum + gzipSync(readFileSync(path.join(folder, name))).length, 0);
+  const sizeOf = (name) => gzipSync(readFileSync(path.join(folder, name))).length;
+  const total = readdirSync(folder).reduce((sum, name) => sum + sizeOf(name), 0);
+  return { total, loaded: total - sizeOf("importer.wasm.xz") };
 }

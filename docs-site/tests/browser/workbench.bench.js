@@ -77,6 +77,7 @@ test("the workbench's speed", async (t) => {
   const ours = await rounds(census);
   const native = Math.round(median(Array.from({ length: ROUNDS }, nativeCensus)));
   row("A census, against the command on one thread", `${ours} ms against ${native} ms: ${(native / ours).toFixed(2)}×`, "0.33×");
-  row("Every file of the workbench, compressed", `${(workbenchSize() / 1e6).toFixed(2)} MB`, "1.5 MB");
+  const [total, loaded] = Object.values(workbenchSize()).map((bytes) => `${(bytes / 1e6).toFixed(2)} MB`);
+  row("The download, compressed", `${loaded}, or ${total} with the importer`, "1.5 MB");
   console.log(`The load average is ${loadavg()[0].toFixed(1)}.`);
 });

@@ -84,6 +84,15 @@ test("a member of a container is shown, linked to the site, changed and written 
   assert.match(layoutc("inspect", "written.dcx", "--member", ".flver"), /name -> "a much longer name than before"/);
 });
 
+test("a file of no known format says which schema it is tried with", async (t) => {
+  const page = await openWorkbench(t);
+  await drop(page, "a.toy", toyFile(7));
+  await shows(page, "#message", /No schema describes this file, so it is read with \w+/);
+  await page.getByRole("button", { name: "New" }).click();
+  await shows(page, "#about", "my-format");
+  assert(await page.isHidden("#message"));
+});
+
 test("a value that does not fit is refused, and a constant has no box", async (t) => {
   const page = await openWorkbench(t);
   await startToy(page);
@@ -292,8 +301,12 @@ test("a record's page shows a file's values, and loads the program only then", a
   await shows(page, '[id="field:material.name"] .file-value', name);
 });
 
-test("it is under 1.6 MB compressed", () => {
-  assert(workbenchSize() < 1_600_000, `${workbenchSize()} bytes`);
+test("it is under 1.5 MB compressed, without the importer that it does not load", async (t) => {
+  const asked = [];
+  const page = await openHosted(t, "workbench/index.html", DESKTOP, (name) => void asked.push(name));
+  await page.locator("#bench:not([inert])").waitFor();
+  assert.deepEqual(asked.filter((name) => name.endsWith(".xz")), ["workbench/layoutc.wasm.xz"]);
+  assert(workbenchSize().loaded < 1_500_000, `${workbenchSize().loaded} bytes`);
 });
 
 test("axe finds nothing serious", async (t) => {

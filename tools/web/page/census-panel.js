@@ -70,6 +70,9 @@ export class CensusPanel {
   /** @param {File[]} picked */
   async take(picked) {
     const files = picked.filter((file) => file.name !== "corpus.yaml");
+    // This is the order in which the census reads them.
+    const steps = (/** @type {File} */ file) => file.webkitRelativePath.replaceAll("/", "\0");
+    picked.sort((a, b) => steps(a) < steps(b) ? -1 : 1);
     const flags = { game: select("game").value || null, origin: select("origin").value || null, complete: input("complete").checked };
     const only = input("only").checked ? this.schemas.folder : null;
     const engine = this.prepare();

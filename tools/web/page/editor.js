@@ -12,7 +12,7 @@ import { completionFrom } from "./completion.js";
 const SHADE = "color-mix(in srgb, var(--accent) 8%, transparent)";
 const THEME = [
   EditorView.theme({
-    ".cm-scroller": { font: "var(--mono)", lineHeight: "1.5" },
+    ".cm-scroller": { font: "var(--mono)", fontSize: "12px", lineHeight: "1.5" },
     ".cm-cursor": { borderColor: "var(--text)" },
     ".cm-gutters, .cm-tooltip, .cm-panels": { background: "var(--panel)", borderColor: "var(--line)", color: "var(--quiet)" },
     ".cm-activeLine, .cm-activeLineGutter": { background: SHADE },

@@ -2,14 +2,17 @@
 
 /** A worker with the WebAssembly in it. Its answers come in the order of the calls. */
 export class Engine {
-  /** @param {URL | string} folder Where the workbench's files are. */
-  constructor(folder) {
+  /**
+   * @param {URL | string} folder Where the workbench's files are.
+   * @param {"layoutc" | "importer"} program
+   */
+  constructor(folder, program = "layoutc") {
     /** @type {Map<number, { resolve: (reply: Reply) => void, reject: (error: Error) => void, onProgress?: (files: number) => void }>} */
     this.waiting = new Map();
     this.calls = 0;
     /** @type {Error | undefined} */
     this.ended = undefined;
-    this.worker = new Worker(new URL("worker.js", folder));
+    this.worker = new Worker(new URL("worker.js", folder), { name: program });
     this.worker.onerror = () => this.stop("The workbench's worker could not be started.");
     this.worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
       const waiting = this.waiting.get(data.id);

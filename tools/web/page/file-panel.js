@@ -10,6 +10,22 @@ import { download, downloadZip, input, onPicked, say } from "./ui.js";
 /** How long after an edit of a schema the file's members are listed again, which takes longer than recolouring one. */
 const RELIST_DELAY_MS = 700;
 
+/**
+ * Shows a word until some work is done, and takes no other value meanwhile. Compressing a large file can take a minute.
+ * @template Result
+ * @param {string} word
+ * @param {Promise<Result>} work
+ */
+function whileBusy(word, work) {
+  /** @param {string} text */
+  const show = (text) => {
+    $("busy").textContent = text;
+    input("value").readOnly = !!text;
+  };
+  show(word);
+  return work.finally(() => show(""));
+}
+
 export class FilePanel {
   /**
    * @param {Engine} engine
@@ -34,7 +50,7 @@ export class FilePanel {
     watchSelection((thing) => this.showSelected(thing?.level ? thing : undefined));
     $("edit").onsubmit = (event) => {
       event.preventDefault();
-      this.setValue();
+      if (!input("value").readOnly) whileBusy("Writing…", this.setValue());
     };
     $("saveFile").onclick = async () => {
       const [file, companion] = this.files;
@@ -50,15 +66,15 @@ export class FilePanel {
   async open(files) {
     if (this.isUnsaved && !confirm("The values that you changed are not downloaded, and will be lost.")) return;
     say("");
-    const companion = await this.list(files);
+    const companion = await whileBusy("Reading…", this.list(files));
     const [file] = this.files;
-    if (companion && this.files.length < 2) say(`The members of ${file.name} are in ${companion}. Open the two together to see them.`);
-    else if (files.length > this.files.length) say(`Only ${file.name} is open. A census takes many files.`);
     this.isUnsaved = false;
     $("saveFile").hidden = true;
     // An envelope is of less interest than what it holds.
     const isEnvelope = (/** @type {number} */ index) => !this.listed[index].error && this.listed[index + 1]?.name === file.name && this.listed[index + 1].format;
     await this.pick(this.listed.findIndex((_, index) => !isEnvelope(index)));
+    if (companion && this.files.length < 2) say(`${file.name} lists files that are in ${companion}. Open the two together to see them.`);
+    else if (files.length > this.files.length) say(`Only ${file.name} is open. A census takes many files.`);
   }
 
   /**
@@ -81,6 +97,9 @@ export class FilePanel {
     const [folder] = [...this.schemas.checked].find(([, { format }]) => format && format === this.listed[index].format) ?? [];
     if (folder && folder !== this.schemas.folder && !this.schemas.isOwn) this.schemas.open(folder);
     this.drawMenu();
+    const { format, error } = this.listed[index];
+    const isTried = !format && !error && !this.schemas.isOwn;
+    say(isTried ? `No schema describes this file, so it is read with ${this.schemas.folder}. Press New to start one for it.` : "");
     await this.show(false);
   }
 

@@ -1,10 +1,10 @@
 // Choosing, editing, checking and downloading schemas.
 import { $, element } from "../../hex-view/assets/dom.js";
 import { Editor } from "./editor.js";
+import { Engine } from "./engine.js";
 import { coalesced, downloadZip, onPicked, say, select } from "./ui.js";
 /** @import { JsonSchema } from "./completion.js" */
 /** @import { Drafts } from "./drafts.js" */
-/** @import { Engine } from "./engine.js" */
 /** @import { Checked } from "./protocol.js" */
 
 const MANIFEST = "format.yaml";
@@ -100,6 +100,7 @@ export class SchemaPanel {
     let folder = wanted;
     for (let number = 2; this.drafts.folders.includes(folder); number++) folder = `${wanted}-${number}`;
     for (const [file, text] of Object.entries(filesFor(folder))) this.drafts.save(folder, file, text);
+    say("");
     this.open(folder);
     this.changed(folder);
   }
@@ -107,8 +108,9 @@ export class SchemaPanel {
   /** @param {File[]} files A page of Markdown tables, or a .ksy file with those that it imports. */
   async import(files) {
     const texts = Object.fromEntries(await Promise.all(files.map(async (file) => [file.name, await file.text()])));
+    const importer = new Engine(location.href, "importer");
     /** @type {{ answer: { name: string, files: Record<string, string>, notes: string[] } }} */
-    const { answer } = await this.engine.call({ do: "import", texts });
+    const { answer } = await importer.call({ do: "import", texts }).finally(() => importer.stop("The import has ended."));
     this.add(answer.name, () => answer.files);
     say(answer.notes.join("\n"));
   }

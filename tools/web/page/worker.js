@@ -1,14 +1,17 @@
 // Runs the WebAssembly. A panic there is a trap that spoils the instance, so this script then starts a new one and
 // brings it to the state that the old one had.
 import { XzReadableStream } from "xz-decompress";
+import { readInto } from "./reader.js";
 /** @import { Call, Reply, Schema } from "./protocol.js" */
 
 /** How often one request starts again after a trap. */
 const MOST_RESTARTS = 100;
 const PROGRESS_INTERVAL_MS = 100;
 
-const compiled = fetch("layoutc.wasm.xz").then(async ({ ok, status, body }) => {
-  if (!ok || !body) throw new Error(`layoutc.wasm.xz could not be loaded (${status})`);
+/** The worker is named for its program. */
+const PROGRAM = `${self.name}.wasm.xz`;
+const compiled = fetch(PROGRAM).then(async ({ ok, status, body }) => {
+  if (!ok || !body) throw new Error(`${PROGRAM} could not be loaded (${status})`);
   return WebAssembly.compile(await new Response(new XzReadableStream(body)).arrayBuffer());
 });
 
@@ -37,14 +40,8 @@ const host = {
   attach: (address, length) => (running.reply.bytes = memoryAt(address, length).slice()),
   panicked: (address, length) => (running.panic = textAt(address, length)),
   read_file(file, address, length) {
-    // In pieces, so that a large file is not in memory twice.
-    const PIECE = 32 << 20;
-    const target = memoryAt(address, length);
     try {
-      for (let at = 0; at < target.length; at += PIECE) {
-        const piece = running.call.files[file].slice(at, Math.min(at + PIECE, target.length));
-        target.set(new Uint8Array(new FileReaderSync().readAsArrayBuffer(piece)), at);
-      }
+      readInto(running.call.files, file, memoryAt(address, length));
       return true;
     } catch {
       return false;
@@ -72,7 +69,7 @@ function run(exports, call) {
 
 async function start() {
   instance = /** @type {Exports} */ ((await WebAssembly.instantiate(await compiled, { host })).exports);
-  run(instance, { id: -1, request: { do: "check", schemas: [...schemas.values()] }, files: [] });
+  if (schemas.size) run(instance, { id: -1, request: { do: "check", schemas: [...schemas.values()] }, files: [] });
   // If opening the file traps, it is forgotten, or no later start would get past it.
   const call = opening;
   opening = undefined;

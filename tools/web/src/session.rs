@@ -97,8 +97,11 @@ impl Session {
     pub fn answer(&mut self, Request { job, files: described, failed }: Request, host: &dyn Host) -> Result<Reply<'_>> {
         let files = Files::new(host, &described, &failed);
         match job {
+            // The linker drops the code of the jobs that this program does not do.
+            Job::Import { texts } if cfg!(feature = "importer") => Reply::new(import(&texts)?, &[]),
+            _ if cfg!(feature = "importer") => Err("this program only imports".into()),
+            Job::Import { .. } => Err("this program does not import".into()),
             Job::Check { schemas } => Reply::new(self.schemas.check(schemas), &[]),
-            Job::Import { texts } => Reply::new(import(&texts)?, &[]),
             Job::Open {} => self.open(&described, &files),
             Job::Show { target } => self.show(&target),
             Job::Get { target, path } => {
