@@ -70,7 +70,7 @@ INDEX = """{ layoutc: 1, name: index, root: top, companion: { replace: .idx, wit
     { offset: 0, size: 1, type: u8, field: offset, confidence: proven },
     { offset: 1, size: 1, type: u8, field: size, confidence: proven } ] } } }"""
 SPLIT = {"a.idx": b"INDX\x02\x00\x03\x03\x03", "a.dat": b"onetwo"}
-EDITED = {"a.idx": b"INDX\x02\x06\x05\x03\x03", "a.dat": b"oneTWOthree"}
+EDITED = {"a.idx": b"INDX\x02\x00\x05\x05\x03", "a.dat": b"threeTWO"}
 
 
 @pytest.fixture
