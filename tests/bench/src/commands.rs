@@ -1,5 +1,8 @@
 //! The commands, as users run them: start-up, files and output included.
 
+mod binders;
+mod formats;
+
 use std::{
     ffi::OsStr,
     fs,
@@ -35,15 +38,15 @@ impl Programs {
                 .status()?
                 .success()
         );
-        Ok(Self(target.join("release")))
+        Ok(Self(std::path::absolute(target)?.join("release")))
     }
 
-    /// A command line, in which each `{}` stands for the next of `paths`.
+    /// A command line, in which each `{}` stands for the next of `paths`. It runs where there is no `schema` folder.
     pub fn command(&self, line: &str, paths: &[&Path]) -> Command {
         let (mut words, mut paths) = (line.split(' '), paths.iter());
         let mut command = Command::new(self.0.join(words.next().unwrap()));
         command.args(words.map(|word| if word == "{}" { paths.next().unwrap().as_os_str() } else { OsStr::new(word) }));
-        command.current_dir(workspace()).stdout(Stdio::null()).stderr(Stdio::null());
+        command.current_dir(&self.0).stdout(Stdio::null()).stderr(Stdio::null());
         command
     }
 }
@@ -58,12 +61,20 @@ pub fn measure(command: &mut Command) -> f64 {
 /// The same, with its peak memory in MB. A child inherits its parent's peak, so GNU `time` has to start it.
 pub fn measure_memory(command: &Command) -> (f64, f64) {
     let mut time = Command::new("/usr/bin/time");
-    time.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args()).current_dir(workspace());
+    time.args(["-f", "%M"])
+        .arg(command.get_program())
+        .args(command.get_args())
+        .current_dir(command.get_current_dir().unwrap());
     let start = Instant::now();
     let output = time.stdout(Stdio::null()).output().expect("GNU time is installed");
     assert!(output.status.success(), "{command:?} failed");
     let kibibytes: f64 = String::from_utf8_lossy(&output.stderr).lines().last().unwrap().parse().unwrap();
     (start.elapsed().as_secs_f64(), kibibytes * 1024.0 / 1e6)
+}
+
+/// The least of some measurements.
+pub fn best_of(runs: usize, measure: impl FnMut() -> f64) -> f64 {
+    std::iter::repeat_with(measure).take(runs).fold(f64::INFINITY, f64::min)
 }
 
 pub fn running(mut command: Command) -> Work<'static> {
@@ -72,6 +83,7 @@ pub fn running(mut command: Command) -> Work<'static> {
 
 /// A folder with `copies` of each file, so that start-up is not most of the work. A census would read links only once.
 fn folder(top: &Path, name: &str, files: &[&File], copies: usize) -> Result<(PathBuf, Vec<PathBuf>)> {
+    ensure!(!files.is_empty(), "the corpus has no files for the row `{name}`");
     let (folder, mut paths) = (top.join(name), Vec::new());
     fs::create_dir(&folder)?;
     for (index, file) in files.iter().enumerate() {
@@ -82,16 +94,23 @@ fn folder(top: &Path, name: &str, files: &[&File], copies: usize) -> Result<(Pat
     Ok((folder, paths))
 }
 
-pub fn run(programs: &Programs, models: &[File]) -> Result<()> {
+/// Further formats come from the folder `formats` beside the corpus.
+pub fn run(programs: &Programs, corpus: &Path, models: &[File], others: &[File]) -> Result<()> {
     let temporary = tempfile::tempdir()?;
+    let corpus = &std::path::absolute(corpus)?;
+    formats::run(programs, &[corpus, &corpus.join("../formats")], temporary.path())?;
+    binders::run(programs, corpus, others, temporary.path())?;
     one_file(programs, models, temporary.path())?;
 
     table(&["Schemas", "Time"]);
     let out = temporary.path().join("site");
-    let [check, site] = race([
-        running(programs.command("layoutc check", &[])),
-        running(programs.command("layoutc build --out {}", &[&out])),
+    let schemas = workspace().join("schema");
+    let [start, check, site] = race([
+        running(programs.command("layoutc --version", &[])),
+        running(programs.command("layoutc check --schema {}", &[&schemas])),
+        running(programs.command("layoutc build --schema {} --out {}", &[&schemas, &out])),
     ]);
+    println!("| `layoutc --version` | {:.1} ms |", start * 1e3);
     println!("| `layoutc check`, all formats | {:.0} ms |", check * 1e3);
     println!("| `layoutc build`: check, Rust, a census of the samples, and the site | {:.0} ms |", site * 1e3);
     println!("| `cargo check` of the FLVER2 crate after a YAML edit | {:.2} s |", recheck(temporary.path())?);
@@ -153,13 +172,7 @@ fn one_file(programs: &Programs, models: &[File], top: &Path) -> Result<()> {
     for (file, dump) in files.iter().zip(&dumps) {
         measure(programs.command("flver dump {}", &[&file.path]).stdout(fs::File::create(dump)?));
     }
-    let lines = [
-        "layoutc census {}",
-        "layoutc roundtrip {}",
-        "layoutc inspect {}",
-        "layoutc inspect {} --html",
-        "flver info {}",
-    ];
+    let lines = ["layoutc inspect {}", "layoutc inspect {} --html", "flver info {}"];
     for line in lines.into_iter().chain(["flver export {} -o {}", "flver apply {} {} -o {}"]) {
         let command = |index: usize| {
             let paths: [&Path; 3] =

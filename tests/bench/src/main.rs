@@ -34,7 +34,7 @@ fn main() -> Result<()> {
         commands::census(&commands::Programs::build()?, &models, &others)?;
     }
     if wants("commands") {
-        commands::run(&commands::Programs::build()?, &models)?;
+        commands::run(&commands::Programs::build()?, &corpus, &models, &others)?;
     }
     if wants("scale") {
         scale::run(&commands::Programs::build()?, &models)?;
