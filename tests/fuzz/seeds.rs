@@ -6,7 +6,9 @@ use flver::{dump, flver2::*, samples};
 use layoutc_differential::{example_files, feature_cases};
 use layoutc_tests::{hex, workspace};
 
-const EXPRESSIONS: [&str; 12] = [
+const EXPRESSIONS: [&str; 14] = [
+    r#"int(slice(text(a) + reversed(label), 0, 1), 16) + len(text(tag, cp437)) + int(x[0])"#,
+    r#"if least(cells, text(it.v)) < label && tag >= bytes("A") then greatest(tag, it) else 0"#,
     "(a + b) * 2 - n / 2 + n % 3 + abs(-a) + min(a, k) + max(a, 0x10) + align(n, 8)",
     "(n << 4 | n >> 1) ^ reverse_bits(n) & 0xF0",
     "if x[0] * 0.5 > n || !b.flag then b.part else shape::dot",
@@ -100,6 +102,10 @@ fn formats() -> Vec<Vec<u8>> {
         // There is no Kraken encoder, so these are a stored block and the start of a compressed one.
         envelope(b"KRAK", kraken("CC06 'content'", 7)),
         envelope(b"KRAK", kraken(&format!("8C06 000042 880040 {}", "0001".repeat(32)), 256)),
+        dcx::dcp::Model { payload: packed(Codec::Zlib), ..Default::default() }.to_bytes(),
+        bnd::bhf3::Model { members: vec![Default::default()], ..Default::default() }.to_bytes(),
+        bnd::bhf4::Model { members: vec![Default::default()], ..Default::default() }.to_bytes(),
+        edge(&content),
         bnd::bnd4::Model { members: vec![member], ..Default::default() }.to_bytes(),
         samples::matbin().to_bytes(),
         samples::mtd().to_bytes(),
@@ -107,6 +113,12 @@ fn formats() -> Vec<Vec<u8>> {
         draw_param::Model::default().to_bytes(),
     ];
     written.into_iter().map(Result::unwrap).chain([samples::bnd3(&files), samples::bnd4(&files)]).collect()
+}
+
+fn edge(content: &[u8]) -> Result<Vec<u8>, dcx::edge::Error> {
+    let mut envelope = dcx::edge::Model::default();
+    envelope.set_payload(content.to_vec())?;
+    envelope.to_bytes()
 }
 
 /// Each example of the feature cases, after the name of its case.

@@ -46,7 +46,9 @@ impl<B: AsRef<[u8]>> Trim<B> {
     /// Narrows an open window to the bytes of a link that has no size.
     #[inline]
     pub fn find<'a>(&self, start: Window<'a>) -> Result<Window<'a>> {
-        match self.terminator_in(start.bytes(), start.encoding()) {
+        // A terminator that is left to what follows lies outside the record or the list that ends at it.
+        let beyond = if self.belongs_to == BelongsTo::Next { self.terminator(start.encoding()).len() } else { 0 };
+        match self.terminator_in(start.bytes_and_next(beyond), start.encoding()) {
             Some(found) if self.belongs_to == BelongsTo::Next => start.take(found.start as i64),
             Some(found) => start.take(found.end as i64),
             None if self.is_optional => Ok(start),

@@ -1,7 +1,8 @@
 //! The other derived readers and writers, and the codecs.
 #![no_main]
 
-use bnd::{bnd3, bnd4};
+use bnd::{bhf3, bhf4, bnd3, bnd4};
+use dcx::{dcp, edge};
 use flver::{matbin, mtd, tpf};
 use layoutc_fuzz::{DECODED_LIMIT, read_and_write};
 
@@ -14,6 +15,13 @@ fn decode(packed: dcx::Packed<&[u8]>) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if dcx::is_match(bytes) {
         read_and_write!(dcx, "dcx", bytes).inspect(|envelope| decode(envelope.payload()));
+        read_and_write!(edge, "dcx-edge", bytes).inspect(|envelope| decode(envelope.payload()));
+    } else if dcp::is_match(bytes) {
+        read_and_write!(dcp, "dcp", bytes).inspect(|envelope| decode(envelope.payload()));
+    } else if bhf3::is_match(bytes) {
+        read_and_write!(bhf3, "bhf3", bytes);
+    } else if bhf4::is_match(bytes) {
+        read_and_write!(bhf4, "bhf4", bytes);
     } else if bnd3::is_match(bytes) {
         read_and_write!(bnd3, "bnd3", bytes).inspect(|view| view.members().iter().for_each(|it| decode(it.data())));
     } else if bnd4::is_match(bytes) {

@@ -75,6 +75,13 @@ impl<'a> Window<'a> {
         self.bytes
     }
 
+    /// The window's bytes, and up to `len` that follow them in the file.
+    #[inline]
+    pub(crate) fn bytes_and_next(&self, len: usize) -> &'a [u8] {
+        let rest = self.jump(0, self.offset as i64).bytes;
+        rest.get(..self.len() + len).unwrap_or(rest)
+    }
+
     /// How many bytes the window has.
     #[inline]
     pub fn len(&self) -> usize {

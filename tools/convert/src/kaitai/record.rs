@@ -203,7 +203,18 @@ impl<'e, 's> Writer<'e, 's> {
             value = value.absent().map_or(value.clone(), |absent| Value::atom(name, Ty::Bool).choose(&value, &absent));
         }
         if !value.ty.is_scalar() {
-            self.alias(member, Some(value));
+            // Nothing stands for an absent record, so a `let` would give one that is not there.
+            let attributes = &self.translator.spec.attributes;
+            let is_optional =
+                |read: usize| matches!(attributes[read].kind, Kind::Value(_)) && attributes[read].condition.is_some();
+            let may_be_absent = matches!(value.ty, Ty::Record(_) | Ty::Either(_))
+                && self
+                    .translator
+                    .reads
+                    .borrow()
+                    .iter()
+                    .any(|&(reader, read)| reader == member.attribute && is_optional(read));
+            self.alias(member, (!may_be_absent).then_some(value));
             return Ok(());
         }
         let yaml = match self.emitter.prose(&attribute.doc) {

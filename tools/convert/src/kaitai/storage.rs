@@ -39,11 +39,16 @@ pub(super) struct Case<'s> {
     pub labels: Vec<&'s Ast>,
 }
 
-/// The bytes of each case of a switch that only picks the width of an unsigned integer.
+/// `i` for a switch whose first case is a signed integer, and otherwise `u`.
+pub(super) fn integer_class(switch: &Kind) -> char {
+    if matches!(switch.alternatives()[..], [Kind::Number { class: 'i', .. }, ..]) { 'i' } else { 'u' }
+}
+
+/// The bytes of each case of a switch that only picks the width of an integer.
 pub(super) fn widths(attribute: &Attribute, member: &Member) -> Option<Vec<u64>> {
     let is_row = member.layer != Layer::Whole || !attribute.is_instance;
     let width = |kind: &Kind| match kind {
-        Kind::Number { class: 'u', bytes, is_big: None } => Some(*bytes),
+        Kind::Number { class, bytes, is_big: None } if *class == integer_class(&attribute.kind) => Some(*bytes),
         _ => None,
     };
     let is_switch = matches!(&attribute.kind, Kind::Switch(_, cases) if !cases.is_empty());
@@ -234,7 +239,7 @@ impl<'s> Translator<'s> {
             width = on.among(&[label]).choose(&bits(*bytes), &width);
         }
         let widest = widths.iter().copied().max().unwrap_or(1);
-        storage.of = format!("u{}", 8 * widest);
+        storage.of = format!("{}{}", integer_class(&cases[0].1), 8 * widest);
         storage.extent = Extent::Natural(widest);
         storage.keys.push("width", width);
         Ok(())

@@ -9,7 +9,7 @@ use super::load::built_in;
 use super::methods::binary;
 use super::shape::{Layer, Member, ROOT, Record, RecordId, Shape, Site};
 use super::spec::*;
-use super::storage::{is_char, widths};
+use super::storage::{integer_class, is_char, widths};
 use super::syntax::Ast;
 use super::value::{Ty, Value, common, level};
 
@@ -292,7 +292,13 @@ impl<'s> Translator<'s> {
         let attribute = &self.spec.attributes[member.attribute];
         match (member.wrapper, &attribute.kind) {
             (Some(wrapper), _) => Ty::Record(wrapper),
-            (_, Kind::Switch(..)) if widths(attribute, member).is_some() => Ty::Natural,
+            (_, Kind::Switch(..)) if widths(attribute, member).is_some() => {
+                if integer_class(&attribute.kind) == 'i' {
+                    Ty::Int
+                } else {
+                    Ty::Natural
+                }
+            }
             (_, Kind::Switch(..)) => Ty::Union(record, index),
             (_, Kind::Bits { len: 1, .. }) if attribute.names.is_none() => Ty::Bool,
             (_, Kind::Text(_)) if is_char(attribute, member) => Ty::Chars,

@@ -309,3 +309,53 @@ fn a_bad_file_gets_an_error_with_its_line() {
         assert!(error.starts_with(&format!("specs/sample.ksy:{expected}")), "{error}");
     }
 }
+
+#[test]
+fn a_terminator_may_be_kept_left_or_missing() {
+    check(
+        "seq:
+  - { id: line, type: str, terminator: 0x3B, include: true }
+  - { id: left, terminator: 0x3D, consume: false, repeat: expr, repeat-expr: 2 }
+  - { id: sign, type: u1 }
+  - { id: padded, size: 3, pad-right: 0x2E }
+  - { id: boxed, type: box, terminator: 0xFF }
+  - { id: last, type: str, terminator: 0x2C, eos-error: false }
+types: { box: { seq: [{ id: body, size-eos: true }] } }",
+        b"a;k=p..\x01\xFFend",
+        json!({ "line": "a;", "left": [[0x6B], []], "padded": [0x70], "boxed/body": [1], "last": "end" }),
+    );
+}
+
+#[test]
+fn instances_build_and_convert_text() {
+    check(
+        r#"seq: [{ id: digits, type: str, size: 2 }, { id: raw, size: 2 }]
+instances:
+  number: { value: digits.to_i(16) }
+  joined: { value: 'digits.reverse + "-" + number.to_s + raw.to_s("IBM437").substring(0, 1)' }
+  top: { value: raw.max }"#,
+        b"1f\x82a",
+        json!({ "number": 31, "joined": "f1-31é", "top": 0x82 }),
+    );
+}
+
+#[test]
+fn a_switch_over_signed_integers_is_one_number() {
+    check(
+        "seq: [{ id: is_short, type: u1 }, { id: height, type: { switch-on: is_short, cases: { 1: s2, _: s4 } } }]
+instances: { is_flipped: { value: height < 0 } }",
+        b"\x01\xFE\xFF",
+        json!({ "height": -2, "is_flipped": true }),
+    );
+}
+
+#[test]
+fn a_record_that_may_be_absent_is_not_named() {
+    let converted = import(
+        "seq: [{ id: one, type: part }]
+types: { part: { seq: [{ id: n, type: u1 }] } }
+instances: { none: { value: one, if: one.n == 0 }, chosen: { value: 'one.n > 0 ? none : one' } }",
+    );
+    assert!(read(&converted, b"\x07").get("chosen").is_none());
+    assert!(notes(&converted).iter().any(|note| note.contains("`chosen`")));
+}
