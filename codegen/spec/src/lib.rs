@@ -38,6 +38,7 @@ pub fn is_id(id: &str) -> bool {
 }
 
 /// The JSON Schema of a schema's YAML files, which gives editors completion and hover help.
+#[cfg(feature = "json-schema")]
 pub fn json_schema() -> schemars::Schema {
     schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<raw::Document>()
 }

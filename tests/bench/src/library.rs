@@ -1,5 +1,6 @@
 //! The libraries, on bytes in memory and one thread.
 
+use anyhow::{Result, ensure};
 use flver::vertices::Vertices;
 use flver2::{Model, Text, View};
 use fromsoft_formats::flver as peer;
@@ -11,16 +12,17 @@ use crate::{
     table,
 };
 
-const SMALL: usize = 20_000;
+/// A file of fewer bytes than this is called small.
+pub const SMALL: usize = 20_000;
 
 /// Those of each face set.
 type Indices = Vec<Vec<u32>>;
 
-pub fn run(files: &[File]) {
+pub fn run(files: &[File]) -> Result<()> {
     let (small, large): (Vec<_>, Vec<_>) =
         files.iter().map(|file| &file.bytes[..]).partition(|bytes| bytes.len() < SMALL);
     table(&["Work", "Files", "Ours", "Against", "Theirs", "Our speed"]);
-    for (size, files) in [("small", small), ("large", large)].into_iter().filter(|(_, files)| !files.is_empty()) {
+    for (size, files) in [("small", small), ("large", large)] {
         let row = |work: &str, files: &[&[u8]], against: &str, [ours, theirs]: [f64; 2]| {
             let megabytes = files.iter().map(|bytes| bytes.len()).sum::<usize>() as f64 / 1e6;
             // `parse` does not touch most bytes, so a rate would flatter it.
@@ -37,6 +39,7 @@ pub fn run(files: &[File]) {
             );
         };
         let shared: Vec<_> = files.iter().copied().filter(|bytes| both_handle(bytes)).collect();
+        ensure!(!shared.is_empty(), "the corpus has no {size} model that the peer reads and writes");
         let [viewed, owned, theirs] = race([
             each(&shared, |bytes| decode_view(bytes)),
             each(&shared, |bytes| decode(bytes)),
@@ -63,6 +66,7 @@ pub fn run(files: &[File]) {
             race([each(&models, Model::to_bytes), each(&files, |bytes| bytes.to_vec())]),
         );
     }
+    Ok(())
 }
 
 pub fn both_handle(bytes: &[u8]) -> bool {

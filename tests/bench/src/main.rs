@@ -2,6 +2,7 @@
 
 mod clock;
 mod commands;
+mod formats;
 mod library;
 mod peers;
 mod scale;
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-const USAGE: &str = "usage: layoutc-bench CORPUS [library] [census] [commands] [scale]";
+const USAGE: &str = "usage: layoutc-bench CORPUS [library] [formats] [census] [commands] [scale]";
 
 /// A file of the corpus.
 pub struct File {
@@ -28,7 +29,10 @@ fn main() -> Result<()> {
         read(&corpus)?.into_iter().partition(|file| flver2::View::parse(&file.bytes).is_ok());
     ensure!(!models.is_empty(), "{} has no loose models", corpus.display());
     if wants("library") {
-        library::run(&models);
+        library::run(&models)?;
+    }
+    if wants("formats") {
+        formats::run(&corpus)?;
     }
     if wants("census") {
         commands::census(&commands::Programs::build()?, &models, &others)?;

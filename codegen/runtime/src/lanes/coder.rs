@@ -39,7 +39,7 @@ impl Coder {
 
     /// `N` IEEE halves.
     pub const fn halves<const N: usize>(level: Level) -> Self {
-        Self::new::<N>(level, size_of::<half::f16>(), kernels::halves::<N>())
+        Self::new::<N>(level, size_of::<crate::F16>(), kernels::halves::<N>())
     }
 
     /// `N` unsigned integers that stay integers.

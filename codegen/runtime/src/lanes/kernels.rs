@@ -3,10 +3,9 @@
 use std::array::from_fn;
 
 use bytemuck::cast;
-use half::f16;
 use wide::{f32x4, i16x8, i32x4, u8x16};
 
-use crate::vectorised;
+use crate::{F16, Plain, vectorised};
 
 /// An integer type that a lane can be stored as.
 pub trait Whole: Copy {
@@ -149,24 +148,19 @@ pub(super) const fn halves<const N: usize>() -> Loops {
         |bytes, at, _, numbers| read::<_, 2, N>(bytes, at, numbers, |lanes| lanes.map(from_half)),
         |bytes, at, _, numbers| {
             write::<_, _, 2, N>(bytes, at, numbers, (), |vector, ()| vector.map(to_half));
-            numbers.iter().all(|&number| !number.is_finite() || f16::from_f32_const(number).is_finite())
+            numbers.iter().all(|&number| !number.is_finite() || F16::from_f32(number).to_f32().is_finite())
         },
     )
 }
 
-/// The bit that tells a quiet NaN from a signalling one. Conversions set it, and would lose the difference.
-const QUIET: (u16, u32) = (1 << (f16::MANTISSA_DIGITS - 2), 1 << (f32::MANTISSA_DIGITS - 2));
-
 fn from_half(lane: [u8; 2]) -> f32 {
-    let half = f16::from_le_bytes(lane);
-    let signals = half.is_nan() && half.to_bits() & QUIET.0 == 0;
-    f32::from_bits(half.to_f32_const().to_bits() & !if signals { QUIET.1 } else { 0 })
+    F16::read(&lane, false).to_f32()
 }
 
 fn to_half(number: f32) -> [u8; 2] {
-    let half = f16::from_f32_const(number);
-    let signalling = f16::from_bits(half.to_bits() & !QUIET.0);
-    if signalling.is_nan() && number.to_bits() & QUIET.1 == 0 { signalling } else { half }.to_le_bytes()
+    let mut lane = [0; 2];
+    F16::from_f32(number).write(&mut lane, false);
+    lane
 }
 
 pub(super) const fn integers<const SIZE: usize, const N: usize>() -> Loops {

@@ -7,7 +7,6 @@ use std::fmt;
 use std::ops::{Deref, Range};
 use std::path::PathBuf;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use layoutc_runtime::printable;
 
 pub use code::Code;
@@ -67,7 +66,17 @@ impl Diagnostic {
         Self::new(code, file, "", 0..0, message, help)
     }
 
-    fn render(&self, renderer: &Renderer) -> String {
+    #[cfg(not(feature = "snippets"))]
+    fn render(&self, _colour: bool) -> String {
+        let Self { code, message, help, file, line, column, .. } = self;
+        printable(&format!("{}:{line}:{column}: error[{}]: {message}; {help}", file.display(), code.name()))
+    }
+
+    #[cfg(feature = "snippets")]
+    fn render(&self, colour: bool) -> String {
+        use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         let path = printable(&self.file.to_string_lossy());
         let group = Group::with_title(Level::ERROR.primary_title(printable(&self.message)).id(self.code.name()));
         let group = if self.source.is_empty() {
@@ -114,8 +123,7 @@ impl Diagnostics {
 
     /// The errors as snippets, with ANSI colours or without.
     pub fn render(&self, colour: bool) -> String {
-        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        self.iter().map(|error| error.render(&renderer)).collect::<Vec<_>>().join("\n\n")
+        self.iter().map(|error| error.render(colour)).collect::<Vec<_>>().join("\n\n")
     }
 }
 

@@ -1,7 +1,8 @@
 use super::*;
 
 /// The ways in which short vectors are stored, picked by the values of some enums.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct EncodingSet {
     /// What it encodes, in Markdown.

@@ -2,10 +2,24 @@
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use super::{Alternative, Either};
+use super::{Alternative, Either, Text};
 use crate::resolve::words;
 
 pub type Choice<T> = Either<Vec<Alternative<T>>, T>;
+
+impl JsonSchema for Text {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Text".into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["string", "number", "boolean"] })
+    }
+}
 
 macro_rules! hints {
     ($($name:ident = $words:expr;)*) => {$(

@@ -37,7 +37,7 @@ rated! {
         #[serde(default)]
         pub with: Map<Text>,
         /// Its byte order, where that is not its record's.
-        #[schemars(with = "Option<hints::ByteOrder>")]
+        #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::ByteOrder>"))]
         pub byte_order: Option<Text>,
         /// Equal content is stored once in its section.
         pub shared: Option<bool>,
@@ -50,7 +50,7 @@ rated! {
         /// The stored bits of each integer.
         pub width: Option<Text>,
         /// The encoding of text, where it is not the file's.
-        #[schemars(with = "Option<hints::Encoding>")]
+        #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::Encoding>"))]
         pub encoding: Option<Text>,
         /// Its integers are indices into this list.
         pub index: Option<Text>,
@@ -63,7 +63,7 @@ rated! {
         /// The expression that the `is` of each case is compared with.
         pub on: Option<Text>,
         /// How its bytes are compressed, or a choice of that.
-        #[schemars(with = "Option<hints::Choice<hints::Codec>>")]
+        #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::Choice<hints::Codec>>"))]
         pub codec: Option<Choice>,
         /// The level at which changed content is compressed.
         pub level: Option<Text>,
@@ -95,7 +95,8 @@ rated! {
 }
 
 /// One alternative of a union.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Case {
     /// A record, a number type, a vector, an array, `bytes` or `text`.
@@ -107,7 +108,7 @@ pub struct Case {
     /// The list ends with the first element, `it`, for which this condition is true.
     pub until: Option<Text>,
     /// The encoding of text, where it is not the file's.
-    #[schemars(with = "Option<hints::Encoding>")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::Encoding>"))]
     pub encoding: Option<Text>,
     /// The value of each parameter of its record.
     #[serde(default)]
@@ -121,11 +122,12 @@ pub struct Case {
 }
 
 /// The replacement for a codec that can only be read.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rewrite {
     /// The codec to write with.
-    #[schemars(with = "hints::Codec")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "hints::Codec"))]
     pub r#use: Text,
     /// The values that fields of the record then get.
     #[serde(default)]
@@ -133,7 +135,8 @@ pub struct Rewrite {
 }
 
 /// Content in chunks. Each has a record that describes it, whose other fields are zero.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Chunks {
     /// The content is in chunks only if this condition is true.
@@ -156,7 +159,8 @@ pub struct Chunks {
 }
 
 /// A table that follows from another list. It has a record for each element, or for each group of elements.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ComputedTable {
     /// The list. Its element is `it` in the other keys.

@@ -6,14 +6,15 @@
 macro_rules! rated {
     ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, Deserialize, JsonSchema)]
+        #[derive(Clone, Debug, Deserialize)]
+        #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
         #[serde(deny_unknown_fields)]
         pub struct $name {
             $($fields)*
             /// A note, in Markdown.
             pub doc: Option<Text>,
             /// How well this is known: a level, or a level for each game.
-            #[schemars(with = "Option<Either<Map<hints::Level>, hints::Level>>")]
+            #[cfg_attr(feature = "json-schema", schemars(with = "Option<Either<Map<hints::Level>, hints::Level>>"))]
             pub confidence: Option<Either<Map<Text>>>,
             /// The games that the level is about, where they are not the format's subject.
             pub games: Option<Either<Vec<Text>>>,
@@ -30,6 +31,7 @@ macro_rules! rated {
 }
 
 mod encodings;
+#[cfg(feature = "json-schema")]
 mod hints;
 mod link;
 mod record;
@@ -37,7 +39,6 @@ mod values;
 mod vocabulary;
 
 use indexmap::IndexMap;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use encodings::*;
@@ -57,9 +58,10 @@ pub struct Rated<'a> {
 }
 
 /// One YAML file of a layoutc schema.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
-#[schemars(title = "layoutc schema file")]
+#[cfg_attr(feature = "json-schema", schemars(title = "layoutc schema file"))]
 pub struct Document {
     /// The version of the schema language: 1. Only in format.yaml, as are the keys up to `pages`.
     pub layoutc: Option<Text>,
@@ -78,13 +80,13 @@ pub struct Document {
     /// Other formats, by the names of their folders. Their records, enums and constants can be used here.
     pub imports: Vec<Text>,
     /// The byte order, or a choice of it. The default is `little`.
-    #[schemars(with = "Option<hints::Choice<hints::ByteOrder>>")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::Choice<hints::ByteOrder>>"))]
     pub byte_order: Option<Choice>,
     /// Which bit of a byte the bit fields start at. By default that is the highest in big-endian data.
-    #[schemars(with = "Option<hints::BitOrder>")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::BitOrder>"))]
     pub bit_order: Option<Text>,
     /// How text is stored, or a choice of that. The default is `utf8`.
-    #[schemars(with = "Option<hints::Choice<hints::Encoding>>")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::Choice<hints::Encoding>>"))]
     pub text: Option<Choice>,
     /// The root's version field. The census groups values by it.
     pub version: Option<Text>,
@@ -126,9 +128,10 @@ pub struct Document {
 pub type Choice = Either<Vec<Alternative<Text>>>;
 
 /// One entry of a choice.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
+#[cfg_attr(feature = "json-schema", schemars(inline))]
 pub struct Alternative<T> {
     /// The condition. The last entry has none.
     pub when: Option<Text>,
@@ -137,7 +140,8 @@ pub struct Alternative<T> {
 }
 
 /// How the name of a companion file follows from that of its index.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Companion {
     /// What the name of the index ends in.
@@ -147,7 +151,8 @@ pub struct Companion {
 }
 
 /// Somebody whose work the schema credits.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Source {
     /// The name shown to readers.
@@ -177,7 +182,8 @@ rated! {
 }
 
 /// A stretch of the file, which holds the targets of the links that name it.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Section {
     /// What it holds, in Markdown.
@@ -222,7 +228,8 @@ rated! {
 }
 
 /// Something that is not known yet.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Question {
     /// The question, in Markdown.

@@ -1,7 +1,8 @@
 use super::*;
 
 /// A table of fields, and the links that lead on from it.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct Record {
     /// What it is, in Markdown.
@@ -14,15 +15,15 @@ pub struct Record {
     /// The fields may leave holes, which are kept as Unknown bytes.
     pub partial: Option<bool>,
     /// The name and the type, `int` or `bool`, of each value that a link passes under `with`.
-    #[schemars(with = "Map<hints::Parameter>")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Map<hints::Parameter>"))]
     pub parameters: Map<Text>,
     /// The value that a parameter has for the next record of a list. `with` gives that for the first.
     pub next: Map<Text>,
     /// Its byte order and that of all that it leads to, or a choice of it.
-    #[schemars(with = "Option<hints::Choice<hints::ByteOrder>>")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::Choice<hints::ByteOrder>>"))]
     pub byte_order: Option<Choice>,
     /// Which bit of a byte its bit fields start at.
-    #[schemars(with = "Option<hints::BitOrder>")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::BitOrder>"))]
     pub bit_order: Option<Text>,
     /// The table.
     pub fields: Vec<Field>,
@@ -47,7 +48,7 @@ rated! {
         pub size: Text,
         /// A number type, a varint, `bool`, `bytes`, `char`, `text`, `padding`, a record or `union`; or a list, such as
         /// `"u16[4]"`, `"point[point count]"` or `"chunk[]"`.
-        #[schemars(with = "hints::Type")]
+        #[cfg_attr(feature = "json-schema", schemars(with = "hints::Type"))]
         pub r#type: Text,
         /// Its name. Spaces and capitals are fine.
         pub field: Text,
@@ -76,14 +77,14 @@ rated! {
         /// Its constraints apply only if this condition is true.
         pub checked_when: Option<Text>,
         /// Its byte order, where that is not the record's.
-        #[schemars(with = "Option<hints::ByteOrder>")]
+        #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::ByteOrder>"))]
         pub byte_order: Option<Text>,
         /// It is an offset, from the `file` or the `record`, to undescribed data. An edit never moves that data.
         pub pins: Option<Text>,
         /// With `pins`: how many bytes it points to. By default, only the data of the link at that offset is pinned.
         pub pinned_size: Option<Text>,
         /// The encoding of text, where it is not the file's.
-        #[schemars(with = "Option<hints::Encoding>")]
+        #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::Encoding>"))]
         pub encoding: Option<Text>,
         /// The bytes that end its text, its bytes or its record, as a string, a number or a list.
         pub terminator: Option<Value>,
@@ -101,7 +102,7 @@ rated! {
         /// The expression that the `is` of each case is compared with.
         pub on: Option<Text>,
         /// How its bytes are compressed, or a choice of that.
-        #[schemars(with = "Option<hints::Choice<hints::Codec>>")]
+        #[cfg_attr(feature = "json-schema", schemars(with = "Option<hints::Choice<hints::Codec>>"))]
         pub codec: Option<Choice>,
         /// The key that its stored bytes are XORed with: bytes, or an expression for one byte or a field.
         pub xor: Option<Value>,
@@ -116,7 +117,8 @@ rated! {
 }
 
 /// A variant of the order of a record's links.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Order {
     /// When it applies.
@@ -134,7 +136,8 @@ rated! {
 }
 
 /// A condition under which a file is refused.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Refusal {
     /// The condition.

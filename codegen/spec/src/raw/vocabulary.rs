@@ -1,14 +1,15 @@
 use super::*;
 
 /// Names for the values, or the bits, of an integer.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
+#[cfg_attr(feature = "json-schema", schemars(inline))]
 pub struct Enum<V> {
     /// What it is, in Markdown.
     pub doc: Option<Text>,
     /// The integer's type.
-    #[schemars(with = "hints::Type")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "hints::Type"))]
     pub r#type: Text,
     /// The named values. A value with no name is read and written like the others.
     pub values: Vec<V>,
@@ -46,16 +47,17 @@ rated! {
 }
 
 /// Reference data that is not stored in the files.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Table {
     /// What it lists, in Markdown.
     pub doc: Option<Text>,
     /// Each column's name and type.
-    #[schemars(with = "Map<hints::Column>")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Map<hints::Column>"))]
     pub columns: Map<Text>,
     /// The rows. Each has a value for every column, and a confidence.
-    #[schemars(with = "Vec<Map<Either<Map<Text>, Value>>>")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Vec<Map<Either<Map<Text>, Value>>>"))]
     pub rows: Vec<Map<serde_yaml::Value>>,
 }
 
