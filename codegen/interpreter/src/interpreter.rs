@@ -63,6 +63,8 @@ pub struct RecordCode {
     pub is_plain: bool,
     /// It has no links, and nothing that could make a file unreadable.
     pub is_leaf: bool,
+    /// See [`plan::RecordPlan::closing_link`].
+    pub closing_link: Option<(LinkId, usize)>,
     /// A new record of its kind, which is also what a model reads in place of an absent one.
     pub default: OnceLock<Record>,
 }
@@ -277,6 +279,7 @@ impl<'p> Builder<'p> {
                 && plan.guards.is_empty()
                 && plan.checksums.is_empty()
                 && plan.pins.is_empty(),
+            closing_link: plan.closing_link(),
             default: OnceLock::new(),
             fields,
             links,

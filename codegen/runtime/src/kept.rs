@@ -158,12 +158,12 @@ impl Kept {
         }
     }
 
-    /// Keeps the size of a varint of several bytes. An overlong one stays so, and for the others the writer need
-    /// not search for a size.
+    /// Keeps the size of a varint that is overlong, so that it stays so. One whose value the writer `works_out` keeps
+    /// any size above one byte, which spares the writer a search.
     #[doc(hidden)]
     #[inline]
-    pub fn keep_varint(&mut self, name: &str, shortest: usize, stored: usize) {
-        if stored > 1 {
+    pub fn keep_varint(&mut self, name: &str, shortest: usize, stored: usize, works_out: bool) {
+        if stored > if works_out { 1 } else { shortest } {
             self.push(name, Entry::Varint { shortest: shortest as u8, stored: stored as u8 });
         }
     }

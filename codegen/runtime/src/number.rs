@@ -163,6 +163,7 @@ impl BitRange {
     }
 
     /// Stores `value` in the bytes that it touches, and leaves their other bits alone.
+    #[inline]
     pub(crate) fn write(self, bytes: &mut [u8], value: i64) {
         let mask = (u128::MAX >> (128 - self.len)) << self.shift();
         let bits = (u128::from(value.cast_unsigned()) << self.shift()) & mask;

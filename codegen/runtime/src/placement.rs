@@ -132,8 +132,18 @@ impl Placement {
     /// The positions in [`Self::pieces`] of those of a section.
     #[inline]
     pub fn indices_of(&self, section: usize) -> impl Iterator<Item = usize> {
-        let existing = |index: u32| Some(index as usize).filter(|index| *index < self.pieces.len());
-        std::iter::successors(existing(self.sections[section].first), move |index| existing(self.pieces[*index].next))
+        std::iter::successors(self.existing(self.sections[section].first), |index| self.index_after(*index))
+    }
+
+    /// The position of the next piece in the same section.
+    #[inline]
+    pub fn index_after(&self, index: usize) -> Option<usize> {
+        self.existing(self.pieces[index].next)
+    }
+
+    #[inline]
+    fn existing(&self, index: u32) -> Option<usize> {
+        Some(index as usize).filter(|index| *index < self.pieces.len())
     }
 
     #[inline]

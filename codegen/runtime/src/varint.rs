@@ -34,8 +34,21 @@ impl Varint {
     ///
     /// # Errors
     /// If it does not end within `bytes` or within `longest` of them, or if its value needs over 64 bits.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, bytes: &[u8], longest: usize) -> Result<(i64, usize)> {
+        // Most varints are small, and these two cases double the speed of reading a MIDI file.
+        match (self, bytes) {
+            (Self::Uleb128 | Self::Vlq, &[only @ ..0x80, ..]) => Ok((only.into(), 1)),
+            (Self::Uleb128 | Self::Vlq, &[first, last @ ..0x80, ..]) if longest > 1 => {
+                let [high, low] = if self == Self::Vlq { [first & 0x7F, last] } else { [last, first & 0x7F] };
+                Ok((i64::from(high) << 7 | i64::from(low), 2))
+            }
+            _ => self.read_any(bytes, longest),
+        }
+    }
+
+    #[inline(never)]
+    fn read_any(self, bytes: &[u8], longest: usize) -> Result<(i64, usize)> {
         let Some(last) = bytes.iter().take(longest).position(|byte| byte & 0x80 == 0) else {
             return Err(unended(bytes.len(), longest));
         };
@@ -59,6 +72,7 @@ impl Varint {
     }
 
     /// Spells `value` in all of `bytes`, which may be more than it needs.
+    #[inline]
     pub(crate) fn write(self, value: i64, bytes: &mut [u8]) {
         let bits: i128 = match self {
             Self::Uleb128 | Self::Vlq => value.cast_unsigned().into(),

@@ -1,11 +1,12 @@
 //! Reading a field, with no look at the plan where its place is fixed.
 
-use layoutc_runtime::{Plain, Window, math};
-use layoutc_spec::plan::Storage;
+use layoutc_runtime::{Int, Plain, Window, math};
+use layoutc_spec::plan::{Landmark, Storage};
 use layoutc_spec::{Expr, ExprKind, FieldId, Literal, Scalar, Type};
 
-use super::{Code, Compiler, bits, on_record};
+use super::{Code, Compiler, Scope, bits, on_record};
 use crate::read::Slot;
+use crate::scalar::with_int;
 use crate::{Numbers, with_scalar};
 
 /// An integer at a fixed offset. It is cut out of the eight bytes that end with it, which takes no branch.
@@ -84,14 +85,26 @@ impl Compiler {
 
     /// An integer field of the record in scope, or the byte of a boolean one.
     pub fn stored(&self, id: FieldId) -> Code {
-        self.fixed_int(id)
-            .map_or_else(|| Code::new(move |scope| Ok(scope.reader.stored_int(id, scope.this))), Code::Own)
+        let plan = &self.plan[id];
+        match (self.fixed_int(id), &plan.storage, plan.offset.from) {
+            (Some(field), ..) => Code::Own(field),
+            (None, &Storage::Number(ty), Landmark::Anchor(anchor))
+                if plan.present.is_none() && plan.big_endian.is_none() =>
+            {
+                let bytes = plan.offset.bytes;
+                with_int!(ty, |T| Code::new(move |Scope { this, .. }| Ok(this
+                    .window
+                    .get::<T>(this.anchor(anchor, bytes))
+                    .widen())))
+            }
+            _ => Code::new(move |scope| Ok(scope.reader.stored_int(id, scope.this))),
+        }
     }
 
     /// A field that is one number or a boolean.
     pub(super) fn field(&self, record: &Expr, id: FieldId, ty: &Type, depth: usize) -> Code {
         match (ty, self.fixed_int(id)) {
-            (Type::Int, Some(field)) if record.kind == ExprKind::This => Code::Own(field),
+            (Type::Int, _) if record.kind == ExprKind::This => self.stored(id),
             (Type::Int, Some(field)) => {
                 on_record!(Code, self, record, depth, |scope, record| Ok(field.read(&record.window)))
             }

@@ -111,9 +111,31 @@ impl<'m> Env<'m> {
         Self { interpreter, this, writing: None, file: (this, None), out: None, bound: &[] }
     }
 
-    #[inline]
+    /// The commonest expressions never become an [`Operand`], which takes time to move and to drop.
+    #[inline(always)]
     pub fn int(&self, expr: &'m Expr) -> Result<i64> {
-        expr.as_int().map_or_else(|| Ok(self.eval(expr)?.int()), Ok)
+        match &expr.kind {
+            ExprKind::Literal(Literal::Int(value)) => Ok(*value),
+            _ => self.computed_int(expr),
+        }
+    }
+
+    fn computed_int(&self, expr: &'m Expr) -> Result<i64> {
+        let plan = self.interpreter.plan();
+        match &expr.kind {
+            ExprKind::Field(owner, id)
+                if matches!(
+                    (&owner.kind, &plan[*id].source, &plan[*id].present),
+                    (ExprKind::This, Source::Stored(_), None)
+                ) && let Some(Value::Int(value)) = self.this.fields.get(id.index) =>
+            {
+                Ok(*value as i64)
+            }
+            ExprKind::Let(owner, id) => self.enter(owner)?.int(&plan[*id].value),
+            ExprKind::If(condition, then, otherwise) => self.int(if self.test(condition)? { then } else { otherwise }),
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right),
+            _ => Ok(self.eval(expr)?.int()),
+        }
     }
 
     pub fn test(&self, expr: &'m Expr) -> Result<bool> {
@@ -149,8 +171,14 @@ impl<'m> Env<'m> {
     }
 
     /// That of the record that an expression gives.
+    #[inline(always)]
     fn enter(&self, owner: &'m Expr) -> Result<Self> {
-        match self.eval(owner)? {
+        let entered = match owner.kind {
+            ExprKind::This => Operand::Record(self.this, self.writing),
+            ExprKind::File => Operand::Record(self.file.0, self.file.1),
+            _ => self.eval(owner)?,
+        };
+        match entered {
             Operand::Record(this, writing) if self.interpreter.is_whole(this, owner.record()) => {
                 Ok(Self { this, writing, bound: &[], ..*self })
             }
@@ -196,7 +224,10 @@ impl<'m> Env<'m> {
                 let value = self.eval(value)?;
                 Operand::Int(options.iter().any(|option| value.equals(&literal(option))).into())
             }
-            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right)?,
+            ExprKind::Binary(operator, left, right) if expr.ty == Type::Float => {
+                Operand::Float(self.float_binary(*operator, left, right)?)
+            }
+            ExprKind::Binary(operator, left, right) => Operand::Int(self.binary(*operator, left, right)?),
             ExprKind::Call(function, arguments) if expr.ty == Type::Float => {
                 Operand::Float(self.float_call(*function, arguments)?)
             }
@@ -284,12 +315,25 @@ impl<'m> Env<'m> {
     }
 
     /// An integer that may be a `u64`.
+    #[inline(always)]
     fn exact(&self, expr: &'m Expr) -> Result<i128> {
         let bits = self.int(expr)?;
         Ok(if matches!(expr.kind, ExprKind::Call(Function::Unsigned, _)) { math::unsigned(bits) } else { bits.into() })
     }
 
-    fn binary(&self, operator: Operator, left: &'m Expr, right: &'m Expr) -> Result<Operand<'m>> {
+    fn float_binary(&self, operator: Operator, left: &'m Expr, right: &'m Expr) -> Result<f64> {
+        let (a, b) = (self.eval(left)?.float(), self.eval(right)?.float());
+        Ok(match operator {
+            Operator::Add => a + b,
+            Operator::Sub => a - b,
+            Operator::Mul => a * b,
+            Operator::Div => a / b,
+            Operator::Rem => a % b,
+            _ => unreachable!("no other operator gives a float"),
+        })
+    }
+
+    fn binary(&self, operator: Operator, left: &'m Expr, right: &'m Expr) -> Result<i64> {
         use Operator::*;
         fn compare<T: PartialOrd>(operator: Operator, a: T, b: T) -> i64 {
             i64::from(match operator {
@@ -301,18 +345,14 @@ impl<'m> Env<'m> {
                 _ => a >= b,
             })
         }
-        let floats = || Ok((self.eval(left)?.float(), self.eval(right)?.float()));
+        let floats = || Result::<_>::Ok((self.eval(left)?.float(), self.eval(right)?.float()));
         let ints = |apply: fn(i64, i64) -> Result<i64>| apply(self.int(left)?, self.int(right)?);
-        let arithmetic = |of_floats: fn(f64, f64) -> f64, of_ints| match left.ty {
-            Type::Float => floats().map(|(a, b)| Operand::Float(of_floats(a, b))),
-            _ => ints(of_ints).map(Operand::Int),
-        };
-        Ok(Operand::Int(match operator {
-            Add => return arithmetic(|a, b| a + b, math::add),
-            Sub => return arithmetic(|a, b| a - b, math::sub),
-            Mul => return arithmetic(|a, b| a * b, math::mul),
-            Div => return arithmetic(|a, b| a / b, math::div),
-            Rem => return arithmetic(|a, b| a % b, math::rem),
+        Ok(match operator {
+            Add => ints(math::add)?,
+            Sub => ints(math::sub)?,
+            Mul => ints(math::mul)?,
+            Div => ints(math::div)?,
+            Rem => ints(math::rem)?,
             Shl => ints(math::shl)?,
             Shr => ints(math::shr)?,
             BitAnd => ints(|a, b| Ok(a & b))?,
@@ -325,7 +365,7 @@ impl<'m> Env<'m> {
                 Type::Float => floats().map(|(a, b)| compare(operator, a, b))?,
                 _ => (self.eval(left)?.equals(&self.eval(right)?) == (operator == Eq)).into(),
             },
-        }))
+        })
     }
 
     fn call(&self, function: Function, arguments: &'m [Expr]) -> Result<i64> {

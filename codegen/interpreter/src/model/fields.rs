@@ -85,7 +85,8 @@ impl Writing<'_> {
     /// Corrects the size of a varint whose value has been worked out.
     pub fn fit_varint(&self, id: FieldId, out: &mut Writer) -> Result<()> {
         let plan = &self.interpreter.plan()[id];
-        if let (Storage::Varint { kind, .. }, Source::Derived(_) | Source::Computed(_)) = (&plan.storage, &plan.source)
+        if let Storage::Varint { kind, .. } = &plan.storage
+            && plan.source.is_worked_out()
             && self.env(out).holds(&plan.present)?
         {
             out.fit_varint(

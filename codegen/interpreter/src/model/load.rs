@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
             (Source::Derived(_), _) => kept.keep_number(name, Ok(0), stored()),
         }
         if let Storage::Varint { kind, .. } = plan.storage {
-            kept.keep_varint(name, kind.shortest(stored()), self.field_size(id, record));
+            kept.keep_varint(name, kind.shortest(stored()), self.field_size(id, record), plan.source.is_worked_out());
         }
         value
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use layoutc_runtime::{Result, Window};
 use layoutc_spec::plan::{Held, Landmark, Offset, Run, Start};
-use layoutc_spec::{FieldId, RecordId};
+use layoutc_spec::{FieldId, LinkId, RecordId};
 
 use super::view::{Context, Frame};
 use super::{Reader, RecordView};
@@ -15,7 +15,10 @@ impl<'a> Reader<'a> {
     /// The context that `owner` passes to a record that it holds.
     #[inline]
     pub(super) fn context(&self, held: &Held<Code>, owner: &RecordView<'a>) -> Result<Context<'a>> {
-        let arguments = held.arguments.iter().map(|argument| self.eval(argument, owner)).collect::<Result<_>>()?;
+        let mut arguments = smallvec::SmallVec::new();
+        for argument in &held.arguments {
+            arguments.push(self.eval(argument, owner)?);
+        }
         Ok(Context { arguments, parent: self.plan[held.record].context.parent.map(|_| owner.clone()) })
     }
 
@@ -40,7 +43,7 @@ impl<'a> Reader<'a> {
         let mut record = self.unmeasured(id, window, context);
         if self.plan[id].anchors > 0 {
             self.measure_fields(id, &record)?;
-            self.measure_links(id, &record)?;
+            self.measure_links(&self.plan[id].inline_links, &record)?;
         }
         record.window = record.window.take(self.offset(id, self.plan[id].end, &record) as i64)?;
         Ok(record)
@@ -75,6 +78,15 @@ impl<'a> Reader<'a> {
     /// The record that fills a window.
     #[inline]
     pub(super) fn record_at(&self, id: RecordId, window: Window<'a>, context: &Context<'a>) -> RecordView<'a> {
+        if let Some((_, anchor)) = self.interpreter[id].closing_link {
+            let record = self.unmeasured(id, window, context);
+            let links = &self.plan[id].inline_links;
+            let head =
+                self.measure_fields(id, &record).and_then(|()| self.measure_links(&links[..links.len() - 1], &record));
+            let record = if head.is_ok() { record } else { self.unmeasured(id, window, context) };
+            record.set_anchor(anchor, window.len());
+            return record;
+        }
         let measured = (self.plan[id].anchors > 0).then(|| self.read(id, window, context).ok()).flatten();
         measured.unwrap_or_else(|| self.unmeasured(id, window, context))
     }
@@ -85,9 +97,10 @@ impl<'a> Reader<'a> {
         record.window.take(self.fields_size(id, record) as i64).map(drop)
     }
 
-    /// Finds where each inline link ends, and the fields behind it.
-    pub(super) fn measure_links(&self, id: RecordId, record: &RecordView<'a>) -> Result<()> {
-        for &link in &self.plan[id].inline_links {
+    /// Finds where each of some inline links ends, and the fields behind it.
+    pub(super) fn measure_links(&self, links: &[LinkId], record: &RecordView<'a>) -> Result<()> {
+        for &link in links {
+            let id = link.record;
             let Start::Inline { anchor, .. } = self.plan[link].start else {
                 unreachable!("an inline link has an anchor")
             };
@@ -104,14 +117,15 @@ impl<'a> Reader<'a> {
 
     fn measure_run(&self, run: &Run, record: &RecordView<'a>) -> Result<()> {
         for &(field, anchor) in &run.anchored {
-            let size = self.spot(field, record).blame(&self.format[field].name, self.measure_field(field, record))?;
+            let blamed = |error| self.spot(field, record).blame(&self.format[field].name, Err(error));
+            let size = self.measure_field(field, record).or_else(blamed)?;
             record.set_anchor(anchor, self.offset(field.record, self.plan[field].offset, record) + size);
         }
         Ok(())
     }
 
     /// An offset in a record.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offset(&self, id: RecordId, offset: Offset, record: &RecordView<'a>) -> usize {
         match offset.from {
             Landmark::Start => offset.bytes,

@@ -51,7 +51,7 @@ impl<'a> RecordView<'a> {
 
     /// The offset that is `bytes` after one of its anchors.
     #[inline]
-    pub(super) fn anchor(&self, anchor: usize, bytes: usize) -> usize {
+    pub(crate) fn anchor(&self, anchor: usize, bytes: usize) -> usize {
         (self.frame.as_ref().map_or(u32::MAX, |frame| frame.anchors[anchor].get()) as usize).saturating_add(bytes)
     }
 

@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
         let measure = || {
             self.measure_fields(self.format.root, &self.root)?;
             self.guard(&self.plan.early_guards, &self.interpreter.early_guards, &self.root)?;
-            self.measure_links(self.format.root, &self.root)
+            self.measure_links(&self.plan[self.format.root].inline_links, &self.root)
         };
         self.measured.get_or_init(measure).clone()
     }
@@ -269,7 +269,10 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
     ) -> Result<()> {
         let reader = self.reader;
         let (plan, code) = (&reader.plan[id], &reader.interpreter[id]);
-        if plan.is_optional() && !reader.has(id, owner) || !SURVEY && matches!(code.content, Content::Pool(_)) {
+        if !self.wants(plan.located_by(), walk)
+            || plan.is_optional() && !reader.has(id, owner)
+            || !SURVEY && matches!(code.content, Content::Pool(_))
+        {
             return Ok(());
         }
         let name = &reader.format[id].name;

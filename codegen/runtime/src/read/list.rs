@@ -82,7 +82,7 @@ macro_rules! list {
         impl<'a, $($param: $bound),*> Iterator for Iter<$list<'a, $($param),*>> {
             type Item = $item;
 
-            #[inline]
+            #[inline(always)]
             fn next(&mut self) -> Option<$item> {
                 self.0.pop()
             }
@@ -251,7 +251,7 @@ impl<'a, T: Record<'a>> Chain<'a, T> {
         (0..count).map_while(|_| self.pop()).count();
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<T> {
         self.window.next_record(
             &mut self.left,

@@ -6,9 +6,6 @@ use crate::{
     placement::{Stored, check_file_size, is_pinned, round_up},
 };
 
-/// The size up to which a file is zeroed in one go, before anything is written to it.
-const ZEROED_AT_ONCE: usize = 16 << 10;
-
 /// What the layout says about the end of a file.
 #[derive(Clone, Copy)]
 struct Ending {
@@ -107,13 +104,18 @@ impl Writer {
             return None;
         }
         for (section, was) in stored.sections.iter().enumerate() {
-            let indices = Vec::from_iter(self.placement.indices_of(section));
-            if indices.len() != was.pieces.len() {
-                return None;
-            }
-            for (index, &(offset, len)) in indices.into_iter().zip(&was.pieces) {
+            let mut places = was.pieces.iter();
+            let mut next = self.placement.indices_of(section).next();
+            while let Some(index) = next {
+                let &(offset, len) = places.next()?;
                 self.placement.pieces[index].offset = offset;
-                resized.extend((self.placement.pieces[index].len != len).then_some(Resized { section, index, len }));
+                if self.placement.pieces[index].len != len {
+                    resized.push(Resized { section, index, len });
+                }
+                next = self.placement.index_after(index);
+            }
+            if places.next().is_some() {
+                return None;
             }
             self.placement.sections[section].start = was.start;
             self.placement.sections[section].end = was.end;
@@ -158,7 +160,7 @@ impl Writer {
         check_file_size(len)?;
         self.len = len as usize;
         self.out = Vec::with_capacity(self.len);
-        self.out.resize(self.len.min(ZEROED_AT_ONCE), 0);
+
         self.intents.clear();
         self.pass = Pass::Emit;
         unreferenced.into_iter().for_each(|(offset, bytes)| self.put_bytes(offset, bytes));

@@ -54,6 +54,7 @@ impl Writer {
     }
 
     /// Writes a varint of at most `longest` bytes at `offset` of the file.
+    #[inline]
     pub fn put_varint(&mut self, offset: u64, number: usize, kind: Varint, longest: usize, value: i64) -> Result<()> {
         let size = self.varint_size(number);
         if size > longest {

@@ -7,6 +7,9 @@ use crate::{
     read::Reading,
 };
 
+/// How many bytes the writer zeroes beyond those that it needs, so that the next fields find their room ready.
+const ZEROED_AHEAD: usize = 4 << 10;
+
 /// Where a link's bytes were written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Span {
@@ -62,7 +65,7 @@ pub struct Writer {
     pub(super) has_pool: bool,
     pub(super) pool: Vec<PoolRecord>,
     pub(super) cursor: u64,
-    /// The file. While it is emitted, this reaches only as far as something was written.
+    /// The file. While it is emitted, this reaches only a little further than something was written.
     pub(super) out: Vec<u8>,
     pub(super) len: usize,
     pub(super) checksums: Checksums,
@@ -268,8 +271,8 @@ impl Writer {
     fn grow(&mut self, start: usize, len: usize) -> Option<&mut [u8]> {
         let end = start.checked_add(len).filter(|&end| end <= self.len);
         self.disagrees |= end.is_none();
-        self.out.resize(end?, 0);
-        Some(&mut self.out[start..])
+        self.out.resize(self.len.min(end?.saturating_add(ZEROED_AHEAD)), 0);
+        self.out.get_mut(start..end?)
     }
 
     /// Writes bytes at the cursor.
@@ -277,10 +280,7 @@ impl Writer {
     pub fn bytes(&mut self, bytes: &[u8]) -> Result<usize> {
         let offset = self.reserve(bytes.len());
         // Bulk data mostly comes last and in order, and is then written once, with no zeros before it.
-        if self.pass == Pass::Emit
-            && offset >= self.out.len() as u64
-            && (offset..=self.len as u64).contains(&self.cursor)
-        {
+        if self.pass == Pass::Emit && (offset.max(self.out.len() as u64)..=self.len as u64).contains(&self.cursor) {
             self.out.resize(offset as usize, 0);
             self.out.extend_from_slice(bytes);
         } else {
@@ -292,9 +292,9 @@ impl Writer {
 
 #[cold]
 fn agrees(emitted: &[u8], fill: impl FnOnce(&mut [u8])) -> bool {
-    let mut again = emitted.to_vec();
+    let mut again = smallvec::SmallVec::<[u8; 64]>::from_slice(emitted);
     fill(&mut again);
-    again == emitted
+    *again == *emitted
 }
 
 #[cold]

@@ -76,7 +76,8 @@ fn keep_field(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
     };
     let Storage::Varint { kind, .. } = field.storage else { return value };
     let (kind, size) = (varint_kind(kind), scope.known_size(field));
-    quote!(#value kept.keep_varint(#name, #kind.shortest(rt::math::wide(#stored)), #size);)
+    let works_out = field.source.is_worked_out();
+    quote!(#value kept.keep_varint(#name, #kind.shortest(rt::math::wide(#stored)), #size, #works_out);)
 }
 
 fn keep_tail(link: Link<'_>, scope: &Scope<'_>) -> Option<TokenStream> {

@@ -96,11 +96,14 @@ pub fn functions(record: Record<'_>, inline: &TokenStream) -> TokenStream {
         }
     });
     let readers = if record.is_root() { root_measurers(&scope, inline) } else { readers(&scope, inline) };
-    [context(record), fields_size, Some(readers), read_next(&scope), stride(&scope)].into_iter().flatten().collect()
+    [context(record), fields_size, Some(readers), read_next(&scope, inline), stride(&scope)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// `read_next` reads a record of a list, and leaves in its context what the next one is told.
-fn read_next(scope: &Scope<'_>) -> Option<TokenStream> {
+fn read_next(scope: &Scope<'_>, inline: &TokenStream) -> Option<TokenStream> {
     let record = scope.record;
     let view = record.view();
     let context = record.context_type();
@@ -111,7 +114,7 @@ fn read_next(scope: &Scope<'_>) -> Option<TokenStream> {
     });
     record.declared().passes_on().then(|| {
         quote! {
-            #[inline]
+            #inline
             pub fn read_next<'a>(window: rt::Window<'a>, context: &mut #context) -> rt::Result<#view<'a>> {
                 let this = read(window, *context)?;
                 #(#assignments)*
@@ -137,6 +140,7 @@ fn context(record: Record<'_>) -> Option<TokenStream> {
 }
 
 /// `open` gives a view that is not measured yet, `read` the one at the start of a window, and `at` one that fills it.
+/// `read_head` measures all but a closing link.
 fn readers(scope: &Scope<'_>, inline: &TokenStream) -> TokenStream {
     let record = scope.record;
     let view = record.view();
@@ -156,11 +160,33 @@ fn readers(scope: &Scope<'_>, inline: &TokenStream) -> TokenStream {
     let fields = run(&record.leading, scope);
     let fields_end = scope.offset(record.leading.end);
     let has_fields = (!record.inline_links.is_empty()).then(|| quote!(window.take(#fields_end as i64)?;));
-    let links = inline_links(scope);
+    let closing = record.closing_link();
+    let links = inline_links(scope, &record.inline_links[..record.inline_links.len() - usize::from(closing.is_some())]);
     let end = scope.offset(record.end);
-    let at = match record.anchors {
-        0 => quote!(open(window, context)),
-        _ => quote!(read(window, context).unwrap_or_else(|_| open(window, context))),
+    let measured = quote!(let mut this = open(window, context); #fields #has_fields #links);
+    let (head, measured, at) = match closing {
+        Some((link, anchor)) => {
+            let (last, anchor) = (inline_links(scope, &[link]), size(anchor));
+            let this = if fields.is_empty() && links.is_empty() { quote!(this) } else { quote!(mut this) };
+            let head = quote! {
+                #inline
+                fn read_head<'a>(window: rt::Window<'a>, context: #context_type) -> rt::Result<#view<'a>> {
+                    let #this = open(window, context);
+                    #fields
+                    #has_fields
+                    #links
+                    Ok(this)
+                }
+            };
+            let at = quote! {
+                let mut this = read_head(window, context).unwrap_or_else(|_| open(window, context));
+                this.anchors.set(#anchor, window.len());
+                this
+            };
+            (Some(head), quote!(let mut this = read_head(window, context)?; #last), at)
+        }
+        None if record.anchors == 0 => (None, measured, quote!(open(window, context))),
+        None => (None, measured, quote!(read(window, context).unwrap_or_else(|_| open(window, context)))),
     };
     quote! {
         #[inline(always)]
@@ -168,12 +194,11 @@ fn readers(scope: &Scope<'_>, inline: &TokenStream) -> TokenStream {
             #open
         }
 
+        #head
+
         #inline
         pub fn read<'a>(window: rt::Window<'a>, context: #context_type) -> rt::Result<#view<'a>> {
-            let mut this = open(window, context);
-            #fields
-            #has_fields
-            #links
+            #measured
             this.window = this.window.take(#end as i64)?;
             Ok(this)
         }
@@ -189,7 +214,7 @@ fn readers(scope: &Scope<'_>, inline: &TokenStream) -> TokenStream {
 fn root_measurers(scope: &Scope<'_>, inline: &TokenStream) -> TokenStream {
     let fields = run(&scope.record.leading, scope);
     let fields_end = scope.offset(scope.record.leading.end);
-    let links = inline_links(scope);
+    let links = inline_links(scope, &scope.record.inline_links);
     let [fields_this, links_this] =
         [&fields, &links].map(|steps| if steps.is_empty() { quote!(this) } else { quote!(mut this) });
     quote! {
@@ -220,9 +245,9 @@ fn run(run: &Run, scope: &Scope<'_>) -> TokenStream {
     run.anchored.iter().map(anchor).collect()
 }
 
-fn inline_links(scope: &Scope<'_>) -> TokenStream {
-    let measure = |&id| {
-        let link = scope.record.to::<layoutc_spec::LinkId>(id);
+fn inline_links(scope: &Scope<'_>, links: &[layoutc_spec::LinkId]) -> TokenStream {
+    let measure = |&id: &layoutc_spec::LinkId| {
+        let link = scope.record.to(id);
         let Start::Inline { anchor, .. } = link.start else { unreachable!("an inline link has an anchor") };
         let (find, anchor) = (link.function("find"), size(anchor));
         let trailer = link.trailer().map(|trailer| {
@@ -239,7 +264,7 @@ fn inline_links(scope: &Scope<'_>) -> TokenStream {
             #trailer
         }
     };
-    scope.record.inline_links.iter().map(measure).collect()
+    links.iter().map(measure).collect()
 }
 
 /// The function that gives the size of each record of a list, where that is no number.

@@ -70,7 +70,7 @@ fn element(record: Record<'_>) -> TokenStream {
     };
     let read_next = record.declared().passes_on().then(|| {
         quote! {
-            #[inline]
+            #[inline(always)]
             fn read_next(window: rt::Window<'a>, context: &mut Self::Context) -> rt::Result<Self> {
                 #module::read_next(window, context)
             }

@@ -312,3 +312,10 @@ pub(super) fn base_offset(scope: Scope, base: &Base) -> Expr {
         }
     })
 }
+
+impl Source {
+    /// Whether the writer works the value out while it writes the record.
+    pub fn is_worked_out(&self) -> bool {
+        matches!(self, Self::Derived(_) | Self::Computed(_))
+    }
+}

@@ -96,6 +96,15 @@ pub enum Guard {
 }
 
 impl RecordPlan {
+    /// The inline link that ends the record and holds other records, with its anchor. In a window that the record is
+    /// known to fill, that link ends with the window, so its records need not be read.
+    pub fn closing_link(&self) -> Option<(LinkId, usize)> {
+        let id = *self.inline_links.last()?;
+        let link = &self.links[id.index];
+        let super::Start::Inline { anchor, .. } = link.start else { unreachable!("an inline link has an anchor") };
+        (link.trailer().is_none() && link.content.all_held().next().is_some()).then_some((id, anchor))
+    }
+
     pub(super) fn new(scope: Scope) -> Self {
         let format = scope.format();
         let id = scope.record;

@@ -59,7 +59,7 @@ impl Vertices {
         }
         let vertex_count = u32::try_from(self.len()).map_err(|_| does_not_fit("there are too many vertices"))?;
         let mesh = &model.meshes[mesh];
-        let streams = Streams::of(model, mesh).unwrap_or_default();
+        let streams = Streams::with_coders(model, mesh, &|_| None).unwrap_or_default();
         let memberless = streams.buffers().iter().enumerate().filter(|(_, stream)| stream.members().next().is_none());
         let used = self.attributes.iter().map(|attribute| attribute.buffer);
         let mut positions: Few<usize> = memberless.map(|(buffer, _)| buffer).chain(used).collect();

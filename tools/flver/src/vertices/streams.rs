@@ -91,6 +91,11 @@ impl<'a> Streams<'a> {
     /// # Errors
     /// Names a buffer that is Edge-compressed, lacks a layout, or disagrees with it or with the other buffers.
     pub fn of(model: &Model, mesh: &'a Mesh) -> Result<Self> {
+        Self::with_coders(model, mesh, &|member| model.vertex_encoding(member.semantic, member.member_type))
+    }
+
+    /// The same, with the encoding that `coder` gives each member.
+    pub(super) fn with_coders(model: &Model, mesh: &'a Mesh, coder: &dyn Fn(Member) -> Option<Coder>) -> Result<Self> {
         let listed = |member| Listed::of(model, member);
         let buffers = mesh.vertex_buffers.iter().map(|buffer| Buffer {
             bytes: &buffer.data,
@@ -102,7 +107,7 @@ impl<'a> Streams<'a> {
             layout: named(&model.buffer_layouts, buffer.layout_index)
                 .map(|layout| layout.members.iter().map(listed).take(MEMBER_LIMIT + 1).collect()),
         });
-        Self::new(buffers, model.version, &|member| model.vertex_encoding(member.semantic, member.member_type))
+        Self::new(buffers, model.version, coder)
     }
 
     /// The same, borrowing the bytes of a file.
