@@ -36,7 +36,7 @@ impl Varint {
     /// If it does not end within `bytes` or within `longest` of them, or if its value needs over 64 bits.
     #[inline(always)]
     pub fn read(self, bytes: &[u8], longest: usize) -> Result<(i64, usize)> {
-        // Most varints are small, and these two cases double the speed of reading a MIDI file.
+        // Most varints are small, and those need no loop.
         match (self, bytes) {
             (Self::Uleb128 | Self::Vlq, &[only @ ..0x80, ..]) => Ok((only.into(), 1)),
             (Self::Uleb128 | Self::Vlq, &[first, last @ ..0x80, ..]) if longest > 1 => {

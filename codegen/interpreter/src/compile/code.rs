@@ -2,7 +2,6 @@
 
 use layoutc_runtime::Result;
 
-use super::fields::FixedInt;
 use crate::read::{Reader, RecordView, View};
 
 /// The file and the record that an expression is about, and the values that are bound around it.
@@ -44,14 +43,11 @@ impl<'s, 'a> Scope<'s, 'a> {
 type RunNumber = dyn Fn(&Scope) -> Result<i64> + Send + Sync;
 type RunView = dyn for<'a> Fn(&Scope<'_, 'a>) -> Result<View<'a>> + Send + Sync;
 
-/// An expression that gives an integer, a truth value as 0 or 1, or the bits of a float. The two commonest kinds
-/// take no call.
-#[repr(u8)]
+/// An expression that gives an integer, a truth value as 0 or 1, or the bits of a float.
 pub enum Code {
     /// A number that is written out.
     Constant(i64),
-    /// An integer field of the record in scope.
-    Own(FixedInt),
+
     /// Anything else.
     Call(Box<RunNumber>),
 }
@@ -71,7 +67,7 @@ impl Code {
     pub fn run(&self, scope: &Scope) -> Result<i64> {
         match self {
             Self::Constant(value) => Ok(*value),
-            Self::Own(field) => Ok(field.read(&scope.this.window)),
+
             Self::Call(run) => run(scope),
         }
     }

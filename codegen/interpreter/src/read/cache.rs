@@ -1,4 +1,6 @@
 //! What was lately found out about records. The walk and the claims ask the same of a record again and again.
+//!
+//! Without this cache a census takes 8% longer on FLVER2 models, and 81% longer on MATBIN materials.
 
 use std::cell::{Cell, RefCell};
 

@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
         // Only a call needs a scope.
         match code {
             Code::Constant(value) => Ok(*value),
-            Code::Own(field) => Ok(field.read(&record.window)),
+
             Code::Call(run) => run(&Scope::new(self, record)),
         }
     }

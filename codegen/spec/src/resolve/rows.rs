@@ -48,7 +48,10 @@ impl<'a> Resolver<'a> {
                 rows.push(Row { name, at, offset, after: cursor.after.clone(), coding, stored, written });
                 continue;
             };
-            if syntax::integer(&field.size).is_some() && link.of.as_deref() != Some("padding") {
+            // Padding needs no fixed room unless a fixed offset follows, and without one the end of a file may cut it short.
+            let needs_room = link.of.as_deref() != Some("padding")
+                || raw.fields.get(index + 1).is_some_and(|next| syntax::integer(&next.offset).is_some());
+            if syntax::integer(&field.size).is_some() && needs_room {
                 let size = self.extent(&field.size, &at.key("size"));
                 cursor.offset = offset.zip(size).filter(|_| field.when.is_none()).map(|(offset, size)| offset + size);
                 let stored = size.map(|size| Stored { ty: FieldType::Bytes, size, names: None });

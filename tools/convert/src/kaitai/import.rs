@@ -154,7 +154,7 @@ impl Importer {
         let terminator = attribute.terminator.filter(|_| attribute.size.is_none());
         *attribute = Attribute {
             kind: Kind::Bytes,
-            terminator: terminator,
+            terminator,
             names: None,
             contents: None,
             valid: None,
