@@ -61,6 +61,8 @@ pub struct RecordCode {
     pub is_cacheable: bool,
     /// It is cacheable and has no anchors, so a view of it is nothing but a window.
     pub is_plain: bool,
+    /// It is cacheable, and its anchors are the same throughout a file, so all its views share one frame.
+    pub shares_frame: bool,
     /// It has no links, and nothing that could make a file unreadable.
     pub is_leaf: bool,
     /// See [`plan::RecordPlan::closing_link`].
@@ -234,14 +236,28 @@ impl<'p> Builder<'p> {
         self.is_cacheable(id) && self.plan[id].anchors == 0
     }
 
+    fn shares_frame(&self, id: RecordId) -> bool {
+        let plan = &self.plan[id];
+        let varies = |field: FieldId| {
+            matches!(self.plan[field].storage, Storage::Varint { .. }) || self.plan[field].size.uses_this()
+        };
+        id != self.plan.format.root
+            && self.is_cacheable(id)
+            && plan.anchors > 0
+            && plan.inline_links.is_empty()
+            && !plan.leading.anchored.iter().any(|&(field, _)| varies(field))
+    }
+
     fn record(&mut self, id: RecordId) -> RecordCode {
         let (plan, format) = (&self.plan[id], &self.plan.format);
         let guards = plan.guards.iter().map(|guard| self.guard(guard)).collect();
         let fields = id.fields(format).map(|(field, _)| self.field(field)).collect();
         let links = id.links(format).map(|(link, _)| self.link(link)).collect();
         let (is_cacheable, is_plain) = (self.is_cacheable(id), self.is_plain(id));
+        let shares_frame = self.shares_frame(id);
         let compiler = &mut self.compiler;
         RecordCode {
+            shares_frame,
             big_endian: plan.big_endian.as_ref().map(|choice| compiler.choice(choice)),
             fields_size: compiler.optional(&plan.fields_size, 0),
             stride: plan.stride.as_ref().map(|stride| compiler.compile(stride, 0)),

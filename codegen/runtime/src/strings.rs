@@ -17,9 +17,10 @@ pub fn decimal(number: i128) -> Text {
     number.to_string().into()
 }
 
-/// The text that some bytes spell. UTF-16 is little-endian here.
-pub fn decode(bytes: &[u8], encoding: Encoding) -> TextView<'_> {
-    TextView::sized(Window::file(bytes).unwrap_or_default().with_encoding(encoding))
+/// The text that some bytes spell. UTF-16 is in the byte order of the file that `place` is in.
+pub fn decode<'b>(bytes: &'b [u8], encoding: Encoding, place: Window<'_>) -> TextView<'b> {
+    let window = Window::file(bytes).unwrap_or_default().with_big_endian(place.root().is_big_endian());
+    TextView::sized(window.with_encoding(encoding))
 }
 
 /// The integer that some digits spell. White space around them does not count.

@@ -119,9 +119,9 @@ class File:
             raise self.error or AssertionError("a file with no bytes has an error")
         files = {self.name: data}
         # A companion file that is replaced as a whole comes before the edits inside it.
-        for route, content in sorted(edits, key=lambda edit: len(edit[0])):
-            if route:
-                files.update(self._walker.replace(self._companions | files, self.name, route, content))
+        for depth in sorted({len(route) for route, _ in edits if route}):
+            equally_deep = [edit for edit in edits if len(edit[0]) == depth]
+            files.update(self._walker.replace(self._companions | files, self.name, equally_deep))
         return files
 
     def _edits(self) -> list[_Edit]:

@@ -70,20 +70,7 @@ class List:
     def _check_editable(self) -> None: ...
 
 class Found(TypedDict):
-    route: list[int]
-    names: list[str]
-    name: str
-    format: str | None
-    is_index: bool
-    data: bytes | None
-    error: DataError | None
-
-class Walker:
-    def __new__(cls, schemas: Sequence[Schema]) -> Self: ...
-    def formats(self) -> list[str]: ...
-    def walk(self, path: str | os.PathLike[str], data: bytes) -> tuple[list[Found], dict[str, bytes | None]]: ...
-    def replace(
-        self, files: dict[str, bytes], name: str, route: Sequence[int], content: bytes
+    edits: list[tuple[tuple[int, ...], bytes]]
     ) -> list[tuple[str, bytes]]: ...
 
 class Geometry:

@@ -80,20 +80,20 @@ impl Walker {
         (found, companions.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// The file `name` of `files` with new content for the member at a route, and its companion if that changes too.
+    /// The file `name` of `files` with new content for the members at some routes, and its companion if that changes too.
     fn replace(
         &self,
         py: Python,
         files: HashMap<String, PyBackedBytes>,
         name: &str,
-        route: Vec<usize>,
-        content: &[u8],
+        edits: Vec<(Vec<usize>, PyBackedBytes)>,
     ) -> PyResult<Vec<Named>> {
         let mut notices = Vec::new();
         let beside = |name: &str| Ok(files.get(name).map(|bytes| bytes.to_vec()));
         let written = py.detach(|| {
             let trail = Trail::outermost(name).with_beside(&beside);
-            self.0.replace_from(&trail, &files[name], &route, content.into(), &mut notices)
+            let edits = edits.iter().map(|(route, content)| (&route[..], content.to_vec()));
+            self.0.replace_each(&trail, &files[name], edits.collect(), &mut notices)
         });
         notices.iter().try_for_each(|notice| warn(py, notice))?;
         let (file, companion) = written.map_err(raise)?;

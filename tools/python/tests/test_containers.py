@@ -108,3 +108,11 @@ def test_reading_a_container_is_no_edit_of_it(opened, archive):
     top.files()[-1].data = b"new"
     assert len(top.files("bnd4")[0].parse().members) == 3
     assert opened(top.to_bytes()).files()[-1].data == b"new"
+
+
+def test_many_members_are_edited_at_once(opened):
+    top = opened(binder(**{f"m{number}": b"old" for number in range(50)}))
+    members = top.files()[-50:]
+    for number, member in enumerate(members):
+        member.data = b"new" * number
+    assert [file.data for file in opened(top.to_bytes()).files()[-50:]] == [b"new" * number for number in range(50)]

@@ -23,7 +23,9 @@ impl Compiler {
                 (StringFunction::Join, [a, b]) => built(strings::join(&text(a), &text(b))),
                 (StringFunction::Compare, [View::Bytes(a), View::Bytes(b)]) => View::Int(strings::compare(a, b)),
                 (StringFunction::Compare, [a, b]) => View::Int(strings::compare(&*text(a), &*text(b))),
-                (StringFunction::Decode(own), [View::Bytes(bytes)]) => View::Text(strings::decode(bytes, own)),
+                (StringFunction::Decode(own), [View::Bytes(bytes)]) => {
+                    View::Text(strings::decode(bytes, own, scope.this.window))
+                }
                 (StringFunction::Parse, [digits, _]) => View::Int(strings::parse(&text(digits), int(1))?),
                 (StringFunction::Slice, [View::Bytes(bytes), ..]) => {
                     View::Bytes(strings::slice_bytes(bytes, int(1), int(2)))

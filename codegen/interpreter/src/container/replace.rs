@@ -1,5 +1,7 @@
 //! Putting a changed member back, through the containers around it.
 
+use std::collections::BTreeMap;
+
 use layoutc_runtime::{Context, Error, ErrorKind, Packed, Recoded, Result};
 use layoutc_spec::plan::Content;
 
@@ -39,7 +41,26 @@ impl Walker {
         content: Vec<u8>,
         notices: &mut Vec<Recoded>,
     ) -> Result<(Vec<u8>, Option<Companion<'static>>)> {
-        let Some((&position, inner_route)) = route.split_first() else { return Ok((content, None)) };
+        self.replace_each(trail, file, vec![(route, content)], notices)
+    }
+
+    /// The same for several members, each with its route. Every container is written once. An edit of a container as a
+    /// whole wins over those inside it.
+    ///
+    /// # Errors
+    /// Those of [`replace`](Self::replace).
+    pub fn replace_each(
+        &self,
+        trail: &Trail,
+        file: &[u8],
+        edits: Vec<(&[usize], Vec<u8>)>,
+        notices: &mut Vec<Recoded>,
+    ) -> Result<(Vec<u8>, Option<Companion<'static>>)> {
+        let mut by_member = BTreeMap::<usize, Vec<_>>::new();
+        for (route, content) in edits {
+            let Some((&position, inner_route)) = route.split_first() else { return Ok((content, None)) };
+            by_member.entry(position).or_default().push((inner_route, content));
+        }
         let (reader, stored) = self
             .read_container(trail, file)?
             .ok_or_else(|| invalid("the route leads into a file that is not a container"))?;
@@ -48,31 +69,36 @@ impl Walker {
         if let Some(companion) = &companion {
             add_companion_members(&mut members, &reader, &stored, &companion.bytes, false)?;
         }
-        let member = members.get(position).ok_or_else(|| {
-            invalid(&format!("the route leads to member {position}, and there are {}", members.len()))
-        })?;
-        let old = member.packed.into_content(self.limits.decoded).within(&member.path(&reader, &stored))?;
         let siblings = Siblings::new(reader.format, &members);
-        let (new, mut outside) =
-            self.replace_from(&trail.enter(&siblings, member), &old, inner_route, content, notices)?;
-
-        let mut changes = Vec::from_iter((new != *old).then_some((member, new)));
-        // The member is an index, and its companion is another member of this binder.
-        if let Some(Companion { position: Some(position), bytes, .. }) =
-            outside.take_if(|companion| companion.position.is_some() && !matches!(member.name, Name::Alone))
-        {
-            let companion = &members[position];
-            if !companion.packed.content().is_ok_and(|old| old == bytes) {
-                changes.push((companion, bytes.into_owned()));
+        let mut changes = Vec::new();
+        let mut outside = None;
+        let mut enters_companion = false;
+        for (position, edits) in by_member {
+            let member = members.get(position).ok_or_else(|| {
+                invalid(&format!("the route leads to member {position}, and there are {}", members.len()))
+            })?;
+            enters_companion |= matches!(member.link, Holder::Companion(_));
+            let old = member.packed.into_content(self.limits.decoded).within(&member.path(&reader, &stored))?;
+            let (new, its_companion) = self.replace_each(&trail.enter(&siblings, member), &old, edits, notices)?;
+            changes.extend((new != *old).then_some((member, new)));
+            match its_companion {
+                // The member is an index, and its companion is another member of this binder.
+                Some(Companion { position: Some(position), bytes, .. }) if !matches!(member.name, Name::Alone) => {
+                    let companion = &members[position];
+                    if !companion.packed.content().is_ok_and(|old| old == bytes) {
+                        changes.push((companion, bytes.into_owned()));
+                    }
+                }
+                other => outside = outside.or(other),
             }
         }
-        if changes.is_empty() && matches!(member.link, Holder::Own(_)) {
+        if changes.is_empty() && !enters_companion {
             return Ok((file.into(), outside));
         }
-        drop(old);
+
         let mut model = reader.to_model()?;
         let is_changed = !changes.is_empty();
-        let mut in_companion = Vec::new();
+        let mut in_companion = BTreeMap::new();
         for (member, content) in changes {
             let path = member.path(&reader, &stored);
             match member.link {
@@ -83,11 +109,11 @@ impl Walker {
                 Holder::Companion(_) => {
                     let mut packed = member.packed.into_owned();
                     notices.extend(packed.replace(content, packed.method(), None, None).within(&path)?);
-                    in_companion.push((path, packed));
+                    in_companion.insert(path, packed);
                 }
             }
         }
-        if let (Some(companion), Holder::Companion(_)) = (&companion, member.link) {
+        if let Some(companion) = companion.as_ref().filter(|_| enters_companion) {
             if outside.is_some() {
                 return Err(invalid("a member cannot be replaced through two companion files"));
             }
@@ -104,7 +130,7 @@ fn edited_companion<'a>(
     stored: &Stored<'a>,
     model: &mut Model,
     old: &'a [u8],
-    changed: &[(String, Packed)],
+    changed: &BTreeMap<String, Packed>,
 ) -> Result<Vec<u8>> {
     if changed.is_empty() {
         return Ok(old.into());
@@ -117,7 +143,7 @@ fn edited_companion<'a>(
     for member in &members {
         let Holder::Companion(link) = member.link else { continue };
         let path = member.path(reader, stored);
-        let new = changed.iter().find(|(changed, _)| *changed == path).map(|(_, data)| data);
+        let new = changed.get(&path);
         let stored = new.map_or(member.packed.stored(), Packed::stored);
         pieces.push(Piece { old: Some(range(member)), stored, align: reader.format[link].align });
         links.push((member, link, path, new));

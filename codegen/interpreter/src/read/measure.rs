@@ -78,6 +78,9 @@ impl<'a> Reader<'a> {
     /// The record that fills a window.
     #[inline]
     pub(super) fn record_at(&self, id: RecordId, window: Window<'a>, context: &Context<'a>) -> RecordView<'a> {
+        if let Some(first) = self.firsts[id.0].get().filter(|first| first.window.len() == window.len()) {
+            return RecordView { frame: first.frame.clone(), ..RecordView::at(window) };
+        }
         if let Some((_, anchor)) = self.interpreter[id].closing_link {
             let record = self.unmeasured(id, window, context);
             let links = &self.plan[id].inline_links;
@@ -88,6 +91,9 @@ impl<'a> Reader<'a> {
             return record;
         }
         let measured = (self.plan[id].anchors > 0).then(|| self.read(id, window, context).ok()).flatten();
+        if let Some(first) = measured.as_ref().filter(|_| self.interpreter[id].shares_frame) {
+            _ = self.firsts[id.0].set(first.clone());
+        }
         measured.unwrap_or_else(|| self.unmeasured(id, window, context))
     }
 

@@ -27,6 +27,8 @@ pub struct Reader<'a> {
     /// Its first record.
     pub root: RecordView<'a>,
     pub(super) slots: Vec<Cell<Option<Slot>>>,
+    /// For each record that [shares its frame](crate::interpreter::RecordCode::shares_frame), the first that was read.
+    pub(super) firsts: Vec<OnceCell<RecordView<'a>>>,
     pub(super) windows: Cache<Option<Target>>,
     pub(super) cases: Cache<Option<u32>>,
     pub(crate) lets: Cache<i64>,
@@ -77,6 +79,7 @@ impl<'a> Reader<'a> {
             plan,
             root: RecordView::at(window),
             slots: empty(caches.file_slots),
+            firsts: empty(plan.records.len()),
             windows: Cache::new(caches.windows, window.len()),
             cases: Cache::new(caches.cases, window.len()),
             lets: Cache::new(compiler.let_slots, window.len()),

@@ -15,7 +15,8 @@ const DEPTH_LIMIT: usize = 8;
 #[derive(Default)]
 pub(super) struct Checksums {
     exist: bool,
-    changed: bool,
+    /// The name of the last that this pass changed.
+    changed: Option<String>,
 }
 
 impl Writer {
@@ -43,7 +44,9 @@ impl Writer {
             Pass::Verify => self.put_int::<T>(offset, kept.number(name, compute(self))?)?,
             Pass::Seal => {
                 let value = kept.number(name, compute(self))?;
-                self.checksums.changed |= self.file().get::<T>(offset as usize).widen() != value;
+                if self.file().get::<T>(offset as usize).widen() != value {
+                    self.checksums.changed = Some(name.into());
+                }
                 self.pass = Pass::Emit;
                 self.put_int::<T>(offset, value)?;
                 self.pass = Pass::Seal;
@@ -58,12 +61,15 @@ impl Writer {
             return Ok(());
         }
         for _ in 0..=DEPTH_LIMIT {
+            self.checksums.changed = None;
             self.run(Pass::Seal, write)?;
-            if !mem::take(&mut self.checksums.changed) {
+            if self.checksums.changed.is_none() {
                 return Ok(());
             }
         }
-        let message = format_args!("checksums cover each other in a circle, or more than {DEPTH_LIMIT} deep");
+        let name = self.checksums.changed.take().unwrap_or_default();
+        let message =
+            format_args!("`{name}` and other checksums cover each other in a circle, or more than {DEPTH_LIMIT} deep");
         Err(Error::new(ErrorKind::DoesNotFit, message))
     }
 }

@@ -206,7 +206,7 @@ fn immovable(departures: &Departures, stored: &Stored, offset: u64, edit: &str) 
             run.offset
         ),
         (None, Some(pin)) => format!("the data at {pin:#X}, to which a field points that the schema does not follow"),
-        (None, None) => "data whose position the writer cannot change".into(),
+        (None, None) => "a pinned link, whose `at` or `from` the writer cannot solve".into(),
     };
     Error::new(ErrorKind::DoesNotFit, format_args!("this edit {edit}, which would move {obstacle}"))
 }

@@ -26,8 +26,8 @@ impl Scope<'_> {
             StringFunction::Compare => quote!(rt::strings::compare(#codes)),
             StringFunction::Decimal => quote!(rt::strings::decimal(#codes)),
             StringFunction::Decode(own) => {
-                let own = encoding(own);
-                quote!(rt::strings::decode(#codes, #own))
+                let (own, this) = (encoding(own), &self.this);
+                quote!(rt::strings::decode(#codes, #own, #this.window))
             }
             StringFunction::Parse => quote!(rt::strings::parse(#codes)?),
             StringFunction::Slice if arguments[0].ty == Type::Text => quote!(rt::strings::slice_text(#codes)),

@@ -178,7 +178,7 @@ fn content(checker: &Checker, _: LinkId, link: &Link) -> Fault {
             return fault(
                 "of",
                 message,
-                "in a pool or a union with a size, records cannot use `at`, `after` or `owns`; a union with no size allows them",
+                "in a pool or a union with a size, records cannot use `at`, `after` or `owns`; make a block with offsets of its own a format, and name that in `holds`",
             );
         }
     }

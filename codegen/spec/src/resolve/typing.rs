@@ -256,8 +256,8 @@ impl Typer<'_, '_> {
             _ => self.fail(
                 Code::TypeMismatch,
                 &ast.span,
-                "a list holds only values that are written out",
-                "use `==` and `||`",
+                "a list may hold only literals",
+                "use `==` and `||` to compare with other values",
             ),
         }
     }

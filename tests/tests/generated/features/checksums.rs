@@ -60,10 +60,8 @@ fn covering(ranges: impl IntoIterator<Item = (u32, u32)>) -> coverage::Model {
 #[test]
 fn checksums_that_cover_each_other_are_kept_but_cannot_be_made() {
     assert_eq!(coverage::findings("00000000 12000000 01  00000000 12000000 02").len(), 2);
-    assert_eq!(
-        covering([(0, 18); 2]).to_bytes().unwrap_err().to_string(),
-        "checksums cover each other in a circle, or more than 8 deep"
-    );
+    let error = covering([(0, 18); 2]).to_bytes().unwrap_err().to_string();
+    assert!(error.ends_with("` and other checksums cover each other in a circle, or more than 8 deep"), "{error}");
     let chain = |depth: u32| covering((1..depth).map(|next| (9 * next, 9 * next + 9)).chain([(0, 1)])).to_bytes();
     assert!(coverage::View::parse_strict(&chain(8).unwrap()).is_ok() && chain(9).is_err());
 }

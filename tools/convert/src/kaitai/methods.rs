@@ -1,6 +1,7 @@
 //! Kaitai Struct's operators, and its methods of numbers, strings and lists.
 
 use super::Carried;
+use super::spec::Endian;
 use super::storage::encoding_named;
 use super::syntax::Ast;
 use super::translate::{Scope, Translator};
@@ -40,7 +41,9 @@ impl Translator<'_> {
         Ok(match (&explicit.ty, name, arguments) {
             (Ty::Bytes, "to_s", [Ast::Text(encoding)]) => match encoding_named(encoding)? {
                 ("latin1", _) => explicit.with_type(Ty::Chars),
-                (_, Some(true)) => return Err("an expression of a schema decodes no big-endian text".into()),
+                (_, Some(is_big)) if !matches!(self.spec.types[0].endian, Endian::Fixed(own) if own == is_big) => {
+                    return Err("an expression of a schema decodes UTF-16 only in the file's byte order".into());
+                }
                 (encoding, _) => Value::call("text", &[&explicit, &Value::atom(encoding, Ty::Text)], Ty::Text),
             },
             (Ty::Text, "to_i", [base]) => Value::call("int", &[&explicit, &value(base)?], Ty::Int),

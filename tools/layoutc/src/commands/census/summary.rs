@@ -57,7 +57,7 @@ pub fn render(report: &Report, assessed: &[(&Format, Assessment)], failure: Opti
     let agreeing = judgements.clone().filter(|judgement| judgement.verdict == Verdict::Agrees).count() as u64;
     let is_unmeasured = |judgement: &Judgement| judgement.measured.of == 0 && judgement.verdict != Verdict::NotRun;
     let outcome = if judgements.clone().all(is_unmeasured) {
-        "Note that no file was evidence: only retail files of a rated game are. See --origin and --game.".into()
+        "Note that no file was evidence: only retail files count, of a game that the levels are about. Pass --origin and --game.".into()
     } else {
         format!("Verdicts that agree: {}.", thousands(agreeing))
     };

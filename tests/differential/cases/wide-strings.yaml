@@ -1,0 +1,2 @@
+- { file: "0041", model: { unit: [0, 0x41] } }
+- { file: "4100", model: { unit: [0x41, 0] }, findings: [unit] }
