@@ -188,9 +188,10 @@ fn tail(tail: &Tail) -> String {
             _ => "",
         };
         let optional = if tail.optional { ", if they are there" } else { "" };
-        format!("It ends at the bytes {}{owner}{optional}.", value(&tail.terminator.as_slice().into()))
+        let bytes = Vec::from_iter(tail.terminator.iter().map(|byte| format!("`0x{byte:02X}`")));
+        format!("It ends at the bytes {}{owner}{optional}.", bytes.join(", "))
     });
-    join(end.unwrap_or_default(), [tail.pad_with.map(|filler| format!("It is filled up with `{filler}`."))])
+    join(end.unwrap_or_default(), [tail.pad_with.map(|filler| format!("It is filled up with `0x{filler:02X}`."))])
 }
 
 fn held_file(file: &HeldFile) -> String {

@@ -7,7 +7,7 @@ use layoutc_spec::{FieldType, snake_case};
 use super::quantity::{self, Fields, number};
 use super::storage::{Extent, Records, Storage};
 use super::table::{Row, Table};
-use super::value;
+use super::{condition, value};
 use crate::text::plain;
 
 /// A row with no type is an unsigned integer if its name has one of these words.
@@ -33,6 +33,25 @@ pub fn spell_out(table: &mut Table) {
         if row.ty.is_empty() && is_integer(row) {
             row.ty = "uint".into();
         }
+    }
+    take_conditions(table);
+}
+
+/// Gives each row the `when` that its note states, such as "Only present if version >= 2".
+fn take_conditions(table: &mut Table) {
+    let last_fixed = table.rows.iter().rposition(|row| quantity::offset(&row.offset, table.radix).is_some());
+    let mut earlier = condition::Fields::new();
+    for (index, row) in table.rows.iter_mut().enumerate() {
+        if row.when.is_empty() {
+            // A fixed offset further down says that the bytes of this row are there in every file.
+            let may_move_others = last_fixed.is_none_or(|last| last <= index);
+            match condition::of_notes(&row.notes, &earlier) {
+                Some(condition::Noted::When(when)) if may_move_others => row.when = when,
+                noted => row.may_be_absent = noted.is_some(),
+            }
+        }
+        let ty = storage(row).and_then(|storage| storage.field_type);
+        earlier.extend(ty.map(|ty| (snake_case(&row.name), ty)));
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod badge;
 mod block;
+mod condition;
 mod credits;
 mod front_matter;
 mod idioms;

@@ -40,7 +40,12 @@ pub struct Field {
 impl Record {
     /// `rejected` has the checker's message for each row that it refused.
     pub fn lay_out(table: &Table, records: &Records, rejected: &HashMap<usize, String>) -> Self {
-        let mut cursor = Cursor { radix: table.radix, end: Some(Sum::default()), ..Cursor::default() };
+        let mut cursor = Cursor {
+            radix: table.radix,
+            has_contrary_bits: table.bit_order.is_some_and(|order| (order == "high_first") != table.is_big_endian),
+            end: Some(Sum::default()),
+            ..Cursor::default()
+        };
         let mut rows: Vec<_> = table.rows.iter().enumerate().collect();
         let start = |row: &Row| quantity::offset(&row.offset, table.radix).map(|(start, _)| start);
         if table.rows.iter().all(|row| start(row).is_some() && row.when.is_empty()) {
@@ -76,6 +81,10 @@ struct Cursor {
     fields: Vec<Field>,
     /// The radix of offsets that have no prefix.
     radix: u32,
+    /// Bit fields run against the byte order, so one of 16 bits is not a `u16`.
+    has_contrary_bits: bool,
+    /// The bytes of the last field, if that is only for some games.
+    shared: Option<Shared>,
     /// The integers so far, which later sizes may name.
     integers: Fields,
     /// Where the last field ends, if a sum can say that.
@@ -94,6 +103,19 @@ struct Cursor {
     is_conditional: bool,
 }
 
+/// Bytes to which each game may give a meaning of its own.
+struct Shared {
+    offset: u64,
+    size: u64,
+    /// The games that have a field there already.
+    games: Vec<String>,
+}
+
+/// The games that a row names, by itself or in its confidence.
+fn games(row: &Row) -> Vec<String> {
+    row.games.iter().chain(row.marks.iter().flat_map(|mark| &mark.games)).cloned().collect()
+}
+
 impl Cursor {
     /// `room` is the distance to the next row. It is the size of a row that gives none, and whose type leaves it open.
     fn place(&mut self, index: usize, row: &Row, room: Option<u64>, records: &Records) -> Result<(), String> {
@@ -104,6 +126,11 @@ impl Cursor {
             "" | "varies" | "variable" | "var" => format!("its size does not follow from its type `{}`", row.ty),
             _ => format!("its size `{}` is not understood", row.size),
         })?;
+        let storage = self
+            .as_whole_bytes(row, &storage)
+            .and_then(|row| stored(&row))
+            .filter(|whole| !whole.lost_its_type)
+            .unwrap_or(storage);
         let size = match &storage.extent {
             Extent::Bytes(sum) => sum.as_number(),
             Extent::Bits(bits) => Some((self.open_bits + bits) / 8),
@@ -113,6 +140,7 @@ impl Cursor {
         if fixed_end.max(size).is_some_and(|end| end > LARGEST_RECORD) {
             return Err(format!("it ends past the {LARGEST_RECORD} bytes that a record may have"));
         }
+        self.share(row, offset, size.filter(|_| storage.field_type.is_some()))?;
         self.fill_to(offset.unwrap_or(0));
         let is_within_byte = self.open_bits > 0;
         let start = offset.map(Sum::of).or(self.end.take());
@@ -134,14 +162,40 @@ impl Cursor {
         Ok(())
     }
 
+    /// A row of bits with its size in bytes, if it starts and ends on a byte.
+    fn as_whole_bytes(&self, row: &Row, storage: &Storage) -> Option<Row> {
+        let Extent::Bits(bits) = storage.extent else { return None };
+        let is_whole = self.open_bits == 0 && bits.is_multiple_of(8) && (bits == 8 || !self.has_contrary_bits);
+        let ty = if bits == 24 && row.value.is_empty() { format!("{}24", &storage.ty[..1]) } else { row.ty.clone() };
+        is_whole.then(|| Row { size: (bits / 8).to_string(), ty, ..row.clone() })
+    }
+
+    /// Lets a row overlap earlier ones only under a condition, or as the same bytes for other games. `size` is `None`
+    /// unless the row is a plain field.
+    fn share(&mut self, row: &Row, offset: Option<u64>, size: Option<u64>) -> Result<(), String> {
+        let games = games(row);
+        let place = offset.zip(size).filter(|_| !games.is_empty());
+        let may_overlap = self.is_conditional || !row.when.is_empty();
+        match &mut self.shared {
+            _ if may_overlap || offset.is_none_or(|offset| offset >= self.covered) => {
+                self.shared = place.map(|(offset, size)| Shared { offset, size, games });
+            }
+            Some(shared)
+                if place == Some((shared.offset, shared.size)) && !games.iter().any(|it| shared.games.contains(it)) =>
+            {
+                shared.games.extend(games);
+            }
+            _ => return Err("it overlaps an earlier row".into()),
+        }
+        Ok(())
+    }
+
     /// A row's offset, or `None` if it follows a field whose end varies.
     fn offset(&self, row: &Row) -> Result<Option<u64>, String> {
         if let Some((offset, _)) = quantity::offset(&row.offset, self.radix) {
-            let may_share = self.is_conditional || !row.when.is_empty();
-            return match offset {
-                _ if self.is_floating => Err("it has a fixed offset, after a row whose size varies".into()),
-                _ if offset < self.covered && !may_share => Err("it overlaps an earlier row".into()),
-                _ => Ok(Some(offset)),
+            return match self.is_floating {
+                true => Err("it has a fixed offset, after a row whose size varies".into()),
+                false => Ok(Some(offset)),
             };
         }
         let words = row.offset.to_lowercase();

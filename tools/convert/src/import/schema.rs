@@ -6,6 +6,7 @@ use layoutc_spec::{Code, Diagnostic, FieldType, LANGUAGE_VERSION, Level, MANIFES
 
 use super::credits::Credits;
 use super::names::RecordNames;
+use super::order::{self, Statement};
 use super::page::Part;
 use super::prose::{Writer, literal};
 use super::quantity::number;
@@ -297,6 +298,15 @@ impl Import<'_> {
             writer
                 .note(row.line, format!("the value `{}` is no constant of its type, and is kept as a note", row.value));
             doc.push(format!("Value: {}", code(&row.value)));
+        }
+        let is_big = storage.byte_order.map_or(table.is_big_endian, |order| order == "big");
+        let (applied, order) = if is_big { (Statement::Big, "big") } else { (Statement::Little, "little") };
+        if storage.is_ordered && order::of_bytes(&row.notes.join(". ")).is_some_and(|noted| noted != applied) {
+            writer.note(row.line, format!("`{}` is read as {order}-endian; check that against its note", row.name));
+        }
+        if row.may_be_absent {
+            let help = "give it a `when` if its note means that some files lack it";
+            writer.note(row.line, format!("`{}` is read from every file; {help}", row.name));
         }
         let is_raw = matches!(storage.field_type, Some(FieldType::Char | FieldType::Bytes));
         let is_magic = is_root && offset == Some(0) && is_raw && matches!(value, Some(Yaml::Text(_) | Yaml::List(_)));

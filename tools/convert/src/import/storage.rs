@@ -31,6 +31,8 @@ pub struct Storage {
     pub field_type: Option<FieldType>,
     pub encoding: Option<&'static str>,
     pub byte_order: Option<&'static str>,
+    /// It holds numbers of several bytes, so the byte order matters to it.
+    pub is_ordered: bool,
     /// The page's type could not be carried over, so the row is raw bytes.
     pub lost_its_type: bool,
 }
@@ -39,7 +41,16 @@ impl Storage {
     fn new(size: impl Into<Yaml>, ty: impl Into<String>, extent: Extent) -> Self {
         let size = size.into();
         let ty = ty.into();
-        Self { size, ty, extent, field_type: None, encoding: None, byte_order: None, lost_its_type: false }
+        Self {
+            size,
+            ty,
+            extent,
+            field_type: None,
+            encoding: None,
+            byte_order: None,
+            is_ordered: false,
+            lost_its_type: false,
+        }
     }
 
     fn fixed(size: u64, ty: impl Into<String>, field_type: Option<FieldType>) -> Self {
@@ -89,6 +100,7 @@ impl Storage {
         Some(Self {
             encoding: encoding.filter(|_| is_typed),
             byte_order: ty.byte_order.or(noted_order).filter(|_| is_wide),
+            is_ordered: is_number && is_wide,
             ..storage
         })
     }

@@ -33,6 +33,8 @@ pub struct Row {
     pub name: String,
     pub value: String,
     pub when: String,
+    /// Its note seems to say that some files lack it, in words that give no `when`.
+    pub may_be_absent: bool,
     pub width: String,
     pub until: String,
     pub terminator: String,

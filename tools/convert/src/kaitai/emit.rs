@@ -136,6 +136,7 @@ impl Emitter<'_> {
             .with_some("title", spec.files[0].title.as_ref())
             .with_filled("doc", self.prose(&spec.types[0].doc))
             .with("root", &self.translator.records[ROOT].name)
+            .with_filled("file_names", Vec::from_iter(spec.files[0].extensions.iter().map(|it| format!("*.{it}"))))
             .with_some("byte_order", self.is_big(ROOT).map(byte_order))
             .with("sources", Map(sources.collect()))
             .with("records", records)

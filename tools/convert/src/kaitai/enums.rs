@@ -28,24 +28,31 @@ pub(super) fn fits(value: &EnumValue, (class, bits): Integer) -> bool {
 impl Enums {
     pub fn new(spec: &Spec, names: &mut Names) -> Self {
         let uses = spec.attributes.iter().filter_map(|it| it.names.zip(scalar(&it.kind)));
+        let of_enum = |id: EnumId| (id, ('a', 0))..(id, ('z', 0));
         let mut wanted = BTreeSet::from_iter(uses.filter(|(_, (class, _))| *class != 'f'));
         for (id, item) in spec.enums.iter().enumerate() {
             let has_all = |ty: &Integer| item.values.iter().all(|value| fits(value, *ty));
-            if !wanted.range((id, ('a', 0))..(id, ('z', 0))).any(|(_, ty)| has_all(ty)) {
+            let used = Vec::from_iter(wanted.range(of_enum(id)).map(|(_, ty)| *ty));
+            // An enum that no field has is added only to keep values that would be lost otherwise.
+            if used.is_empty() || !item.values.iter().all(|value| used.iter().any(|ty| fits(value, *ty))) {
                 wanted.insert((id, [('u', 32), ('u', 64)].into_iter().find(has_all).unwrap_or(('i', 64))));
             }
         }
         let mut name = |(id, (class, bits)): (EnumId, Integer)| {
             let item = &spec.enums[id];
             let qualified = format!("{}_{}", spec.types[item.owner].name, item.name);
-            names.take_with(&[&item.name, &qualified, &format!("{}_{class}{bits}", item.name)], &[])
+            let typed = format!("{}_{class}{bits}", item.name);
+            match wanted.range(of_enum(id)).count() {
+                1 => names.take_with(&[&item.name, &qualified, &typed], &[]),
+                _ => names.take_with(&[&typed], &[]),
+            }
         };
         let values = spec.enums.iter().map(|item| {
             let mut names = Names::reserving("if then else in true false".split(' '));
             // A value is named as its constant in Rust is.
             item.values.iter().map(|value| names.take(&constant(&value.name))).collect()
         });
-        Self { variants: wanted.into_iter().map(|key| (key, name(key))).collect(), values: values.collect() }
+        Self { variants: wanted.iter().map(|&key| (key, name(key))).collect(), values: values.collect() }
     }
 
     pub fn name(&self, id: EnumId, ty: Integer) -> &str {

@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use layoutc_spec::{Code, Diagnostic, MANIFEST};
 
+use super::alignment::Alignment;
 use super::emit::{Draft, Part, file_id};
 use super::load::load;
 use super::spec::*;
+use super::storage::NO_LIST_OF_BITS;
+use super::syntax::Ast;
 use crate::{Converted, Error, File, Note};
 
 /// How many drafts an import may take. Each one mends all that was wrong with the one before.
@@ -27,6 +30,7 @@ pub fn import(ksy: &File, read: &dyn Fn(&str) -> Option<String>) -> Result<Conve
         return Err(Error(spec.note(0, spec.attributes[*param].line, message)));
     }
     importer.give_up_straddling_bits();
+    (0..importer.spec.types.len()).for_each(|ty| importer.give_up_lists_of_bits(ty));
     for _ in 0..MAX_DRAFTS {
         importer.give_up_holders_of_cut_types();
         if let Some(converted) = importer.attempt()? {
@@ -94,6 +98,7 @@ impl Importer {
         let is_sized = matches!(attribute.size, Some(Size::Bytes(_))) && attribute.contents.is_none();
         let is_string = is_single && is_sized && matches!(attribute.kind, Kind::Bytes | Kind::Text(_));
         let remedies = [
+            (Remedy::Unpadded, Alignment::of(attribute).is_some()),
             (Remedy::Union, is_switch && is_numbers),
             (Remedy::Wrapped, is_conditional && reads_link),
             (Remedy::Stored, error.message.contains("the model") || error.message.contains("already, so")),
@@ -194,7 +199,10 @@ impl Importer {
         for ty in &spec.types {
             let mut taken = 0;
             for attribute in ty.seq.iter().map(|id| &spec.attributes[*id]) {
-                taken = if let Kind::Bits { len, .. } = attribute.kind { (taken + len) % 8 } else { 0 };
+                taken = match attribute.kind {
+                    Kind::Bits { len, .. } => (taken + spec.bits(attribute).unwrap_or(len) % 8) % 8,
+                    _ => 0,
+                };
                 open.extend((taken > 0).then_some((attribute.owner, &attribute.id)));
             }
         }
@@ -211,6 +219,42 @@ impl Importer {
         }
     }
 
+    /// Makes raw bytes of each run of bit fields that has a list in it and a known size, so that what follows is kept.
+    fn give_up_lists_of_bits(&mut self, ty: TypeId) {
+        let seq = self.spec.types[ty].seq.clone();
+        let mut run = Vec::new();
+        let mut bits = Some(0_u64);
+        for (index, &id) in seq.iter().enumerate() {
+            let attributes = &self.spec.attributes;
+            if !matches!(attributes[id].kind, Kind::Bits { .. }) {
+                run.clear();
+                bits = Some(0);
+                continue;
+            }
+            run.push(id);
+            bits = bits.zip(self.spec.bits(&attributes[id])).and_then(|(before, own)| before.checked_add(own));
+            // Whatever is not made of bit fields starts on a byte, and nothing follows the top level.
+            let is_last = seq.get(index + 1).map_or(ty == 0, |next| {
+                let next = &attributes[*next];
+                next.condition.is_none() && (next.is_bounded() || matches!(next.kind, Kind::Number { .. }))
+            });
+            let Some(total) = bits.filter(|bits| bits.is_multiple_of(8) || is_last) else { continue };
+            let is_list =
+                |it: &Attribute| it.repeat.is_some() && matches!(it.kind, Kind::Bits { len, .. } if len % 8 != 0);
+            if run.iter().any(|id| is_list(&attributes[*id])) {
+                let others = run[1..].iter().map(|id| format!("; those bytes also hold `{}`", attributes[*id].id));
+                let reason = format!("{NO_LIST_OF_BITS}{}", String::from_iter(others));
+                let first = &mut self.spec.attributes[run[0]];
+                first.size = Some(Size::Bytes(Ast::Int(total.div_ceil(8).into(), false)));
+                first.repeat = None;
+                self.lose(run[0], reason);
+                self.spec.types[ty].seq.retain(|id| !run[1..].contains(id));
+            }
+            run.clear();
+            bits = Some(0);
+        }
+    }
+
     /// What the final draft lacks.
     fn notes(&self, draft: &Draft) -> Result<Vec<Note>, Error> {
         let spec = &self.spec;
@@ -224,7 +268,7 @@ impl Importer {
                     return Err(Error(spec.note(
                         0,
                         attribute.line,
-                        format!("nothing can be imported: `{name}`: {reason}"),
+                        format!("layoutc cannot import the first attribute, `{name}`, or find its end: {reason}"),
                     )));
                 }
                 Some(Loss { reason, .. }) => format!("`{name}` and what follows it are raw bytes: {reason}"),

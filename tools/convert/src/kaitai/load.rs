@@ -58,6 +58,14 @@ struct Loader {
     file: usize,
 }
 
+/// The entries of `file-extension`, but for those that a pattern of file names would misread.
+fn extensions(node: &Node) -> Vec<String> {
+    let all = node.text().into_iter().chain(node.items().iter().filter_map(Node::text));
+    let is_plain =
+        |text: &&str| !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "._-+~$".contains(it));
+    all.map(|text| text.trim_start_matches(['*', '.'])).filter(is_plain).map(String::from).collect()
+}
+
 impl Loader {
     fn error(&self, node: &Node, message: impl Into<String>) -> Error {
         Error::new(&self.spec.files[self.file].path, node.line, message)
@@ -79,6 +87,7 @@ impl Loader {
             top: self.spec.types.len(),
             title: meta.text_of("title").map(String::from),
             license: meta.text_of("license").map(String::from),
+            extensions: meta.get("file-extension").map(extensions).unwrap_or_default(),
             details: ["application", "file-extension", "xref", "tags"].into_iter().filter_map(detail).collect(),
         });
         self.declare(id, &top, None)?;

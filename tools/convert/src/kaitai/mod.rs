@@ -4,6 +4,7 @@
 //! YAML (`emit`). The checker has the last word on what the language can say: `import` answers each of its errors with
 //! another spelling, or else leaves the attribute out and says so.
 
+mod alignment;
 mod emit;
 mod enums;
 mod export;

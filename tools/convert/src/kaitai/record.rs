@@ -18,6 +18,9 @@ pub(super) const SECTION: &str = "data";
 /// Bytes and arrays that are larger than this are lists, and not fields.
 const LARGEST_FIELD: u64 = 4096;
 
+/// The name of the bits that no attribute takes of a byte.
+const UNUSED_BITS: &str = "unused_bits";
+
 /// An entry of a record, and the part of the spec that it stands for.
 struct Entry {
     part: Part,
@@ -77,7 +80,7 @@ impl<'e, 's> Writer<'e, 's> {
                 self.failures.push((Part::Attribute(member.attribute), reason));
             }
         }
-        self.close_byte();
+        self.close_byte(if self.cut().is_some() { "unparsed_bits" } else { UNUSED_BITS });
         self.slack();
         let extra = &self.record.extra;
         let told =
@@ -280,7 +283,11 @@ impl<'e, 's> Writer<'e, 's> {
         if member.wrapper.is_none() {
             self.validity(index, attribute, &mut storage, when.as_ref());
         }
+        let keeps_zeros = storage.of == "text" && attribute.fixed_size().is_some() && !attribute.has_tail();
         let doc = match &attribute.loss {
+            None if keeps_zeros && !attribute.is_instance => {
+                format!("{}\n\nThe brackets around its size keep zero bytes in the text.", attribute.doc)
+            }
             Some(loss) => format!("{}\n\nNot taken apart: {}.", attribute.doc, loss.reason),
             None => attribute.doc.clone(),
         };
@@ -337,7 +344,16 @@ impl<'e, 's> Writer<'e, 's> {
     ) -> Carried<()> {
         let translator = self.translator;
         let scope = self.scope();
-        let pos = attribute.pos.as_ref().ok_or("an instance with no `pos` has no fixed place")?;
+        let Some(pos) = &attribute.pos else {
+            // A record with no `seq` has no bytes, so it may as well be inline. Its own instances say where its data is.
+            let is_empty = attribute.kind.user_type().is_some_and(|ty| translator.spec.types[ty].seq.is_empty());
+            if !is_empty || attribute.is_bounded() || attribute.io.is_some() {
+                return Err("an instance with no `pos` has no fixed place".into());
+            }
+            let link = Map::new().with("of", storage.of).with_some("count", count);
+            self.add_link(member, [link, storage.keys, keys]);
+            return Ok(());
+        };
         let at = translator.value(pos, &Scope { reader: Some(member.attribute), ..self.scope() })?;
         let (owner, stream) = translator.stream(&translator.io(attribute, &scope)?)?;
         let from = match stream {
@@ -364,9 +380,13 @@ impl<'e, 's> Writer<'e, 's> {
             .with_some("size", size)
             .with_some("single", is_single.then_some(true))
             .with("section", SECTION);
-        let value = joined([self.emitter.rated(link, self.ty), storage.keys, keys]);
-        self.links.push(Entry { part: Part::Attribute(member.attribute), name: member.name.clone(), value });
+        self.add_link(member, [link, storage.keys, keys]);
         Ok(())
+    }
+
+    fn add_link(&mut self, member: &Member, [place, content, keys]: [Map; 3]) {
+        let value = joined([self.emitter.rated(place, self.ty), content, keys]);
+        self.links.push(Entry { part: Part::Attribute(member.attribute), name: member.name.clone(), value });
     }
 
     fn row(&mut self, member: &Member, storage: Storage, count: Option<Value>, is_list: bool, keys: Map) {
@@ -402,7 +422,7 @@ impl<'e, 's> Writer<'e, 's> {
             None => of,
         };
         if !matches!(extent, Extent::Bits(_)) {
-            self.close_byte();
+            self.close_byte(UNUSED_BITS);
         }
         let columns = self.columns(size, &ty, &member.name);
         let mut advance = fixed;
@@ -425,9 +445,9 @@ impl<'e, 's> Writer<'e, 's> {
     }
 
     /// Adds a field for the bits that are left of the current byte.
-    fn close_byte(&mut self) {
+    fn close_byte(&mut self, name: &str) {
         let Some((taken, keys)) = self.open_byte.clone() else { return };
-        let name = self.names.take_with(&["unused_bits"], &[]);
+        let name = self.names.take_with(&[name], &[]);
         let value = joined([self.columns(bits(8 - taken).into(), "u8", &name), keys]);
         self.fields.push(Entry { part: self.last_part(), name, value });
         self.open_byte = None;
@@ -438,10 +458,15 @@ impl<'e, 's> Writer<'e, 's> {
         self.fields.last().map_or(Part::Type(self.record.variant.ty), |entry| entry.part)
     }
 
+    /// The attribute from which on the `seq` is not taken apart.
+    fn cut(&self) -> Option<&'s Attribute> {
+        let attributes = &self.translator.spec.attributes;
+        self.ty.seq.iter().map(|id| &attributes[*id]).find(|attribute| attribute.is_left_out())
+    }
+
     /// Adds a row for the bytes that a record with a size leaves over.
     fn slack(&mut self) {
-        let attributes = &self.translator.spec.attributes;
-        let cut = self.ty.seq.iter().map(|id| &attributes[*id]).find(|attribute| attribute.is_left_out());
+        let cut = self.cut();
         if self.record.variant.has_slack || self.id == ROOT && cut.is_some() {
             let doc = cut.map(|attribute| format!("`{}` and what follows it, not taken apart.", attribute.id));
             let value = self.columns("rest".into(), "bytes", &self.record.extra.slack).with_some("doc", doc).row();

@@ -27,6 +27,8 @@ pub(super) struct Source {
     pub top: TypeId,
     pub title: Option<String>,
     pub license: Option<String>,
+    /// The endings of the names of the format's files, without their dots.
+    pub extensions: Vec<String>,
     /// The other entries of `meta` that describe the format, such as `xref`, as sentences.
     pub details: Vec<String>,
 }
@@ -174,6 +176,8 @@ pub(super) enum Remedy {
     Optional,
     /// A switch with a size is in a record with that size, so that its cases may have offsets.
     Boxed,
+    /// It is an alignment whose size the writer cannot work out, so its bytes are in the model.
+    Unpadded,
     /// It is an instance or a parameter that no `let` can name, so it is only written out where it is read.
     Unnamed,
 }

@@ -10,6 +10,9 @@ use super::translate::{Scope, Translator};
 use super::value::{Ty, Value};
 use crate::yaml::{Map, Yaml};
 
+/// Why repeated bits are not carried over.
+pub(super) const NO_LIST_OF_BITS: &str = "layoutc has no list of bit fields";
+
 /// What a row or a link says of one element.
 pub(super) struct Storage {
     /// Its type.
@@ -91,6 +94,10 @@ impl<'s> Translator<'s> {
     pub fn storage(&self, record: RecordId, index: usize, scope: &Scope, is_big: Option<bool>) -> Carried<Storage> {
         let member = &self.records[record].members[index];
         let attribute = &self.spec.attributes[member.attribute];
+        if let Some(size) = self.padding(record, index) {
+            let of = if size.as_int().is_some() { "bytes" } else { "padding" }.into();
+            return Ok(Storage { of, extent: Extent::Bytes(size), is_record: false, keys: Map::new() });
+        }
         let extent = match &attribute.size {
             _ if member.layer == Layer::Content => Extent::Varies,
             _ if member.wrapper.is_some_and(|id| self.records[id].members[0].layer == Layer::Element) => Extent::Varies,
@@ -121,10 +128,10 @@ impl<'s> Translator<'s> {
                 own_order = is_big.filter(|_| *bytes > 1);
             }
             Kind::Bits { len, .. } if member.layer != Layer::Whole && !attribute.is_instance && len % 8 != 0 => {
-                return Err("the elements of a list, and whatever a condition wraps, are whole bytes".into());
+                return Err("layoutc has no list of bit fields, and no such condition on part of a byte".into());
             }
             Kind::Bits { len, .. } if attribute.repeat.is_some() && len % 8 != 0 => {
-                return Err("the elements of a list are whole bytes".into());
+                return Err(NO_LIST_OF_BITS.into());
             }
             kind @ Kind::Bits { len, is_low_first } => {
                 let (_, bits) = scalar(kind).expect("bits are a number");

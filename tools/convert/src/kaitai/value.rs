@@ -76,8 +76,11 @@ impl Value {
             ("0", "+", _) => right.clone(),
             _ => {
                 let own = level(operator);
-                let left = self.at(own + usize::from(own == level("==")));
-                Self { text: format!("{left} {operator} {}", right.at(own + 1)), level: own, ty }
+                // Few readers know how tightly the operators on bits bind, so their operands get brackets.
+                let is_on_bits = (level("|")..=level("<<")).contains(&own);
+                let tighter = if is_on_bits { level("!") } else { own + 1 };
+                let left = self.at(if self.level == own && own != level("==") { own } else { tighter });
+                Self { text: format!("{left} {operator} {}", right.at(tighter)), level: own, ty }
             }
         }
     }

@@ -63,7 +63,10 @@ fn an_export_has_confidence_in_its_docs_and_names_what_it_lacks() {
         exported.files[0].text
     );
     let notes = Vec::from_iter(exported.notes.iter().map(ToString::to_string));
-    assert_eq!(notes, ["format.yaml:21: `letters` is left out: Kaitai Struct has no functions over lists"]);
+    assert_eq!(
+        notes,
+        ["format.yaml:21: `letters` is left out: the export cannot translate `count(file.items, it.kind == kind)`"]
+    );
 }
 
 #[test]
@@ -86,10 +89,48 @@ fn what_kaitai_struct_would_misread_is_an_error() {
     let format =
         load_str(&SAMPLE.replace("size: 2, type: u16, field: extra", "size: varies, type: uleb128, field: extra"));
     let error = kaitai::export(&format.unwrap()).unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        "format.yaml:20: Kaitai Struct cannot read `extra`: Kaitai Struct has no varints of its own"
-    );
+    assert_eq!(error.to_string(), "format.yaml:20: `extra` cannot be exported: the export cannot translate a varint");
+}
+
+/// Enums that expressions read, the size of a row, functions of text and lists, and a field for another game.
+const EXPRESSIONS: &str = r#"
+layoutc: 1
+name: sample
+root: header
+games: { one: One, two: Two }
+records:
+  header:
+    fields:
+      - { offset: 0, size: 1, type: u8, field: kind, confidence: observed, enum: kind, allowed: [1, 2], required: true }
+      - { offset: 1, size: 1, type: u8, field: weight, confidence: observed, games: [one], enum: kind }
+      - { offset: 1, size: 1, type: u8, field: price, confidence: observed, games: [two] }
+      - { offset: 2, size: 1, type: u8, field: extra, confidence: observed, when: kind == kind::long && weight > 1 }
+      - { offset: next, size: varies, type: text, field: name, confidence: observed }
+      - { offset: next, size: "align(size(name), 4) - size(name)", type: padding, field: gap, confidence: observed }
+      - { offset: next, size: varies, type: "u8[extra]", field: list, confidence: observed }
+    let: { initial: "slice(name, 0, 1)", spread: "greatest(list, it) - least(list, it)" }
+enums:
+  kind: { type: u8, values: [{ value: 1, name: big, confidence: observed }, { value: 2, name: long, confidence: observed }] }
+"#;
+
+#[test]
+fn an_export_keeps_the_enums_that_expressions_read() {
+    let exported = kaitai::export(&load_str(EXPRESSIONS).unwrap()).unwrap();
+    let text = &exported.files[0].text;
+    assert_eq!(text.matches("enum: kind").count(), 2, "{text}");
+    for part in ["(kind == kind::long_value) and (weight.to_i > 1)", "name.substring(0, 1)", "list.max - list.min"] {
+        assert!(text.contains(part), "{part} in {text}");
+    }
+    let notes = Vec::from_iter(exported.notes.iter().map(ToString::to_string));
+    assert_eq!(notes, ["format.yaml:11: `price` is left out: an earlier field has the same bytes"]);
+    assert!(!text.contains("price"));
+}
+
+#[test]
+#[ignore = "needs oracle/install"]
+fn the_compiler_reads_exported_expressions() {
+    let file = b"\x02\x09\x02hi\0\0\x07\x03";
+    assert_eq!(compare(load_str(EXPRESSIONS).unwrap(), &["csharp", "java", "cpp_stl"], &[file.into()]).same, 9);
 }
 
 #[test]

@@ -359,3 +359,84 @@ instances: { none: { value: one, if: one.n == 0 }, chosen: { value: 'one.n > 0 ?
     assert!(read(&converted, b"\x07").get("chosen").is_none());
     assert!(notes(&converted).iter().any(|note| note.contains("`chosen`")));
 }
+
+#[test]
+fn file_extensions_become_file_names() {
+    for (extension, expected) in [("sav", &["*.sav"][..]), ("[sav, .bak, 'a/b']", &["*.sav", "*.bak"])] {
+        let text = format!("meta: {{ id: a, file-extension: {extension} }}\nseq: [{{ id: b, type: u1 }}]");
+        assert_eq!(try_import(&text).unwrap().load().unwrap().file_names, expected);
+    }
+}
+
+#[test]
+fn an_alignment_follows_an_edit() {
+    for size in ["(4 - _io.pos) % 4", "-_io.pos % 4", "(4 - _io.pos % 4) % 4", "-len % 4"] {
+        let converted = import(&format!(
+            "seq: [{{ id: len, type: u4 }}, {{ id: a, size: len }}, {{ id: pad, size: {size} }}, {{ id: b, type: u1 }}]"
+        ));
+        assert_eq!(read(&converted, b"\x01\0\0\0a\xFF\0\0\x07")["b"], 7);
+        let interpreter = Interpreter::new(converted.load().unwrap());
+        let mut model = interpreter.parse(b"\x01\0\0\0a\0\0\0\x07").unwrap();
+        *model.root.get_mut(interpreter.format(), "a").unwrap() = Value::Bytes(b"abc".into());
+        assert_eq!(interpreter.write(&model).unwrap(), b"\x03\0\0\0abc\0\x07", "{size}");
+    }
+}
+
+#[test]
+fn an_alignment_is_padding_only_where_its_record_starts_aligned() {
+    for (head, bytes, size) in [
+        (4, &b"HEAD\x01a\0\0\x02bc\0"[..], "align(size(name) + 1, 4) - (size(name) + 1)"),
+        (3, b"HEA\x01a\0\0\0\x02bc\0", "(4 - end(name)) & 3"),
+    ] {
+        let converted = import(&format!(
+            "seq: [{{ id: head, size: {head} }}, {{ id: items, type: item, repeat: eos }}]
+types: {{ item: {{ seq: [{{ id: tag, type: u1 }}, {{ id: name, type: strz }}, {{ id: pad, size: (4 - _io.pos) % 4 }}] }} }}"
+        ));
+        assert!(converted.files[0].text.contains(size), "{}", converted.files[0].text);
+        assert_eq!(read(&converted, bytes)["items"][1]["name"], "bc");
+    }
+}
+
+#[test]
+fn a_list_of_bits_stays_raw_and_what_follows_is_kept() {
+    let converted = import(
+        "seq:
+  - { id: a, type: b1, repeat: expr, repeat-expr: 8 }
+  - { id: b, type: b2 }
+  - { id: c, type: b3, repeat: expr, repeat-expr: 3 }
+  - { id: d, type: u1 }",
+    );
+    assert_eq!(
+        notes(&converted),
+        [
+            "specs/sample.ksy:3: `a` is raw bytes: layoutc has no list of bit fields",
+            "specs/sample.ksy:4: `b` is raw bytes: layoutc has no list of bit fields; those bytes also hold `c`",
+        ]
+    );
+    assert_eq!(read(&converted, b"\x01\x02\x03\x04"), json!({ "a": [1], "b": [2, 3], "d": 4 }));
+}
+
+#[test]
+fn bits_that_are_not_taken_apart_are_not_called_unused() {
+    let converted = import("seq: [{ id: f, type: b1 }, { id: a, type: b7, if: f }, { id: b, type: b7, if: not f }]");
+    assert_eq!(read(&converted, b"\x85")["unparsed_bits"], 5);
+}
+
+#[test]
+fn a_table_of_offsets_leads_to_its_items() {
+    check(
+        "seq: [{ id: n, type: u1 }, { id: ofs, type: u1, repeat: expr, repeat-expr: n }]
+instances: { items: { type: item(_index), repeat: expr, repeat-expr: n } }
+types: { item: { params: [{ id: i, type: s4 }], instances: { body: { pos: '_parent.ofs[i]', type: strz } } } }",
+        b"\x02\x05\x03a\0b\0",
+        json!({ "items/0/body": "b", "items/1/body": "a" }),
+    );
+}
+
+#[test]
+fn an_enum_has_one_copy_for_each_type_of_field() {
+    let converted = import(
+        "seq: [{ id: a, type: s1, enum: kind }, { id: b, type: u2, enum: kind }]\nenums: { kind: { -1: none, 256: big } }",
+    );
+    assert_eq!(Vec::from_iter(converted.load().unwrap().enums.into_iter().map(|it| it.name)), ["kind_i8", "kind_u16"]);
+}

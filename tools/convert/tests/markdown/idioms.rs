@@ -133,3 +133,50 @@ fn a_table_that_is_not_read_is_named() {
     assert_eq!(columns(&converted).len(), 1);
     assert_eq!(note_lines(&converted), [5, 11, 15, 17, 19, 24]);
 }
+
+#[test]
+fn a_byte_order_has_many_names() {
+    let fields = |note: &str| markdown(&format!("Offset | Type | Name | Notes\n0 | u16 | a | {note}"));
+    for words in ["in network byte order", "most significant byte first (Motorola order)", "BE", "big-endian"] {
+        let above = import(&format!("Integers are stored {words}.\n\n{}", fields("A count")));
+        assert!(above.load().unwrap().big_endian.otherwise, "{words}");
+        for note in [format!("Stored {words}."), format!("A count, {words}")] {
+            assert!(rows(&import(&fields(&note)))[0].contains("byte_order: big"), "{note}");
+        }
+    }
+    assert_eq!(import(&fields("It MUST BE zero")).notes, []);
+    assert_eq!(note_lines(&import(&fields("Big-endian on consoles"))), [3]);
+}
+
+#[test]
+fn a_condition_in_a_note_gives_a_when_or_a_warning() {
+    let fields = |note: &str| table(&format!("Type | Name | Notes\nu8 | version |\nu16 | extra | {note}\nu8 | last |"));
+    for (note, when) in [
+        ("Only present if version >= 2", "version >= 2"),
+        ("A sum (only when `version` is 3 or version > 7).", "version == 3 || version > 7"),
+        ("Optional. If version & 0x10", "(version & 0x10) != 0"),
+        ("Since version 2", "version >= 2"),
+        ("Added in v2.", "version >= 2"),
+        ("Version 2+", "version >= 2"),
+    ] {
+        let converted = fields(note);
+        assert_eq!(converted.load().unwrap().records[0].fields[1].when.as_ref().unwrap().text, when);
+        assert_eq!(converted.notes, [], "{note}");
+    }
+    for note in ["Optional", "If compressed", "Since version 1.2", "Only present if last > 0", "Zero, if version < 2"] {
+        let converted = fields(note);
+        assert_eq!(columns(&converted)[2], "0x03 | 1 | u8 | last", "{note}");
+        assert_eq!(note_lines(&converted), [4], "{note}");
+    }
+    assert_eq!(fields("If set, the data is packed. Stored in bytes.").notes, []);
+    let fixed = table("Offset | Type | Name | Notes\n0 | u8 | version |\n1 | u8 | a | Since version 2\n2 | u8 | b |");
+    assert_eq!(note_lines(&fixed), [4]);
+}
+
+#[test]
+fn bits_that_fill_whole_bytes_are_no_bit_fields() {
+    let converted =
+        table("Size (bits) | Type | Name\n32 | int | a\n24 | uint | b\n4 | uint | c\n8 | uint | d\n4 | uint | e");
+    assert_eq!(columns(&converted)[..2], ["0x00 | 4 | i32 | a", "0x04 | 3 | u24 | b"]);
+    assert_eq!(columns(&converted)[3], "next | 8 bits | u8 | d");
+}

@@ -16,6 +16,7 @@ fn blocks_become_records() {
         r#"offset: 0x00, size: 4, type: char, field: magic, confidence: proven, value: "CHS\0", required: true"#,
         "offset: 0x04, size: 2, type: u16, field: item count, confidence: sourced, source: chest-files, doc: At most 9.",
         "offset: 0x06, size: 2, type: u16, field: weight, confidence: observed, games: [first-game]",
+        "offset: 0x06, size: 2, type: u16, field: price, confidence: observed, games: [second-game]",
         r#"offset: 0x08, size: varies, type: "chest_item[item_count]", field: items, confidence: proven"#,
         r#"offset: 0x00, size: 4, type: u32, field: "null", confidence: unknown, value: 0xFFFFFFFF"#,
         "offset: 0x04, size: 4, type: bytes, field: unknown 04, confidence: unknown, doc: The page does not describe these bytes.",

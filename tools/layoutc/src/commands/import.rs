@@ -104,6 +104,14 @@ fn read(path: &Path) -> Result<File> {
     let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     let text = String::from_utf8(disk::read(path)?).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let is_utf16 = matches!(error.as_bytes(), [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+        if error.as_bytes().contains(&0) && !is_utf16 {
+            return Error::new(
+                &name,
+                1,
+                "this is not text; `import` takes a description of a format, in Markdown or Kaitai Struct",
+            );
+        }
         Error::new(&name, valid.split(|&byte| byte == b'\n').count(), "this is not UTF-8; save it in that encoding")
     })?;
     Ok(File::new(name, text))

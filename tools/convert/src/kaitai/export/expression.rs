@@ -49,7 +49,7 @@ pub(super) fn literal(value: &Literal) -> Carried<String> {
             format!("[{}]", Vec::from_iter(bytes.iter().map(|byte| format!("0x{byte:02X}"))).join(", "))
         }
         Literal::Text(text) => format!("\"{}\"", String::from_iter(text.encode_utf16().map(escape))),
-        Literal::List(_) => return Err("Kaitai Struct compares no lists".into()),
+        Literal::List(_) => return Err("it compares lists".into()),
     })
 }
 
@@ -77,6 +77,16 @@ fn symbol(operator: Operator) -> &'static str {
     }
 }
 
+/// Why a formula is not exported. `reason` is empty if there is nothing to add to the formula itself.
+pub(super) fn untranslated(formula: &Formula, reason: String) -> String {
+    const START: &str = "the export cannot translate";
+    match reason.as_str() {
+        "" => format!("{START} `{}`", formula.text),
+        inner if inner.starts_with(START) => reason,
+        _ => format!("{START} `{}`: {reason}", formula.text),
+    }
+}
+
 /// A value that reads as zero where `when` fails, as whatever is absent does in a schema.
 fn or_zero(when: Option<String>, value: String, ty: &Type) -> Carried<String> {
     let Some(when) = when else { return Ok(value) };
@@ -91,23 +101,37 @@ fn or_zero(when: Option<String>, value: String, ty: &Type) -> Carried<String> {
 }
 
 impl Exporter<'_> {
+    /// A formula. An error quotes it.
+    pub(super) fn formula(&self, formula: &Formula, scope: Scope) -> Carried<String> {
+        self.expression(&formula.expr, scope).map_err(|reason| untranslated(formula, reason))
+    }
+
+    /// A formula as an operand. An error quotes it.
+    pub(super) fn bracketed(&self, formula: &Formula, scope: Scope) -> Carried<String> {
+        self.operand(&formula.expr, scope).map_err(|reason| untranslated(formula, reason))
+    }
+
     /// An expression, in parentheses if it has an operator.
-    pub(super) fn operand(&self, expr: &Expr, scope: Scope) -> Carried<String> {
+    fn operand(&self, expr: &Expr, scope: Scope) -> Carried<String> {
         let text = self.expression(expr, scope)?;
         let is_compound = matches!(
             expr.kind,
-            ExprKind::Binary(..) | ExprKind::If(..) | ExprKind::In(..) | ExprKind::Call(..) | ExprKind::Let(..)
+            ExprKind::Binary(..)
+                | ExprKind::If(..)
+                | ExprKind::In(..)
+                | ExprKind::Call(..)
+                | ExprKind::Let(..)
+                | ExprKind::Measure(..)
         );
         Ok(if is_compound && text.contains(' ') || text.starts_with('-') { format!("({text})") } else { text })
     }
 
     pub(super) fn choice<T>(&self, choice: &Choice<T>, scope: Scope, show: impl Fn(&T) -> String) -> Carried<String> {
-        let case =
-            |(when, value): &(Formula, T)| Ok(format!("{} ? {} : ", self.operand(&when.expr, scope)?, show(value)));
+        let case = |(when, value): &(Formula, T)| Ok(format!("{} ? {} : ", self.bracketed(when, scope)?, show(value)));
         Ok(choice.cases.iter().map(case).collect::<Carried<String>>()? + &show(&choice.otherwise))
     }
 
-    pub(super) fn expression(&self, expr: &Expr, scope: Scope) -> Carried<String> {
+    fn expression(&self, expr: &Expr, scope: Scope) -> Carried<String> {
         let operand = |expr: &Expr| self.operand(expr, scope);
         Ok(match &expr.kind {
             ExprKind::Literal(value) => literal(value)?,
@@ -130,6 +154,11 @@ impl Exporter<'_> {
                 }
             }
             ExprKind::Element(list, index) => format!("{}[{}]", operand(list)?, self.expression(index, scope)?),
+            ExprKind::Binary(operator @ (Operator::Eq | Operator::Ne), left, right)
+                if let ExprKind::Literal(value) = &right.kind =>
+            {
+                self.comparison(left, *operator, value, scope)?
+            }
             ExprKind::Binary(operator, left, right) => {
                 let (sign, left_text, right_text) = (symbol(*operator), operand(left)?, operand(right)?);
                 let is_division = matches!(operator, Operator::Div | Operator::Rem) && expr.ty == Type::Int;
@@ -145,17 +174,45 @@ impl Exporter<'_> {
             ExprKind::If(test, then, otherwise) => {
                 format!("{} ? {} : {}", operand(test)?, operand(then)?, operand(otherwise)?)
             }
-            ExprKind::In(value, list) => {
-                let value = operand(value)?;
-                list.iter()
-                    .map(|item| Ok(format!("{value} == {}", literal(item)?)))
-                    .collect::<Carried<Vec<_>>>()?
-                    .join(" or ")
-            }
+            ExprKind::In(value, list) => list
+                .iter()
+                .map(|item| self.comparison(value, Operator::Eq, item, scope))
+                .collect::<Carried<Vec<_>>>()?
+                .join(" or "),
             ExprKind::Call(function, arguments) => self.function(*function, arguments, scope)?,
-            ExprKind::Fold(..) => return Err("Kaitai Struct has no functions over lists".into()),
-            _ => return Err("Kaitai Struct has no such expression".into()),
+            ExprKind::Fold(fold @ (Fold::Min | Fold::Max), list, each) if matches!(each.kind, ExprKind::Bound(_)) => {
+                operand(list)? + if *fold == Fold::Min { ".min" } else { ".max" }
+            }
+            ExprKind::Measure(measure, owner, link) if self.format[*link].position == Position::Inline => {
+                let this = self.owner(owner, scope)?;
+                if *measure != Measure::Size {
+                    // The positions in a stream are offsets in the file only where that of the record is one.
+                    self.record_start(link.record, &this)?;
+                }
+                self.ask(Asked::Bounds(*link));
+                let [start, end] = self.bounds(*link).map(|name| format!("{this}{name}"));
+                match measure {
+                    Measure::Start => start,
+                    Measure::End => end,
+                    Measure::Size => format!("{end} - {start}"),
+                }
+            }
+            _ => return Err(String::new()),
         })
+    }
+
+    /// Compares a field that has an enum with the name of a value where it can. In Java, `to_i` fails on a value with
+    /// no name.
+    fn comparison(&self, left: &Expr, operator: Operator, value: &Literal, scope: Scope) -> Carried<String> {
+        let text = self.operand(left, scope)?;
+        let sign = symbol(operator);
+        if let (ExprKind::Field(_, field), Literal::Int(value)) = (&left.kind, value)
+            && let Some((names, bare)) = self.enum_of(*field).zip(text.strip_suffix(".to_i"))
+            && let Some(named) = names.values.iter().find(|named| named.value == *value)
+        {
+            return Ok(format!("{bare} {sign} {}::{}", id(&names.name), id(&named.name)));
+        }
+        Ok(format!("{text} {sign} {}", literal(value)?))
     }
 
     /// Whether an integer cannot be negative.
@@ -209,6 +266,9 @@ impl Exporter<'_> {
     fn field_of(&self, this: &str, at: FieldId, scope: Scope) -> Carried<String> {
         let field = &self.format[at];
         let name = id(&field.name);
+        if field.role == Role::Overlay {
+            return Err(format!("it reads `{}`, which is left out", field.name));
+        }
         self.ask(Asked::Number(at));
         let value = match scope.place {
             _ if at.record != self.format.root || !self.is_split() => format!("{this}{name}"),
@@ -222,12 +282,13 @@ impl Exporter<'_> {
         let value = match (field.ty, field.coding) {
             (FieldType::Bool, Coding::Whole) => format!("({value} != 0)"),
             (FieldType::Scalar(_), Coding::Bits { len: 1, .. }) => value + ".to_i",
+            _ if self.enum_of(at).is_some() && scope.place != Place::Probe => value + ".to_i",
             (FieldType::Scalar(Scalar::F16) | FieldType::Array(Scalar::F16, _), _) => {
                 return Err("it reads an `f16`".into());
             }
             _ => value,
         };
-        let when = field.when.as_ref().map(|when| self.operand(&when.expr, Scope { record: at.record, this, ..scope }));
+        let when = field.when.as_ref().map(|when| self.bracketed(when, Scope { record: at.record, this, ..scope }));
         or_zero(when.transpose()?, value, &field.ty.value_type())
     }
 
@@ -260,7 +321,7 @@ impl Exporter<'_> {
                 format.links().filter(|(_, link)| link.owns.is_none() && link.records(format).contains(&inner))
             {
                 if link.is_sized() {
-                    return Err("Kaitai Struct does not know the offset of a record that is within a size".into());
+                    return Err("it reads an offset in the file from within a size".into());
                 }
                 if matches!(link.position, Position::Inline | Position::Field(_)) && !around.contains(&id.record) {
                     around.push(id.record);
@@ -308,12 +369,14 @@ impl Exporter<'_> {
             (Function::String(StringFunction::Decimal), _) => format!("({}).to_s", operand(0)?),
             (Function::String(StringFunction::Parse), _) => format!("{}.to_i({})", operand(0)?, operand(1)?),
             (Function::String(StringFunction::Reverse), _) => format!("{}.reverse", operand(0)?),
-            _ => {
-                return Err(format!(
-                    "Kaitai Struct has no function like `{}`",
-                    names::constant(&format!("{function:?}")).to_lowercase()
-                ));
+            (Function::String(StringFunction::Slice), [text, ..]) if text.ty == Type::Text => {
+                format!("{}.substring({}, {})", operand(0)?, operand(1)?, operand(2)?)
             }
+            (Function::String(StringFunction::Decode(Encoding::Utf8)), _) => format!("{}.to_s(\"UTF-8\")", operand(0)?),
+            (Function::String(StringFunction::Decode(Encoding::Latin1)), _) => {
+                format!("{}.to_s(\"ISO-8859-1\")", operand(0)?)
+            }
+            _ => return Err(String::new()),
         })
     }
 

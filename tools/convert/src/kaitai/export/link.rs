@@ -3,7 +3,7 @@
 use layoutc_spec::*;
 
 use super::expression::{Place, Scope};
-use super::{Asked, Carried, Exporter, id, joined};
+use super::{Asked, Carried, Exporter, id, joined, marker};
 use crate::yaml::{Map, Yaml};
 
 /// What a link or one of its cases holds.
@@ -26,12 +26,19 @@ impl<'f> Exporter<'f> {
         let declared = &self.format[link];
         let when = self.presence(link, scope)?;
         let padding = |size: String| Yaml::from(Map::new().with("size", size).with_some("if", when.clone()));
-        let align = declared.align.as_ref().map(|align| self.operand(&align.expr, scope)).transpose()?;
-        let pad = declared.pad.as_ref().map(|pad| self.expression(&pad.expr, scope)).transpose()?;
+        let align = declared.align.as_ref().map(|align| self.bracketed(align, scope)).transpose()?;
+        let pad = declared.pad.as_ref().map(|pad| self.formula(pad, scope)).transpose()?;
         let own = joined(Map::new().with("id", id(&declared.name)), self.content(link, scope, instances)?);
         let own = own.with_some("if", when.clone()).with("doc", self.doc(&declared.doc, Some(&declared.rating)));
         let before = align.map(|align| padding(format!("({align} - _io.pos % {align}) % {align}")));
-        Ok(before.into_iter().chain([own.into()]).chain(pad.map(padding)).collect())
+        let is_measured = self.is_asked(Asked::Bounds(link));
+        let [start, end] = self.bounds(link).map(|name| is_measured.then(|| marker(&name, instances).into()));
+        Ok([before, start, Some(own.into()), end, pad.map(padding)].into_iter().flatten().collect())
+    }
+
+    /// The names of the instances that hold where an inline link starts and ends in its stream.
+    pub(super) fn bounds(&self, link: LinkId) -> [String; 2] {
+        ["start", "end"].map(|side| format!("{}_{side}_in_stream", id(&self.format[link].name)))
     }
 
     /// The instance of a link that is not inline.
@@ -54,7 +61,7 @@ impl<'f> Exporter<'f> {
                     Base::Section(section) => {
                         format[*section].start.map(|start| self.own_field(start, scope)).transpose()?
                     }
-                    Base::Other(base) => Some(self.operand(&base.expr, scope)?),
+                    Base::Other(base) => Some(self.bracketed(base, scope)?),
                 };
                 let scale = if *scale == 1 { String::new() } else { format!(" * {scale}") };
                 Ok(format!(
@@ -63,7 +70,7 @@ impl<'f> Exporter<'f> {
                     self.own_field(*field, scope)?
                 ))
             }
-            Position::Pinned(start) => self.expression(&start.expr, scope),
+            Position::Pinned(start) => self.formula(start, scope),
             Position::After(before) if matches!(format[*before].position, Position::At { absent: None, .. }) => {
                 let is_plain =
                     format[*before].when.is_none() && format[*before].pad.is_none() && format[link].align.is_none();
@@ -78,7 +85,7 @@ impl<'f> Exporter<'f> {
     /// When a link is there, unless it always is.
     pub(super) fn presence(&self, link: LinkId, scope: Scope) -> Carried<Option<String>> {
         let declared = &self.format[link];
-        let mut tests = Vec::from_iter(declared.when.as_ref().map(|when| self.operand(&when.expr, scope)).transpose()?);
+        let mut tests = Vec::from_iter(declared.when.as_ref().map(|when| self.bracketed(when, scope)).transpose()?);
         if let Position::At { field, absent: Some(absent), .. } = declared.position {
             tests.push(format!("{} != {absent}", self.own_field(field, scope)?));
         }
@@ -127,7 +134,7 @@ impl<'f> Exporter<'f> {
     fn boxed(&self, name: &str, held: Held, scope: Scope) -> Carried<Map> {
         let (size, shape) = match held.shape {
             Shape::Size(size) if held.shape.is_list_of(held.element) => {
-                (Some(self.expression(&size.expr, scope)?), &Shape::Rest)
+                (Some(self.formula(size, scope)?), &Shape::Rest)
             }
             shape => (None, shape),
         };
@@ -138,7 +145,7 @@ impl<'f> Exporter<'f> {
     fn keys(&self, held: Held, scope: Scope) -> Carried<Map> {
         let declared = &self.format[held.link];
         let shape = if let Shape::Pooled(pool) = held.shape { &self.format[*pool].shape } else { held.shape };
-        let length = shape.length().map(|length| self.expression(&length.expr, scope)).transpose()?;
+        let length = shape.length().map(|length| self.formula(length, scope)).transpose()?;
         let is_list = shape.is_list_of(held.element);
         let element = match held.element {
             Element::Scalar(ty) => self.numbers(*ty, None, declared.big_endian, &declared.origin),
@@ -163,9 +170,7 @@ impl<'f> Exporter<'f> {
         };
         Ok(match shape {
             Shape::Count(_) if is_list => element.with("repeat", "expr").with_some("repeat-expr", length),
-            Shape::Until(until) => {
-                element.with("repeat", "until").with("repeat-until", self.expression(&until.expr, scope)?)
-            }
+            Shape::Until(until) => element.with("repeat", "until").with("repeat-until", self.formula(until, scope)?),
             Shape::Rest if is_list => element.with("repeat", "eos"),
             Shape::Size(_) if is_list => return Err("a list with a size needs a type of its own here".into()),
             Shape::Rest | Shape::Within(None) => element.with("size-eos", true),
@@ -188,7 +193,7 @@ impl<'f> Exporter<'f> {
         if self.format[record].passes_on() {
             return Err("its records pass values on to each other".into());
         }
-        let mut arguments = arguments.iter().map(|it| self.expression(&it.expr, scope)).collect::<Carried<Vec<_>>>()?;
+        let mut arguments = arguments.iter().map(|it| self.formula(it, scope)).collect::<Carried<Vec<_>>>()?;
         arguments.extend(self.is_asked(Asked::Position(record)).then(|| if is_list { "_index" } else { "0" }.into()));
         let name = id(&self.format[record].name);
         Ok(if arguments.is_empty() { name } else { format!("{name}({})", arguments.join(", ")) })
@@ -208,7 +213,7 @@ impl<'f> Exporter<'f> {
         for (when, encoding) in
             choice.cases.iter().map(|(when, it)| (Some(when), *it)).chain([(None, choice.otherwise)])
         {
-            let when = when.map(|when| self.operand(&when.expr, scope)).transpose()?;
+            let when = when.map(|when| self.bracketed(when, scope)).transpose()?;
             let name = match (encoding, self.order(link)) {
                 (Encoding::Utf8, _) => "UTF-8",
                 (Encoding::ShiftJis, _) => "Shift_JIS",
@@ -265,11 +270,11 @@ impl<'f> Exporter<'f> {
     fn union(&self, link: LinkId, cases: &[Case], scope: Scope, instances: &mut Map) -> Carried<Map> {
         let declared = &self.format[link];
         let size = declared.shape.length().filter(|_| declared.is_sized());
-        let size = size.map(|size| self.operand(&size.expr, scope)).transpose()?;
+        let size = size.map(|size| self.bracketed(size, scope)).transpose()?;
         let mut pick = String::new();
         let mut types = Map::new();
         for (index, case) in cases.iter().enumerate() {
-            let mut tests = Vec::from_iter(case.when.as_ref().map(|when| self.operand(&when.expr, scope)).transpose()?);
+            let mut tests = Vec::from_iter(case.when.as_ref().map(|when| self.bracketed(when, scope)).transpose()?);
             match (&size, self.fixed_size(case)) {
                 (Some(size), Some(fixed)) => tests.push(format!("{size} == {fixed}")),
                 _ if declared.is_sized() => {
@@ -306,7 +311,7 @@ impl<'f> Exporter<'f> {
     }
 }
 
-const AFTER: &str = "Kaitai Struct cannot tell where the link before it ends";
+const AFTER: &str = "the export cannot tell where the link before it ends";
 
 /// The keys for the terminator and the padding of a link.
 fn tail(link: &Link) -> Carried<Map> {

@@ -11,7 +11,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use layoutc_spec::*;
 
-use self::expression::{Place, Scope};
+use self::expression::{Place, Scope, untranslated};
 use super::Carried;
 use super::names::Names;
 use super::storage::hex_list;
@@ -26,7 +26,7 @@ const KEYWORDS: &str = "and as assert boolean break byte case catch char class c
 /// Writes a format as a `.ksy` file for Kaitai Struct 0.11. Each part that is not carried over has a note.
 ///
 /// # Errors
-/// If Kaitai Struct cannot read something that is stored inline, since all that follows would be misread.
+/// If the export cannot translate something that is stored inline, since all that follows would be misread.
 pub fn export(format: &Format) -> Result<Converted, Error> {
     let mut exporter = Exporter {
         format,
@@ -46,13 +46,15 @@ pub fn export(format: &Format) -> Result<Converted, Error> {
 /// What an expression needs that a type does not have by itself.
 #[derive(PartialEq, Eq, Hash)]
 enum Asked {
-    /// The number in a field, which then has no `enum`.
+    /// The numbers in a field. An array then has no `enum`.
     Number(FieldId),
     /// A field of the root before the byte order is known.
     Probe(FieldId),
     Position(RecordId),
     Start(RecordId),
     Parent(RecordId),
+    /// Where an inline link starts and ends.
+    Bounds(LinkId),
 }
 
 struct Exporter<'f> {
@@ -101,8 +103,16 @@ fn byte_orders(format: &Format) -> Result<Vec<Option<bool>>, Error> {
         let Record { name, origin, big_endian, links, .. } = &format[record];
         let order = big_endian.as_ref().map_or(given, |own| Some(own.otherwise));
         let known = orders[record.0].replace(order);
-        if big_endian.as_ref().is_some_and(|own| !own.cases.is_empty()) || known.is_some_and(|known| known != order) {
-            return Err(Error(note(origin, format!("`{name}` has no one byte order within a file"))));
+        if let Some((when, _)) = big_endian.as_ref().and_then(|own| own.cases.first()) {
+            let reason = "it takes a choice of byte order only for the whole file";
+            return Err(cannot_export(name, origin, &untranslated(when, reason.into())));
+        }
+        if known.is_some_and(|known| known != order) {
+            return Err(cannot_export(
+                name,
+                origin,
+                "the export cannot translate a record that is used in two byte orders",
+            ));
         }
         for link in links.iter().filter(|_| known.is_none()) {
             waiting.extend(link.records(format).into_iter().map(|inner| (inner, link.big_endian.or(order))));
@@ -204,11 +214,12 @@ impl Exporter<'_> {
         let mut seq = Vec::new();
         let mut instances = Map::new();
         if self.is_asked(Asked::Start(record)) {
-            // An instance keeps the value that it has when it is first read.
-            seq.push(Map::new().with("id", "record_marker").with("size", 0).with("if", "record_start < 0").into());
-            instances.push("record_start", Map::new().with("value", "_io.pos"));
+            seq.push(joined(Map::new().with("id", "record_marker"), marker("record_start", &mut instances)).into());
         }
         let mut leading = Vec::from_iter(record.fields(format).filter(|(_, field)| field.after.is_none()));
+        for (_, field) in leading.extract_if(.., |(_, field)| field.role == Role::Overlay) {
+            self.report(&field.origin, format!("`{}` is left out: an earlier field has the same bytes", field.name));
+        }
         leading.sort_by_key(|(_, field)| field.offset.unwrap_or(u64::MAX));
         let place = if is_split { Place::RootFields } else { Place::Anywhere };
         let fields = leading.iter().map(|(field, _)| self.field(*field, Scope { place, ..scope }));
@@ -229,7 +240,7 @@ impl Exporter<'_> {
             match position {
                 Position::Inline => {
                     seq.extend(
-                        self.inline(link, scope, &mut instances).map_err(|why| cannot_read(name, origin, &why))?,
+                        self.inline(link, scope, &mut instances).map_err(|why| cannot_export(name, origin, &why))?,
                     );
                     for field in link.trailer(format) {
                         seq.push(self.field(field, scope)?);
@@ -247,7 +258,7 @@ impl Exporter<'_> {
             self.report(&link.origin, format!("`{}` is left out: it is in another file", link.name));
         }
         for item in &declared.lets {
-            let value = self.or_left_out(&item.name, &item.origin, self.expression(&item.value.expr, scope));
+            let value = self.or_left_out(&item.name, &item.origin, self.formula(&item.value, scope));
             let doc = self.doc(&item.doc, item.rating.as_ref());
             instances = instances
                 .with_some(id(&item.name), value.map(|it| Map::new().with("value", it).with_filled("doc", doc)));
@@ -281,7 +292,7 @@ impl Exporter<'_> {
     }
 
     fn refusal(&self, refusal: &Refusal, scope: Scope) -> Option<Yaml> {
-        let when = self.or_left_out("refuse", &refusal.origin, self.expression(&refusal.when.expr, scope))?;
+        let when = self.or_left_out("refuse", &refusal.origin, self.formula(&refusal.when, scope))?;
         let valid = Map::new().with("expr", format!("not ({when})"));
         Some(Map::new().with("size", 0).with("valid", valid).with("doc", self.doc(&refusal.says, None)).into())
     }
@@ -289,11 +300,11 @@ impl Exporter<'_> {
     fn field(&self, field: FieldId, scope: Scope) -> Result<Yaml, Error> {
         let Field { name, origin, when, doc, rating, .. } = &self.format[field];
         let attribute = || {
-            let when = when.as_ref().map(|when| self.expression(&when.expr, scope)).transpose()?;
+            let when = when.as_ref().map(|when| self.formula(when, scope)).transpose()?;
             let keys = joined(Map::new().with("id", id(name)), self.field_keys(field, scope)?);
             Ok(keys.with_some("if", when).with("doc", self.doc(doc, Some(rating))).into())
         };
-        attribute().map_err(|why: String| cannot_read(name, origin, &why))
+        attribute().map_err(|why: String| cannot_export(name, origin, &why))
     }
 
     fn field_keys(&self, at: FieldId, scope: Scope) -> Carried<Map> {
@@ -303,34 +314,54 @@ impl Exporter<'_> {
         if field.after.is_some() && at.record == format.root && self.is_split() {
             return Err("the top level cannot choose its byte order".into());
         }
-        let keys = match (&field.role, field.ty, field.coding, &field.width) {
-            (Role::Link(link), ..) if format[*link].element.cases().is_empty() => {
-                return self.content(*link, scope, &mut Map::new());
-            }
-            (Role::Link(_), ..) => {
-                self.report(&field.origin, format!("`{}` is raw bytes: it is a union of a fixed size", field.name));
-                Map::new().with("size", field.size)
-            }
-            (Role::Constant(Literal::Bytes(bytes)), ..) if field.required && field.checked_when.is_none() => {
-                return Ok(Map::new().with("contents", hex_list(bytes)));
-            }
-            (_, _, Coding::Varint(_), _) => return Err("Kaitai Struct has no varints of its own".into()),
-            (_, ty, Coding::Bits { len, high_first, .. }, _) => {
-                let order = high_first.or(order).filter(|_| ty.integer().is_none_or(Scalar::is_unsigned));
-                Map::new()
-                    .with("type", format!("b{len}{}", order_word(order.ok_or("bits have one order, and no sign")?)))
-            }
-            (_, FieldType::Scalar(ty), _, Some(width)) => {
-                Map::new().with("type", self.narrow(ty, width, field.big_endian, scope)?)
-            }
-            (_, FieldType::Scalar(ty), ..) => self.numbers(ty, None, field.big_endian, &field.origin),
-            (_, FieldType::Array(ty, lanes), ..) => self.numbers(ty, Some(lanes), field.big_endian, &field.origin),
-            (_, FieldType::Bool, ..) => Map::new().with("type", "u1"),
-            (_, FieldType::Bytes | FieldType::Char, ..) => Map::new().with("size", field.size),
-        };
-        let is_plain = field.width.is_none() && !self.is_asked(Asked::Number(at));
-        let names = field.names.map(|names| &format[names]).filter(|names| !names.bits && is_plain && !field.required);
+        let keys =
+            match (&field.role, field.ty, field.coding, &field.width) {
+                (Role::Link(link), ..) if format[*link].element.cases().is_empty() => {
+                    return self.content(*link, scope, &mut Map::new());
+                }
+                (Role::Link(_), ..) => {
+                    self.report(&field.origin, format!("`{}` is raw bytes: it is a union of a fixed size", field.name));
+                    Map::new().with("size", field.size)
+                }
+                (Role::Constant(Literal::Bytes(bytes)), ..) if field.required && field.checked_when.is_none() => {
+                    return Ok(Map::new().with("contents", hex_list(bytes)));
+                }
+                (_, _, Coding::Varint(_), _) => return Err("the export cannot translate a varint".into()),
+                (_, ty, Coding::Bits { len, high_first, .. }, _) => {
+                    let order = high_first.or(order).filter(|_| ty.integer().is_none_or(Scalar::is_unsigned));
+                    Map::new().with(
+                        "type",
+                        format!(
+                            "b{len}{}",
+                            order_word(order.ok_or(
+                                "the export cannot translate bits with a sign, or whose order the file chooses"
+                            )?)
+                        ),
+                    )
+                }
+                (_, FieldType::Scalar(ty), _, Some(width)) => {
+                    Map::new().with("type", self.narrow(ty, width, field.big_endian, scope)?)
+                }
+                (_, FieldType::Scalar(ty), ..) => self.numbers(ty, None, field.big_endian, &field.origin),
+                (_, FieldType::Array(ty, lanes), ..) => self.numbers(ty, Some(lanes), field.big_endian, &field.origin),
+                (_, FieldType::Bool, ..) => Map::new().with("type", "u1"),
+                (_, FieldType::Bytes | FieldType::Char, ..) => Map::new().with("size", field.size),
+            };
+        let names = self.enum_of(at);
+        if let Some(lost) = field.names.map(|names| &format[names]).filter(|it| !it.bits && names.is_none()) {
+            let message =
+                format!("`{}` is a plain number: the export cannot give it the enum `{}`", field.name, lost.name);
+            self.report(&field.origin, message);
+        }
         Ok(keys.with_some("enum", names.map(|names| id(&names.name))).with_some("valid", self.valid(at, scope)))
+    }
+
+    /// The enum that the attribute of a field has.
+    fn enum_of(&self, at: FieldId) -> Option<&Enum> {
+        let field = &self.format[at];
+        let is_read_as_list = matches!(field.ty, FieldType::Array(..)) && self.is_asked(Asked::Number(at));
+        let names = field.names.map(|names| &self.format[names]);
+        names.filter(|names| !names.bits && !names.values.is_empty() && field.width.is_none() && !is_read_as_list)
     }
 
     /// The values without which a file is refused.
@@ -342,18 +373,20 @@ impl Exporter<'_> {
             _ => None,
         })?;
         let test = || {
-            let is_flag = matches!(field.coding, Coding::Bits { len: 1, .. });
+            let has_enum = self.enum_of(at).is_some();
+            let own = if has_enum { "_.to_i" } else { "_" };
+            let is_flag = matches!(field.coding, Coding::Bits { len: 1, .. }) && !has_enum;
             let equals = |value: &Literal| match value {
                 Literal::Bool(_) | Literal::Int(_) if is_flag => Ok(format!("_ == {}", value.as_int() != 0)),
                 Literal::Bool(_) => Ok(format!("_ == {}", value.as_int())),
                 Literal::Int(bits) if field.ty == FieldType::Scalar(Scalar::U64) => {
-                    Ok(format!("_ == {}", *bits as u64))
+                    Ok(format!("{own} == {}", *bits as u64))
                 }
-                _ => expression::literal(value).map(|value| format!("_ == {value}")),
+                _ => expression::literal(value).map(|value| format!("{own} == {value}")),
             };
             let mut tests = allowed.iter().map(equals).collect::<Carried<Vec<_>>>()?;
             if let Some(when) = &field.checked_when {
-                tests.push(format!("not ({})", self.expression(&when.expr, scope)?));
+                tests.push(format!("not ({})", self.formula(when, scope)?));
             }
             Ok(Map::new().with("expr", tests.join(" or ")))
         };
@@ -372,13 +405,13 @@ impl Exporter<'_> {
     /// The type of an integer whose width the file decides.
     fn narrow(&self, ty: Scalar, width: &Formula, is_big: Option<bool>, scope: Scope) -> Carried<Map> {
         if width.expr.as_int() == Some(24) {
-            return Err("Kaitai Struct has no integers of three bytes".into());
+            return Err("the export cannot translate an integer of three bytes".into());
         }
         let fits =
             |other: &Scalar| !other.is_float() && other.is_unsigned() == ty.is_unsigned() && other.size() <= ty.size();
         let cases =
             Scalar::ALL.into_iter().filter(fits).map(|ty| ((8 * ty.size()).to_string(), number(ty, is_big).into()));
-        Ok(Map::new().with("switch-on", self.expression(&width.expr, scope)?).with("cases", Map(cases.collect())))
+        Ok(Map::new().with("switch-on", self.formula(width, scope)?).with("cases", Map(cases.collect())))
     }
 
     fn enums(&self) -> Map {
@@ -401,8 +434,14 @@ impl Exporter<'_> {
     }
 }
 
-fn cannot_read(name: &str, origin: &Origin, reason: &str) -> Error {
-    Error(note(origin, format!("Kaitai Struct cannot read `{name}`: {reason}")))
+fn cannot_export(name: &str, origin: &Origin, reason: &str) -> Error {
+    Error(note(origin, format!("`{name}` cannot be exported: {reason}")))
+}
+
+/// An attribute with no bytes that notes its position in an instance, which keeps the value of its first reading.
+fn marker(instance: &str, instances: &mut Map) -> Map {
+    instances.push(instance, Map::new().with("value", "_io.pos"));
+    Map::new().with("size", 0).with("if", format!("{instance} < 0"))
 }
 
 fn joined(first: Map, second: Map) -> Map {
