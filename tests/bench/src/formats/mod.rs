@@ -31,6 +31,9 @@ const DEBIAN: [&str; 2] = ["/usr/share/games/openttd/baseset/openmsx", "/usr/sha
 /// The most files of one format and size that are timed.
 const SAMPLE: usize = 200;
 
+/// Some files, with the word for their size.
+type Sample<'a> = (&'static str, Vec<&'a [u8]>);
+
 /// Times the files of the corpus, of the folder `formats` beside it and of [`DEBIAN`], and the files inside them.
 pub fn run(corpus: &Path) -> Result<()> {
     let mut files = Vec::new();
@@ -113,11 +116,7 @@ fn open(bytes: Vec<u8>, files: &mut Vec<Vec<u8>>) {
 }
 
 /// An even sample of the small files of a format, and one of the large ones, where it has any.
-fn sizes<'a>(
-    name: &str,
-    files: &'a [Vec<u8>],
-    is_of_format: fn(&[u8]) -> bool,
-) -> Result<Vec<(&'a str, Vec<&'a [u8]>)>> {
+fn sizes<'a>(name: &str, files: &'a [Vec<u8>], is_of_format: fn(&[u8]) -> bool) -> Result<Vec<Sample<'a>>> {
     let own = files.iter().map(Vec::as_slice).filter(|bytes| is_of_format(bytes));
     let (small, large): (Vec<_>, Vec<_>) = own.partition(|bytes| bytes.len() < SMALL);
     ensure!(small.len() + large.len() > 0, "there is no file of {name}");
