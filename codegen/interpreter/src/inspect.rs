@@ -7,6 +7,7 @@ use layoutc_runtime::{Codec, Error, Finding, Window};
 use layoutc_spec::plan::Content;
 use layoutc_spec::{FieldId, FieldType, Format, Level, Link, LinkId, Position, RecordId, Role, Shape};
 
+use crate::read::Identity;
 use crate::show::show_int;
 use crate::{Interpreter, Observer, Reader, RecordView, View, counted, join_path};
 
@@ -120,7 +121,7 @@ struct Tree {
     via: Vec<LinkId>,
     /// For each of those records, the case of the link that the walk is at.
     cases: Vec<Option<usize>>,
-    seen: HashSet<(RecordId, u64)>,
+    seen: HashSet<(RecordId, Identity)>,
     /// How deep the walk is in a record that is shown already.
     repeated: usize,
 }
@@ -185,7 +186,7 @@ impl<'a> Observer<'a> for Tree {
             if format[via].owns.is_some() {
                 node.value += &format!(" {}", window.index());
             }
-            if !self.seen.insert((kind, window.offset())) {
+            if record.identity().is_some_and(|identity| !self.seen.insert((kind, identity))) {
                 node.value += ", shown above";
                 link.children.push(node);
                 self.repeated = 1;

@@ -3,8 +3,10 @@
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
-use layoutc_runtime::{Encoding, Result};
-use layoutc_spec::plan::{self, Compile, Content, Guard, Landmark, Plan, RuleTest, Source, Storage, TrimPlan};
+use layoutc_runtime::{Encoding, Result, Window};
+use layoutc_spec::plan::{
+    self, Compile, Content, Guard, Landmark, Offset, Plan, RuleTest, Source, Storage, TrimPlan, Walks,
+};
 use layoutc_spec::{Choice, ExprKind, FieldId, Format, LinkId, RecordId};
 
 use crate::compile::{Arms, Code, Compiler, ViewCode};
@@ -63,8 +65,12 @@ pub struct RecordCode {
     pub is_plain: bool,
     /// It is cacheable, and its anchors are the same throughout a file, so all its views share one frame.
     pub shares_frame: bool,
+    /// The records of a list have one size and at most one frame, so each is found by a multiplication.
+    pub is_uniform: bool,
     /// It has no links, and nothing that could make a file unreadable.
     pub is_leaf: bool,
+    /// It has guards, checksums or pins.
+    pub has_checks: bool,
     /// See [`plan::RecordPlan::closing_link`].
     pub closing_link: Option<(LinkId, usize)>,
     /// A new record of its kind, which is also what a model reads in place of an absent one.
@@ -91,6 +97,8 @@ pub enum SlotRule {
     Fixed(Slot),
     /// The file does. The number is its place in the reader's cache.
     PerFile(usize),
+    /// The same, but the field is behind an anchor of a [shared frame](RecordCode::shares_frame).
+    PerFrame(usize),
     PerRecord,
 }
 
@@ -102,10 +110,18 @@ pub struct RuleCode {
 
 pub struct LinkCode {
     pub id: LinkId,
-    pub when: Code,
-    /// The base and the offset, if it has them.
-    pub start: (Code, Code),
+    pub name: String,
+    pub present: Code,
+    pub start: StartCode,
+    pub big_endian: Option<bool>,
     pub content: Content<Code>,
+    /// The size of each of its items, if the schema alone decides that.
+    pub stride: Option<usize>,
+    pub located_by: Walks,
+    /// It holds no records, and choosing its case cannot fail.
+    pub is_flat: bool,
+    /// Evaluating `align`, `pad` or `pinned_at` can be an error, so even a walk that places nothing has to.
+    pub placing_can_fail: bool,
     pub trim: Option<TrimPlan<Code>>,
     pub cases: Arms,
     pub packing: Option<PackingCode>,
@@ -115,10 +131,29 @@ pub struct LinkCode {
     pub pinned_at: Option<Code>,
     /// The length of the list that its integers are indices into.
     pub index_len: Code,
-    pub window_slot: CacheSlot,
+    /// Where a reader remembers its window, if that is asked for again or is costly to find.
+    pub window_slot: Option<CacheSlot>,
     pub case_slot: CacheSlot,
     /// Where a reader keeps its records, if they cannot be reached by a multiplication.
     pub listing: Option<usize>,
+}
+
+/// See [`plan::Start`].
+pub enum StartCode {
+    /// Its offset in the record, and the anchor at which it ends.
+    Inline(Offset, usize),
+    Field,
+    /// The base and the offset.
+    At(Code, Code),
+    Elsewhere,
+}
+
+impl LinkCode {
+    /// A window in the link's byte order.
+    #[inline(always)]
+    pub fn ordered<'a>(&self, window: Window<'a>) -> Window<'a> {
+        window.with_big_endian(self.big_endian.unwrap_or(window.is_big_endian()))
+    }
 }
 
 pub(crate) struct LayoutCode {
@@ -156,8 +191,7 @@ impl Interpreter {
         let early_guards = plan.early_guards.iter().map(|guard| builder.guard(guard)).collect();
         let mut records = Vec::from_iter(plan.format.record_ids().map(|id| builder.record(id)));
         for link in records.iter_mut().flat_map(|record| &mut record.links) {
-            let is_asked_of_many = link.id.record != plan.format.root && builder.compiler.asked.contains(&link.id);
-            link.window_slot = builder.caches.windows.take(is_asked_of_many);
+            link.window_slot = builder.window_slot(link);
         }
         let reads_lists = |part: &layoutc_spec::Expr| matches!(part.kind, ExprKind::Fold(..) | ExprKind::Let(..));
         let has_pool = plan[plan.format.root].links.iter().any(|link| matches!(link.content, Content::Pool(_)));
@@ -248,13 +282,18 @@ impl<'p> Builder<'p> {
             && !plan.leading.anchored.iter().any(|&(field, _)| varies(field))
     }
 
+    fn is_uniform(&self, id: RecordId) -> bool {
+        self.plan[id].stride.is_some() && (self.is_plain(id) || self.shares_frame(id))
+    }
+
     fn record(&mut self, id: RecordId) -> RecordCode {
         let (plan, format) = (&self.plan[id], &self.plan.format);
         let guards = plan.guards.iter().map(|guard| self.guard(guard)).collect();
-        let fields = id.fields(format).map(|(field, _)| self.field(field)).collect();
-        let links = id.links(format).map(|(link, _)| self.link(link)).collect();
-        let (is_cacheable, is_plain) = (self.is_cacheable(id), self.is_plain(id));
         let shares_frame = self.shares_frame(id);
+        let fields = id.fields(format).map(|(field, _)| self.field(field, shares_frame)).collect();
+        let links = id.links(format).map(|(link, _)| self.link(link)).collect();
+        let (is_cacheable, is_plain, is_uniform) = (self.is_cacheable(id), self.is_plain(id), self.is_uniform(id));
+        let has_checks = !(plan.guards.is_empty() && plan.checksums.is_empty() && plan.pins.is_empty());
         let compiler = &mut self.compiler;
         RecordCode {
             shares_frame,
@@ -291,10 +330,8 @@ impl<'p> Builder<'p> {
                 .filter_map(|(index, value)| Some((index, compiler.compile(value.as_ref()?, 0))))
                 .collect(),
             companion_links: plan.companion_links.iter().map(|packing| PackingCode::new(compiler, packing)).collect(),
-            is_leaf: plan.links.is_empty()
-                && plan.guards.is_empty()
-                && plan.checksums.is_empty()
-                && plan.pins.is_empty(),
+            is_leaf: plan.links.is_empty() && !has_checks,
+            has_checks,
             closing_link: plan.closing_link(),
             default: OnceLock::new(),
             fields,
@@ -302,6 +339,7 @@ impl<'p> Builder<'p> {
             guards,
             is_cacheable,
             is_plain,
+            is_uniform,
         }
     }
 
@@ -314,19 +352,16 @@ impl<'p> Builder<'p> {
         }
     }
 
-    fn field(&mut self, id: FieldId) -> FieldCode {
+    fn field(&mut self, id: FieldId, shares_frame: bool) -> FieldCode {
         let plan = &self.plan[id];
-        let varies = plan.offset.from != Landmark::Start
-            || matches!(plan.storage, Storage::Varint { .. })
-            || plan.size.uses_this();
-        let slot = match Slot::fixed(plan) {
-            Some(slot) => SlotRule::Fixed(slot),
-            None if varies => SlotRule::PerRecord,
-            None => {
-                self.caches.file_slots += 1;
-                SlotRule::PerFile(self.caches.file_slots - 1)
-            }
+        let varies = matches!(plan.storage, Storage::Varint { .. }) || plan.size.uses_this();
+        let slot = match (Slot::fixed(plan), plan.offset.from) {
+            (Some(slot), _) => SlotRule::Fixed(slot),
+            (None, Landmark::Start) if !varies => SlotRule::PerFile(self.caches.file_slots),
+            (None, Landmark::Anchor(_)) if !varies && shares_frame => SlotRule::PerFrame(self.caches.file_slots),
+            (None, _) => SlotRule::PerRecord,
         };
+        self.caches.file_slots += usize::from(matches!(slot, SlotRule::PerFile(_) | SlotRule::PerFrame(_)));
         let compiler = &mut self.compiler;
         FieldCode {
             slot,
@@ -351,34 +386,67 @@ impl<'p> Builder<'p> {
         }
     }
 
+    /// Call this when every expression has been compiled.
+    fn window_slot(&mut self, link: &LinkCode) -> Option<CacheSlot> {
+        let is_asked = self.compiler.asked.contains(&link.id);
+        let is_quick = link.stride.is_some()
+            || matches!(link.content, Content::Bytes(_) | Content::Packed(..) | Content::Text(..));
+        let is_worth_it = match self.plan[link.id].start {
+            plan::Start::At(..) => is_asked || !is_quick,
+            plan::Start::After(_) => true,
+            plan::Start::Inline { .. } | plan::Start::Field(_) | plan::Start::Part => false,
+        };
+        (is_worth_it && self.is_cacheable(link.id.record))
+            .then(|| self.caches.windows.take(is_asked && link.id.record != self.plan.format.root))
+    }
+
+    fn stride(&self, content: &Content) -> Option<usize> {
+        let of_record = |held: &plan::Held| {
+            let stride = self.plan[held.record].stride.as_ref()?.as_int()?;
+            (held.arguments.is_empty() && !held.is_recursive).then_some(stride as usize)
+        };
+        match content {
+            Content::List(item, _) | Content::Owned { index: item, .. } => {
+                item.held().map_or(item.fixed_size(), of_record)
+            }
+            Content::Table(table, _) => of_record(&table.held),
+            _ => None,
+        }
+    }
+
     fn link(&mut self, id: LinkId) -> LinkCode {
-        let plan = &self.plan[id];
+        let (plan, format) = (&self.plan[id], &self.plan.format);
+        let stride = self.stride(&plan.content);
         let is_listed = match &plan.content {
             Content::Owned { .. } | Content::Pool(_) => true,
-            content => {
-                content.single().is_none()
-                    && content
-                        .held()
-                        .is_some_and(|held| !self.is_plain(held.record) || self.plan[held.record].stride.is_none())
-            }
+            content => content.single().is_none() && content.held().is_some_and(|held| !self.is_uniform(held.record)),
         };
         self.caches.listings += usize::from(is_listed);
         let cases = plan.content.cases();
         let compiler = &mut self.compiler;
-        let mut of_piece = |pick: fn(&plan::Piece) -> Option<&layoutc_spec::Expr>| {
-            plan.piece.as_ref().and_then(pick).map(|expr| compiler.compile(expr, 0))
-        };
+        let piece = plan.piece.as_ref();
+        let (align, pad) = (piece.map(|piece| &piece.align), piece.map(|piece| &piece.pad));
+        let pinned_at = piece.and_then(|piece| match &piece.mobility {
+            plan::Mobility::Pinned(offset) => offset.as_ref(),
+            plan::Mobility::Adjacent | plan::Mobility::Free => None,
+        });
         LinkCode {
             id,
-            align: of_piece(|piece| Some(&piece.align)).unwrap_or(Code::Constant(1)),
-            pad: of_piece(|piece| Some(&piece.pad)).unwrap_or(Code::Constant(0)),
-            pinned_at: of_piece(|piece| {
-                if let plan::Mobility::Pinned(offset) = &piece.mobility { offset.as_ref() } else { None }
-            }),
-            when: plan.when.as_ref().map_or(Code::Constant(1), |when| compiler.compile(&when.expr, 0)),
+            name: format[id].name.clone(),
+            big_endian: plan.big_endian,
+            stride,
+            located_by: plan.located_by(),
+            is_flat: plan.content.all_held().next().is_none() && plan.visited_by == Walks::Survey,
+            placing_can_fail: [align, pad, pinned_at].into_iter().flatten().any(|expr| expr.can_fail(format)),
+            align: align.map_or(Code::Constant(1), |align| compiler.compile(align, 0)),
+            pad: pad.map_or(Code::Constant(0), |pad| compiler.compile(pad, 0)),
+            pinned_at: pinned_at.map(|offset| compiler.compile(offset, 0)),
+            present: presence(compiler, plan),
             start: match &plan.start {
-                plan::Start::At(base, offset) => (compiler.compile(base, 0), compiler.compile(offset, 0)),
-                _ => (Code::Constant(0), Code::Constant(0)),
+                &plan::Start::Inline { offset, anchor, .. } => StartCode::Inline(offset, anchor),
+                plan::Start::Field(_) => StartCode::Field,
+                plan::Start::At(base, offset) => StartCode::At(compiler.compile(base, 0), compiler.compile(offset, 0)),
+                plan::Start::After(_) | plan::Start::Part => StartCode::Elsewhere,
             },
             content: compiler.content(&plan.content),
             trim: plan.trim.as_ref().map(|trim| compiler.trim(trim)),
@@ -390,11 +458,18 @@ impl<'p> Builder<'p> {
             computed: plan.computed.as_ref().map(|computed| ComputedCode::new(compiler, computed)),
             cases: compiler.arms(&Vec::from_iter(cases.iter().map(|case| case.when.as_ref())), 0),
             index_len: plan.index.as_ref().map_or(Code::Constant(0), |index| compiler.len_of(&index.list)),
-            window_slot: CacheSlot::default(),
+            window_slot: None,
             case_slot: if cases.is_empty() { CacheSlot::default() } else { self.caches.cases.take(false) },
             listing: is_listed.then(|| self.caches.listings - 1),
         }
     }
+}
+
+/// Whether a record has a link.
+fn presence(compiler: &mut Compiler, link: &plan::LinkPlan) -> Code {
+    let when = link.when.as_ref().map_or(Code::Constant(1), |when| compiler.compile(&when.expr, 0));
+    let Some((offset, none)) = link.absent.map(|(field, none)| (compiler.stored(field), none)) else { return when };
+    Code::new(move |scope| Ok((when.test(scope)? && offset.run(scope)? != none).into()))
 }
 
 fn rule_code(compiler: &mut Compiler, field: FieldId, rule: usize, test: &RuleTest) -> RuleCode {

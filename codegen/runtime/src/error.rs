@@ -66,6 +66,11 @@ impl Error {
         &self.0.message
     }
 
+    pub(crate) fn extended(mut self, more: &str) -> Self {
+        self.0.message += more;
+        self
+    }
+
     #[cold]
     fn blamed(self, link: &str, name: &str, offset: u64) -> Self {
         let step = Step::Name(if self.path().is_empty() { name } else { link });

@@ -203,7 +203,17 @@ impl Text {
         &self.string
     }
 
-    /// The same, so that generated code reads text alike, be it built or viewed.
+    /// Its encoding and its stored bytes, if those are not valid in it. UTF-16 is little-endian here.
+    pub fn invalid_bytes(&self) -> Option<(Encoding, &[u8])> {
+        self.raw.as_deref().filter(|raw| raw.invalid).map(|raw| (raw.encoding, &raw.bytes[..]))
+    }
+
+    /// The text that some bytes store, valid or not. UTF-16 is little-endian here.
+    pub fn from_bytes(encoding: Encoding, bytes: &[u8]) -> Self {
+        TextView { bytes, encoding, big_endian: false }.to_text()
+    }
+
+    /// The same as [`as_str`](Self::as_str), so that generated code reads text alike, be it built or viewed.
     #[doc(hidden)]
     #[inline]
     pub fn to_str(&self) -> &str {

@@ -198,7 +198,7 @@ fn writing(root: Record<'_>) -> TokenStream {
                 let big_endian = #big_endian;
                 let writer = rt::Writer::new(big_endian, #encoding, &sections);
                 let written = writer.finish(&self.departures, pad_to, optional_tail, &|out| #module::write(self, out))?;
-                let view = validate(&written.bytes, Some(&written))?;
+                let view = validate(&written.bytes, Some(&written)).map_err(|error| written.explain(error))?;
                 if written.needs_survey() {
                     survey(view, false, Some(&written), None)?;
                 }

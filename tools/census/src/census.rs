@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use layoutc_interpreter::Stored;
 use layoutc_interpreter::container::Walker;
 use layoutc_spec::{Format, LazyFormat};
 use rayon::prelude::*;
@@ -119,7 +120,7 @@ impl<'c> Counter<'c> {
 
     fn count(&self, met: Met, share: &Mutex<Share<'c>>) {
         let is_member = met.depth() > 0;
-        let Met { set, content, trail, reader, stored, streams } = met;
+        let Met { set, content, trail, reader, stored, streams, lacks_companion } = met;
         let share = || share.lock().unwrap_or_else(PoisonError::into_inner);
         let fault = |error| Fault { origin: set.origin, location: trail.into(), error };
         let error = match (content, reader.zip(stored)) {
@@ -127,7 +128,18 @@ impl<'c> Counter<'c> {
                 match self.agenda(format).1.test(reader, stored, streams) {
                     Ok(tested) => {
                         let is_first_copy = self.is_first_copy(set, tested.digest);
-                        return share().count(set, self.agenda(format)).add(&tested, is_first_copy, || trail.into());
+                        share().count(set, self.agenda(format)).add(&tested, is_first_copy, || trail.into());
+                        if !lacks_companion {
+                            return;
+                        }
+                        let why = "its companion file is not beside it, so its members were not read".into();
+                        if !set.complete {
+                            let skipped = &mut share().report.skipped;
+                            skipped.members += companion_members(format, stored);
+                            skipped.odd.insert(fault(why));
+                            return;
+                        }
+                        why
                     }
                     Err(error) => format!("{}: {error}", format.name),
                 }
@@ -158,6 +170,12 @@ impl<'c> Counter<'c> {
         unreadable.retail += u64::from(set.origin == Origin::Retail);
         unreadable.listed.insert(fault(error));
     }
+}
+
+/// How many files an index has in its companion.
+fn companion_members(format: &Format, stored: &Stored) -> u64 {
+    let links = format.record_ids().flat_map(|record| record.companion_links(format));
+    links.filter(|(_, link)| link.holds_file).map(|(id, _)| stored.records(id.record).len() as u64).sum()
 }
 
 /// What one thread has counted.

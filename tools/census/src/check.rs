@@ -5,8 +5,6 @@ use layoutc_spec::{
     Position, Rating, RecordId, Role, Rule, Test,
 };
 
-use rayon::prelude::*;
-
 use crate::{Digest, Fingerprints, show_literal};
 
 /// One thing that files can bear out.
@@ -47,8 +45,7 @@ pub fn field_name(format: &Format, field: FieldId) -> String {
 /// A format's checks: its claims, and then its constraints. The magic is none, since it decides what is counted,
 /// and neither is a constraint whose `checked_when` is `false`.
 pub fn checks(format: &Format) -> Vec<Check> {
-    let fingerprints = Fingerprints::new(format);
-    subjects(format).into_par_iter().map(|subject| Check::new(&fingerprints, subject)).collect()
+    Check::all(&Fingerprints::new(format))
 }
 
 /// The name, the subject and the statement of each of a format's [`checks`].
@@ -131,9 +128,12 @@ fn names(format: &Format, (table, none): (LinkId, Option<i64>)) -> String {
 }
 
 impl Check {
-    /// The check of one of a format's [`subjects`].
-    pub(crate) fn new(fingerprints: &Fingerprints, (name, subject, says): (String, Subject, String)) -> Self {
-        Self { name, subject, says, fingerprint: fingerprints.of_check(subject) }
+    /// The [`checks`] of a format.
+    pub(crate) fn all(fingerprints: &Fingerprints) -> Vec<Self> {
+        let subjects = subjects(fingerprints.format);
+        let digests = fingerprints.of_checks(subjects.iter().map(|(_, subject, _)| *subject));
+        let check = |((name, subject, says), fingerprint)| Self { name, subject, says, fingerprint };
+        subjects.into_iter().zip(digests).map(check).collect()
     }
 
     /// The claim, if it is one.

@@ -36,6 +36,8 @@ pub struct Met<'m, 'a> {
     pub stored: Option<&'m Stored<'a>>,
     /// The members whose zlib streams were decoded, if [`Walker::checks_streams`] is set.
     pub streams: &'m [Stream],
+    /// It is an index whose companion file is not there.
+    pub lacks_companion: bool,
 }
 
 /// What a file turned out to be.
@@ -52,7 +54,15 @@ pub enum Content<'a> {
 impl<'m> Met<'m, '_> {
     /// A file whose bytes were not read.
     pub(crate) fn unread(set: &'m Set, trail: &'m Trail<'m>, why: Unread) -> Self {
-        Self { set, content: Content::Unread(why), trail, reader: None, stored: None, streams: &[] }
+        Self {
+            set,
+            content: Content::Unread(why),
+            trail,
+            reader: None,
+            stored: None,
+            streams: &[],
+            lacks_companion: false,
+        }
     }
 
     /// Which file it is.
@@ -164,7 +174,7 @@ struct InParallel<'s, V> {
 }
 
 impl<V: Fn(Met) + Sync> Visitor for InParallel<'_, V> {
-    fn visit(&self, File { trail, content, reader, stored, streams }: File) {
+    fn visit(&self, File { trail, content, reader, stored, streams, lacks_companion }: File) {
         let content = match content {
             container::Content::Valid(interpreter, bytes) => Content::Valid(interpreter.format(), bytes),
             container::Content::Refused(interpreter, bytes, why) => Content::Refused(interpreter.format(), bytes, why),
@@ -173,7 +183,7 @@ impl<V: Fn(Met) + Sync> Visitor for InParallel<'_, V> {
                 Content::Unread(Unread::Failed(error.to_string()))
             }
         };
-        (self.visit)(Met { set: self.set, content, trail, reader, stored, streams });
+        (self.visit)(Met { set: self.set, content, trail, reader, stored, streams, lacks_companion });
     }
 
     fn for_each(&self, members: &[Member], work: &(dyn Fn(&Member) + Sync)) {

@@ -83,9 +83,10 @@ pub fn check_magics(formats: &[LazyFormat]) -> Result<(), Diagnostics> {
     let clash = |(position, later): (usize, &LazyFormat)| {
         let own = later.signature();
         let is_alike = |other: &&LazyFormat| {
-            own.magic.is_some()
-                && other.signature().magic == own.magic
-                && other.signature().file_names == own.file_names
+            let other = other.signature();
+            let has_its_names = other.file_names.is_empty() == own.file_names.is_empty()
+                && own.file_names.iter().all(|pattern| other.matches_name(pattern));
+            own.magic.is_some() && other.magic == own.magic && has_its_names
         };
         let first = formats[..position].iter().filter(is_alike).map(LazyFormat::get).find(|first| !hands_on(first))?;
         let later = later.get();

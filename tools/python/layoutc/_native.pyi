@@ -70,7 +70,20 @@ class List:
     def _check_editable(self) -> None: ...
 
 class Found(TypedDict):
-    edits: list[tuple[tuple[int, ...], bytes]]
+    route: list[int]
+    names: list[str]
+    name: str
+    format: str | None
+    is_index: bool
+    data: bytes | None
+    error: DataError | None
+
+class Walker:
+    def __new__(cls, schemas: Sequence[Schema]) -> Self: ...
+    def formats(self) -> list[str]: ...
+    def walk(self, path: str | os.PathLike[str], data: bytes) -> tuple[list[Found], dict[str, bytes | None]]: ...
+    def replace(
+        self, files: dict[str, bytes], name: str, edits: list[tuple[tuple[int, ...], bytes]]
     ) -> list[tuple[str, bytes]]: ...
 
 class Geometry:

@@ -47,7 +47,8 @@ type RunView = dyn for<'a> Fn(&Scope<'_, 'a>) -> Result<View<'a>> + Send + Sync;
 pub enum Code {
     /// A number that is written out.
     Constant(i64),
-
+    /// One that has one value in a whole file, which the reader keeps in this slot.
+    Kept(usize, Box<Code>),
     /// Anything else.
     Call(Box<RunNumber>),
 }
@@ -55,7 +56,7 @@ pub enum Code {
 impl Code {
     /// The same, for an expression that has one value in a whole file, which the reader keeps in a slot.
     pub(super) fn kept(self, slot: usize) -> Self {
-        Self::new(move |scope| scope.reader.kept_numbers[slot].get_or_init(|| self.run(scope)).clone())
+        Self::Kept(slot, self.into())
     }
 
     pub(crate) fn new(run: impl Fn(&Scope) -> Result<i64> + Send + Sync + 'static) -> Self {
@@ -67,9 +68,17 @@ impl Code {
     pub fn run(&self, scope: &Scope) -> Result<i64> {
         match self {
             Self::Constant(value) => Ok(*value),
-
+            Self::Kept(slot, code) => match scope.reader.kept_numbers[*slot].get() {
+                Some(Ok(value)) => Ok(*value),
+                _ => code.keep(*slot, scope),
+            },
             Self::Call(run) => run(scope),
         }
+    }
+
+    #[cold]
+    fn keep(&self, slot: usize, scope: &Scope) -> Result<i64> {
+        scope.reader.kept_numbers[slot].get_or_init(|| self.run(scope)).clone()
     }
 
     /// Whether it holds.

@@ -27,16 +27,44 @@ impl Compiler {
                     .get::<T>(bytes)
                     .widen())))
             }
-            (&Storage::Number(ty), Landmark::Anchor(anchor))
-                if is_plain && !ty.is_float() && record.kind == ExprKind::This =>
+            // The root's fields are what decides, so compiling theirs in place could take exponential time.
+            _ if record.kind == ExprKind::This
+                && id.record != self.plan.format.root
+                && let Some(code) = self.placed_by_file(id) =>
             {
-                with_int!(ty, |T| Code::new(move |Scope { this, .. }| Ok(this
-                    .window
-                    .get::<T>(this.anchor(anchor, bytes))
-                    .widen())))
+                code
             }
             _ => on_record!(Code, self, record, depth, |scope, record| Ok(scope.reader.stored_int(id, record))),
         }
+    }
+
+    /// An integer of the record in scope that follows an anchor, or whose presence or width the file decides.
+    fn placed_by_file(&self, id: FieldId) -> Option<Code> {
+        let plan = &self.plan[id];
+        let of_file = |expr: &Expr| (!expr.uses_this()).then(|| self.code(expr, 0));
+        let present = plan.present.as_ref().map_or(Some(Code::Constant(1)), of_file)?;
+        let (ty, bits) = match &plan.storage {
+            Storage::Number(ty) if !ty.is_float() => (*ty, None),
+            Storage::Narrow(ty, bits) => (*ty, Some(of_file(bits)?)),
+            _ => return None,
+        };
+        let anchor = match plan.offset.from {
+            Landmark::Start => None,
+            Landmark::Anchor(anchor) => Some(anchor),
+            Landmark::FieldsSize => return None,
+        };
+        let (bytes, big_endian) = (plan.offset.bytes, plan.big_endian);
+        Some(with_int!(ty, |T| Code::new(move |scope @ Scope { this, .. }| {
+            if present.test(scope) != Ok(true) {
+                return Ok(0);
+            }
+            let offset = anchor.map_or(bytes, |anchor| this.anchor(anchor, bytes));
+            let window = this.window.with_big_endian(big_endian.unwrap_or(this.window.is_big_endian()));
+            Ok(match &bits {
+                Some(bits) => window.narrow::<T>(offset, bits.run(scope).unwrap_or(0)).widen(),
+                None => window.get::<T>(offset).widen(),
+            })
+        })))
     }
 
     /// The same, of the record in scope.

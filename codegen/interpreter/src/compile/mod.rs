@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use layoutc_runtime::Result;
-use layoutc_spec::plan::{ClaimPlan, Compile, Plan};
+use layoutc_spec::plan::{ClaimPlan, Compile, Plan, Storage};
 use layoutc_spec::{Expr, ExprKind, LetId, LinkId, Literal, Type};
 
 pub use arms::Arms;
@@ -63,6 +63,11 @@ impl Compiler {
         for (id, _) in plan.format.record_ids().flat_map(|record| record.lets(&plan.format)) {
             this.lets.insert(id, this.let_slots.take(false));
             this.assign_slots(&plan[id].value, 0, true);
+        }
+        // The code that reads a field evaluates these too.
+        for field in plan.records.iter().flat_map(|record| &record.fields) {
+            let bits = if let Storage::Narrow(_, bits) = &field.storage { Some(bits) } else { None };
+            field.present.iter().chain(bits).for_each(|expr| this.assign_slots(expr, 0, true));
         }
         this
     }

@@ -94,8 +94,14 @@ impl Compiler {
     fn named(&self, record: &Expr, id: LetId, depth: usize) -> Code {
         use ExprKind::{Binary, Field, File, If, In, Literal, This};
         let value = &self.plan[id].value;
-        let is_simple =
-            |it: &Expr| matches!(it.kind, Literal(_) | This | File | Field(..) | Binary(..) | If(..) | In(..));
+        let is_simple = |it: &Expr| match &it.kind {
+            // The root's `let`s are kept. Inlining them into each other could take exponential time.
+            ExprKind::Let(record, _) => record.kind == File && id.record != self.plan.format.root,
+            kind => matches!(
+                kind,
+                Literal(_) | This | File | Field(..) | Binary(..) | If(..) | In(..) | ExprKind::Call(Function::Not, _)
+            ),
+        };
         if !value.descendants().all(is_simple) {
             let slot = self.lets[&id];
             return on_record!(Code, self, record, depth, |scope, record| {

@@ -78,6 +78,8 @@ pub struct File<'f, 'a> {
     pub stored: Option<&'f Stored<'a>>,
     /// The members whose zlib streams were decoded, if [`Walker::checks_streams`] is set.
     pub streams: &'f [Stream],
+    /// It is an index whose companion file is not there, so the members in that are not visited.
+    pub lacks_companion: bool,
 }
 
 /// A container with nothing but envelopes around it.
@@ -277,8 +279,10 @@ impl Walker {
                 Err(error) if error.kind() == ErrorKind::OtherFormat => continue,
                 Err(error) => (Content::Refused(interpreter, bytes, error), None, Ok(Vec::new())),
             };
+            let lacks_companion = interpreter.format().companion.is_some() && matches!(companion, Ok(None));
             let mut visit = Some(move |streams: &[Stream]| {
-                visitor.visit(File { trail, content, reader: reader.as_ref().ok(), stored: stored.as_ref(), streams });
+                let (reader, stored) = (reader.as_ref().ok(), stored.as_ref());
+                visitor.visit(File { trail, content, reader, stored, streams, lacks_companion });
             });
             visit.take_if(|_| !self.checks_streams).into_iter().for_each(|visit| visit(&[]));
             let opened = members.and_then(|members| {
@@ -369,7 +373,7 @@ pub fn is_container(format: &Format) -> bool {
 
 impl<'f, 'a> File<'f, 'a> {
     fn bare(trail: &'f Trail<'f>, content: Content<'a>) -> Self {
-        Self { trail, content, reader: None, stored: None, streams: &[] }
+        Self { trail, content, reader: None, stored: None, streams: &[], lacks_companion: false }
     }
 }
 

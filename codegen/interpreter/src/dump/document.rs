@@ -7,7 +7,7 @@ use layoutc_spec::{CompanionLinkId, FieldId, FieldType, LinkId, Position, Record
 use serde_yaml::Mapping;
 
 use super::draft::{Payload, companion_slot};
-use super::scalars::{characters, hex, number, placeholder};
+use super::scalars::{characters, hex, number, placeholder, text};
 use super::{FILE_KEY, Yaml};
 use crate::{Interpreter, Numbers, Record, Value};
 
@@ -126,7 +126,7 @@ impl<'m> Dumper<'m> {
         match value {
             Value::Bytes(bytes) => self.bytes(value, stored(bytes), BULK + 1),
             Value::Packed(packed) => self.bytes(value, Packed::as_ref(packed), BULK + 1),
-            Value::Text(text) => text.as_str().into(),
+            Value::Text(value) => text(value),
             Value::Numbers(numbers) if self.shows(numbers.len()) => {
                 numbers.iter().map(|it| number(&it, None)).collect()
             }

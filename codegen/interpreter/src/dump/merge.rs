@@ -1,15 +1,15 @@
 //! From an edited dump to a model. Each value that is as it was dumped comes from the old model, with all that a dump
-//! does not show: reserved bytes, the bits of a NaN, text that is not valid.
+//! does not show: reserved bytes, and the bits of a NaN.
 
 use foldhash::HashMap;
-use layoutc_files::yaml::origins;
+use layoutc_files::yaml::{lookalikes, origins};
 use layoutc_runtime::{Context, Error, ErrorKind, Recoded, Result};
 use layoutc_spec::plan::{CasePlan, Content, Item, Storage};
 use layoutc_spec::{FieldId, FieldType, LinkId, RecordId, Scalar, did_you_mean};
 
 use super::document::{Bulk, Entry, Keys};
 use super::draft::companion_slot;
-use super::scalars::{expected, of_characters, of_hex, of_number, placeholder};
+use super::scalars::{expected, of_characters, of_hex, of_number, of_text, placeholder};
 use super::{FILE_KEY, Load, Yaml};
 use crate::{Interpreter, Numbers, Record, Value};
 
@@ -69,7 +69,9 @@ impl<'m> Merger<'m> {
         if let Some(key) =
             map.keys().map(|key| key.as_str().unwrap_or("?")).find(|key| !names().any(|name| name == *key))
         {
-            return Err(unknown("key", key, names())).within(key);
+            let is_worked_out = kind.fields(interpreter.format()).any(|(_, field)| field.name == key);
+            let worked_out = || Error::new(ErrorKind::Invalid, "the writer works this field out; remove its key");
+            return Err(if is_worked_out { worked_out() } else { unknown("key", key, names()) }).within(key);
         }
 
         let mut record = old.map_or(interpreter.default_record(kind), |(record, _)| record).clone();
@@ -140,9 +142,7 @@ impl<'m> Merger<'m> {
         match content {
             Content::Padding(_) => Ok(Value::None),
             Content::Bytes(_) | Content::Packed(..) => self.bytes(new).map(Value::Bytes),
-            Content::Text(..) => {
-                new.as_str().map(|text| Value::Text(text.into())).ok_or_else(|| expected("text in quotes"))
-            }
+            Content::Text(..) => of_text(new).map(Value::Text),
             Content::One(item) => self.item(item, new, old),
             Content::Within(_, held) => self.item(&Item::Record(held.clone()), new, old),
             Content::List(Item::Number(ty) | Item::Narrow(ty, _), _) => self.numbers(*ty, new, old),
@@ -210,11 +210,26 @@ impl<'m> Merger<'m> {
         let dumped = dumped.as_sequence().map_or(&[][..], Vec::as_slice);
         // A record that has lost one key is a slip, but one that lacks several was written afresh.
         let keys = |item: &Yaml| item.as_mapping().map_or(0, |map| map.len());
-        let merge = |(index, (new, origin)): (usize, (&Yaml, Option<usize>))| {
-            let origin = origin.filter(|&at| keys(&dumped[at]) <= keys(new) + 1);
-            self.item(item, new, origin.map(|at| (&old[at], &dumped[at]))).item(index)
+        let origins = origins(dumped, new);
+        let is_in_place = dumped.len() == new.len() && origins.iter().enumerate().all(|(index, it)| *it == Some(index));
+        let lookalikes = if is_in_place { origins.clone() } else { lookalikes(dumped, new) };
+        let mut merge = |index: usize| {
+            let new = &new[index];
+            let mut from = |origin: Option<usize>| {
+                let origin = origin.filter(|&at| keys(&dumped[at]) <= keys(new) + 1);
+                self.item(item, new, origin.map(|at| (&old[at], &dumped[at])))
+            };
+            match (origins[index], lookalikes[index]) {
+                (Some(origin), Some(other)) if origin != other && dumped[origin] != *new => {
+                    let (value, rival) = (from(Some(origin))?, from(Some(other))?);
+                    // `==` leaves out the stored values that a record keeps, and `Debug` has them.
+                    let is_same = value == rival && format!("{value:?}") == format!("{rival:?}");
+                    if is_same { Ok(value) } else { Err(ambiguous(origin, other)) }
+                }
+                (origin, other) => from(origin.or(other)),
+            }
         };
-        new.iter().zip(origins(dumped, new)).enumerate().map(merge).collect()
+        (0..new.len()).map(|index| merge(index).item(index)).collect()
     }
 
     fn bytes(&self, new: &Yaml) -> Result<Vec<u8>> {
@@ -230,6 +245,14 @@ impl<'m> Merger<'m> {
         let text = yaml.as_str()?;
         self.files.get(text).or(self.bulk.get(text).copied())
     }
+}
+
+fn ambiguous(first: usize, second: usize) -> Error {
+    let message = format_args!(
+        "this could be an edit of item {first} or of item {second} of the dump, which differ in bytes that it does not \
+         show; add, remove and move items in one `apply`, and change their values in another"
+    );
+    Error::new(ErrorKind::Invalid, message)
 }
 
 fn unknown<'k>(what: &str, name: &str, known: impl Iterator<Item = &'k str>) -> Error {

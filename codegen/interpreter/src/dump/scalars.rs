@@ -1,8 +1,9 @@
-//! How a dump spells numbers and bytes, both ways.
+//! How a dump spells numbers, text and bytes, both ways.
 
 use layoutc_files::yaml::widen;
-use layoutc_runtime::{Error, ErrorKind, Grouped, Result};
+use layoutc_runtime::{Encoding, Error, ErrorKind, Grouped, Result, Text};
 use layoutc_spec::{Enum, Scalar, did_you_mean};
+use serde_yaml::Mapping;
 use twox_hash::XxHash3_64;
 
 use super::Yaml;
@@ -31,6 +32,28 @@ pub fn of_hex(yaml: &Yaml) -> Result<Vec<u8>> {
     let digits = Option::<Vec<u32>>::from_iter(digits.map(|digit| digit.to_digit(16)));
     let digits = digits.filter(|digits| digits.len() % 2 == 0).ok_or_else(expected)?;
     Ok(digits.chunks(2).map(|pair| (pair[0] * 16 + pair[1]) as u8).collect())
+}
+
+/// The key under which text that is not valid has its bytes. In the other encodings, all bytes are valid.
+const INVALID_TEXT: [(&str, Encoding); 3] =
+    [("invalid_utf8", Encoding::Utf8), ("invalid_utf16", Encoding::Utf16), ("invalid_shift_jis", Encoding::ShiftJis)];
+
+/// Text, or its bytes if a string would lose some of them.
+pub fn text(text: &Text) -> Yaml {
+    let spelled = |(encoding, bytes)| Some((INVALID_TEXT.iter().find(|(_, known)| *known == encoding)?.0, hex(bytes)));
+    match text.invalid_bytes().and_then(spelled) {
+        Some((key, bytes)) => Mapping::from_iter([(key.into(), bytes)]).into(),
+        None => text.as_str().into(),
+    }
+}
+
+/// The text that [`text`] spells.
+pub fn of_text(yaml: &Yaml) -> Result<Text> {
+    let only_key = |(key, encoding)| Some((encoding, yaml.as_mapping().filter(|map| map.len() == 1)?.get(key)?));
+    match INVALID_TEXT.into_iter().find_map(only_key) {
+        Some((encoding, bytes)) => Ok(Text::from_bytes(encoding, &of_hex(bytes)?)),
+        None => yaml.as_str().map(Text::from).ok_or_else(|| expected("text in quotes")),
+    }
 }
 
 /// The bytes of a `char` field as one character each, without the zeros that fill it up.

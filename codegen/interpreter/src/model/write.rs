@@ -32,8 +32,9 @@ impl Interpreter {
         let write = |out: &mut Writer| Writing::new(self, root, None, out).write(out);
         let written = writer.finish(&model.departures, pad_to, plan.layout.optional_tail, &write)?;
         {
-            let reader = Reader::open(self, &written.bytes)?;
-            reader.validate_as(Some(&written), &mut ())?;
+            let explain = |error| written.explain(error);
+            let reader = Reader::open(self, &written.bytes).map_err(explain)?;
+            reader.validate_as(Some(&written), &mut ()).map_err(explain)?;
             if written.needs_survey() {
                 reader.placement(Some(&written))?;
             }

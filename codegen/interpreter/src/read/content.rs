@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use layoutc_runtime::{Int, Ints, Result, TextView, Window, math};
 use layoutc_spec::plan::{Content, Held, Item, TextEnd};
-use layoutc_spec::{LinkId, Scalar};
+use layoutc_spec::{LinkId, RecordId, Scalar};
 
-use super::view::Context;
+use super::view::{Context, Row};
 use super::{ListView, Reader, RecordView, View, cache};
 use crate::Code;
 use crate::scalar::with_int;
@@ -116,10 +116,18 @@ impl<'a> Reader<'a> {
         self.records(held.record, descended(held, window), self.context(held, owner).unwrap_or_default(), count)
     }
 
+    /// The records that fill a window, if they are [uniform](crate::interpreter::RecordCode::is_uniform).
+    #[inline]
+    pub(super) fn uniform(&self, id: RecordId, window: Window<'a>) -> Option<Row<'a>> {
+        let context = Context::default();
+        let stride = self.interpreter[id].is_uniform.then(|| self.stride(id, window, &context))??;
+        let frame = { window }.pop(stride).and_then(|first| self.record_at(id, first, &context).frame);
+        Some(Row { window, stride, frame })
+    }
+
     fn record_list(&self, held: &Held<Code>, owner: &RecordView<'a>, window: Window<'a>) -> ListView<'a> {
-        let is_plain = self.interpreter[held.record].is_plain;
-        match is_plain.then(|| self.stride(held.record, window, &Context::default())).flatten() {
-            Some(stride) => ListView::Records(window, stride),
+        match self.uniform(held.record, window) {
+            Some(row) => ListView::Records(row),
             None => self
                 .row(held, owner, window)
                 .enumerate()

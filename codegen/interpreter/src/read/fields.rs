@@ -1,6 +1,6 @@
 //! The fields of a record.
 
-use layoutc_runtime::{BitRange, Found, Int, Result, Spot, Window};
+use layoutc_runtime::{BitRange, Found, Int, Plain, Result, Spot, Window};
 use layoutc_spec::plan::{FieldPlan, Storage};
 use layoutc_spec::{FieldId, FieldType, Scalar};
 
@@ -52,29 +52,34 @@ fn touched(storage: &Storage) -> Option<usize> {
 
 impl<'a> Reader<'a> {
     /// Where a field is in a record.
-    #[inline]
+    #[inline(always)]
     pub fn slot(&self, field: FieldId, record: &RecordView<'a>) -> Slot {
-        match self.interpreter[field].slot {
-            SlotRule::Fixed(slot) => slot,
-            SlotRule::PerRecord => self.find_slot(field, record),
-            SlotRule::PerFile(index) => self.slots[index].get().unwrap_or_else(|| {
-                let slot = self.find_slot(field, record);
-                self.slots[index].set(Some(slot));
-                slot
-            }),
-        }
+        let known = match self.interpreter[field].slot {
+            SlotRule::Fixed(slot) => return slot,
+            SlotRule::PerFile(index) => self.slots[index].get(),
+            SlotRule::PerFrame(index) if record.is_measured() => self.slots[index].get(),
+            SlotRule::PerFrame(_) | SlotRule::PerRecord => None,
+        };
+        known.unwrap_or_else(|| self.find_slot(field, record))
     }
 
     /// A field's slot, if it is the same in every record of this file.
     pub fn common_slot(&self, field: FieldId) -> Option<Slot> {
-        (!matches!(self.interpreter[field].slot, SlotRule::PerRecord)).then(|| self.slot(field, &self.root))
+        matches!(self.interpreter[field].slot, SlotRule::Fixed(_) | SlotRule::PerFile(_))
+            .then(|| self.slot(field, &self.root))
     }
 
     #[inline(never)]
     fn find_slot(&self, id: FieldId, record: &RecordView<'a>) -> Slot {
         let present = self.applies(&self.interpreter[id].present, record);
         let size = touched(&self.plan[id].storage).filter(|_| present).unwrap_or_else(|| self.field_size(id, record));
-        Slot { offset: self.offset(id.record, self.plan[id].offset, record), size, present }
+        let slot = Slot { offset: self.offset(id.record, self.plan[id].offset, record), size, present };
+        match self.interpreter[id].slot {
+            SlotRule::PerFile(index) => self.slots[index].set(Some(slot)),
+            SlotRule::PerFrame(index) if record.is_measured() => self.slots[index].set(Some(slot)),
+            SlotRule::Fixed(_) | SlotRule::PerFrame(_) | SlotRule::PerRecord => {}
+        }
+        slot
     }
 
     /// The bytes by which a field moves the next.
@@ -104,17 +109,26 @@ impl<'a> Reader<'a> {
     /// An integer field, or the byte of a boolean one. A `u64` keeps its bits.
     #[inline]
     pub fn stored_int(&self, id: FieldId, record: &RecordView<'a>) -> i64 {
+        let plan = &self.plan[id];
+        let Storage::Number(ty) = plan.storage else { return self.coded_int(id, record) };
+        let bytes = self.slot(id, record).bytes(&record.window);
+        let big_endian = plan.big_endian.unwrap_or(record.window.is_big_endian());
+        crate::with_scalar!(ty, |T| T::read(bytes, big_endian).widen(), 0)
+    }
+
+    /// The same for a field that is not stored as its type.
+    #[inline(never)]
+    fn coded_int(&self, id: FieldId, record: &RecordView<'a>) -> i64 {
         let window = self.field_window(id, record);
         match self.plan[id].storage {
             _ if window.is_empty() => 0,
-            Storage::Number(ty) => crate::with_scalar!(ty, |T| window.get::<T>(0).widen(), 0),
             Storage::Narrow(ty, _) => with_int!(ty, |T| window.as_int::<T>().widen()),
             Storage::Bits { ty, skip, len, high_first } => {
                 let range = BitRange { skip, len, high_first: high_first.unwrap_or(window.is_big_endian()) };
                 range.read(window.bytes(), !ty.is_unsigned())
             }
             Storage::Varint { kind, .. } => window.varint::<i64>(0, kind),
-            Storage::Array(..) | Storage::Bytes(_) => 0,
+            Storage::Number(_) | Storage::Array(..) | Storage::Bytes(_) => 0,
         }
     }
 

@@ -1,11 +1,14 @@
 //! Where links are, and which case a union holds.
+//!
+//! A debug build gives each inlined call its own room on the stack, so it inlines less on the way down a tree.
 
-use layoutc_runtime::{List, Result, Spot, Window};
+use layoutc_runtime::{Error, List, Result, Spot, Window};
 use layoutc_spec::LinkId;
 use layoutc_spec::plan::{Content, Extent, Held, Item, Size, Start, Table, TextEnd, TrimPlan};
 
 use super::view::Context;
 use super::{Reader, RecordView, View};
+use crate::interpreter::{LinkCode, StartCode};
 use crate::{Code, Scope};
 
 /// A window on the file, small enough to cache.
@@ -20,8 +23,7 @@ impl<'a> Reader<'a> {
     /// Whether a record has a link.
     #[inline(always)]
     pub fn has(&self, id: LinkId, record: &RecordView<'a>) -> bool {
-        self.applies(&self.interpreter[id].when, record)
-            && self.plan[id].absent.is_none_or(|(field, none)| self.stored_int(field, record) != none)
+        self.applies(&self.interpreter[id].present, record)
     }
 
     /// The bytes of a link. One that is absent or at fault has none.
@@ -31,49 +33,42 @@ impl<'a> Reader<'a> {
     }
 
     /// The bytes of a link of a record that has been measured. An error names the field at fault.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn locate(&self, id: LinkId, record: &RecordView<'a>) -> Result<Window<'a>> {
-        match self.plan[id].start {
-            Start::Inline { offset, anchor, .. } => {
-                let start = self.offset(id.record, offset, record);
-                Ok(match self.has(id, record) {
-                    true => self.ordered(id, record.window.between(start, record.anchor(anchor, 0))),
-                    false => record.window.skip(start).absent(),
-                })
+        let link = &self.interpreter[id];
+        let leads_nowhere =
+            record.window.is_absent() && !matches!(link.start, StartCode::Inline(..) | StartCode::Field);
+        if leads_nowhere || !self.applies(&link.present, record) {
+            return self.absent(id, record);
+        }
+        match link.start {
+            StartCode::Inline(offset, anchor) => {
+                let start = self.offset(link.id.record, offset, record);
+                Ok(link.ordered(record.window.between(start, record.anchor(anchor, 0))))
             }
-            Start::At(..) | Start::After(_)
-                if self.interpreter[id.record].is_cacheable && !record.window.is_absent() =>
-            {
-                self.find_cached(id, record)
-            }
-            Start::At(..) | Start::After(_) | Start::Field(_) | Start::Part => self.find(id, record),
+            _ if link.window_slot.is_some() => self.find_cached(link, record),
+            _ => self.find(link, record),
         }
     }
 
-    #[inline(always)]
-    fn find_cached(&self, id: LinkId, record: &RecordView<'a>) -> Result<Window<'a>> {
-        let target = self.windows.get(Some(self.interpreter[id].window_slot), record, || {
-            let window = Some(self.find(id, record)?).filter(|window| !window.is_absent());
-            Ok(window.map(|window| Target {
-                offset: window.offset(),
-                len: window.len() as u32,
-                index: window.index() as u32,
-            }))
-        })?;
-        let Some(Target { offset, len, index }) = target else { return self.find(id, record) };
-        Ok(self.ordered(id, record.window.jump(0, offset as i64).part(0, len as usize).with_index(index as usize)))
-    }
-
-    #[inline(always)]
-    fn ordered(&self, id: LinkId, window: Window<'a>) -> Window<'a> {
-        self.plan[id].big_endian.map_or(window, |big_endian| window.with_big_endian(big_endian))
-    }
-
-    /// Works out the bytes of a link.
+    /// The window of a link that a record lacks.
     #[inline(never)]
-    pub(super) fn find(&self, id: LinkId, record: &RecordView<'a>) -> Result<Window<'a>> {
-        let (plan, code) = (&self.plan[id], &self.interpreter[id]);
-        let turn = match plan.start {
+    pub(super) fn absent(&self, id: LinkId, record: &RecordView<'a>) -> Result<Window<'a>> {
+        Ok(self.turn(id, record)?.map_or(record.window.nowhere(), |start| start.absent()))
+    }
+
+    #[inline(never)]
+    fn find_cached(&self, link: &LinkCode, record: &RecordView<'a>) -> Result<Window<'a>> {
+        let Target { offset, len, index } = self.windows.get(link.window_slot, record, || {
+            let window = self.find(link, record)?;
+            Ok(Target { offset: window.offset(), len: window.len() as u32, index: window.index() as u32 })
+        })?;
+        Ok(link.ordered(record.window.jump(0, offset as i64).part(0, len as usize).with_index(index as usize)))
+    }
+
+    /// The open window at which a link starts, unless an offset or a table says where that is.
+    fn turn(&self, id: LinkId, record: &RecordView<'a>) -> Result<Option<Window<'a>>> {
+        Ok(match self.plan[id].start {
             Start::Inline { offset, .. } => Some(record.window.skip(self.offset(id.record, offset, record))),
             Start::Field(field) => {
                 let offset = self.offset(id.record, self.plan[field].offset, record);
@@ -81,38 +76,51 @@ impl<'a> Reader<'a> {
             }
             Start::After(earlier) => Some(record.window.jump(0, self.locate(earlier, record)?.end() as i64)),
             Start::At(..) | Start::Part => None,
-        };
-        let is_inside = matches!(plan.start, Start::Inline { .. } | Start::Field(_));
-        if !is_inside && record.window.is_absent() || !self.has(id, record) {
-            return Ok(turn.map_or(record.window.nowhere(), |start| start.absent()));
+        })
+    }
+
+    /// Works out the bytes of a link that is present.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn find(&self, link: &LinkCode, record: &RecordView<'a>) -> Result<Window<'a>> {
+        let StartCode::At(base, offset) = &link.start else { return self.find_in_turn(link, record) };
+        let blamed = |error| self.blame(link.id, record, None, error);
+        let (base, offset) = (self.eval(base, record).map_err(blamed)?, self.eval(offset, record).map_err(blamed)?);
+        self.extent(link, record, record.window.jump(base, offset)).map_err(blamed)
+    }
+
+    /// The same for a link that has no offset.
+    #[inline(never)]
+    fn find_in_turn(&self, link: &LinkCode, record: &RecordView<'a>) -> Result<Window<'a>> {
+        let turn = self.turn(link.id, record)?;
+        let start = link.ordered(turn.unwrap_or_else(|| record.window.jump(0, 0)));
+        let found = self.extent(link, record, start);
+        let found = if let StartCode::Field = link.start { found.and_then(|it| start.filled_by(it)) } else { found };
+        found.map_err(|error| self.blame(link.id, record, turn, error))
+    }
+
+    /// Narrows an open window to exactly the bytes of a link.
+    #[inline(always)]
+    fn extent(&self, link: &LinkCode, owner: &RecordView<'a>, start: Window<'a>) -> Result<Window<'a>> {
+        let start = link.ordered(start);
+        match (&link.trim, &link.content, link.stride) {
+            (Some(trim), ..) => self.narrow_trimmed(link.id, trim, owner, start),
+            (
+                None,
+                Content::List(_, Extent::Count(count))
+                | Content::Owned { extent: Extent::Count(count), .. }
+                | Content::Table(_, count),
+                Some(stride),
+            ) => start.array(self.eval(count, owner)?, stride),
+            (None, content, _) => self.narrow(link.id, content, owner, start),
         }
-        let found = || {
-            let pointed = || -> Result<_> {
-                Ok(record.window.jump(self.eval(&code.start.0, record)?, self.eval(&code.start.1, record)?))
-            };
-            let start = self.ordered(id, turn.map_or_else(pointed, Ok)?);
-            let window = match &code.trim {
-                None => self.narrow(id, &code.content, record, start)?,
-                Some(trim) => self.narrow_trimmed(id, trim, record, start)?,
-            };
-            if let Start::Field(_) = plan.start { start.filled_by(window) } else { Ok(window) }
-        };
-        found().or_else(|error| self.blame(id, record, turn, Err(error)))
     }
 
     #[cold]
-    fn blame<T>(
-        &self,
-        id: LinkId,
-        record: &RecordView<'a>,
-        start: Option<Window<'a>>,
-        outcome: Result<T>,
-    ) -> Result<T> {
+    fn blame(&self, id: LinkId, record: &RecordView<'a>, start: Option<Window<'a>>, error: Error) -> Error {
         let name = &self.format[id].name;
-        self.plan[id]
-            .blamed
-            .map_or(start.unwrap_or(record.window).spot(name, 0), |field| self.spot(field, record))
-            .blame(name, outcome)
+        let own = start.unwrap_or(record.window).spot(name, 0);
+        let spot = self.plan[id].blamed.map_or(own, |field| self.spot(field, record));
+        spot.blame::<()>(name, Err(error)).expect_err("it was given an error")
     }
 
     /// The offsets at which a link starts and ends.
@@ -127,7 +135,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Narrows an open window to exactly the bytes of some content.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn narrow(
         &self,
         id: LinkId,
@@ -137,10 +145,25 @@ impl<'a> Reader<'a> {
     ) -> Result<Window<'a>> {
         match content {
             Content::Text(TextEnd::Zero, own) => start.with_encoding(own.unwrap_or(start.encoding())).text(),
-            Content::Bytes(size) | Content::Union(Some(size), _) => self.sized(size, owner, start),
+            Content::Bytes(size) | Content::Packed(size, _) | Content::Union(Some(size), _) => {
+                self.sized(size, owner, start)
+            }
+            _ => self.narrow_nested(id, content, owner, start),
+        }
+    }
+
+    #[inline(never)]
+    fn narrow_nested(
+        &self,
+        id: LinkId,
+        content: &Content<Code>,
+        owner: &RecordView<'a>,
+        start: Window<'a>,
+    ) -> Result<Window<'a>> {
+        match content {
             Content::Union(None, cases) => {
                 let case = self.pick(id, owner, start)?.ok_or_else(Spot::no_case)?;
-                self.narrow_case(id, &cases[case].content, owner, start)
+                self.narrow(id, &cases[case].content, owner, start)
             }
             _ if content.held().is_some_and(|held| held.is_recursive) => {
                 start.recursive(|start| self.narrow_items(content, owner, start))
@@ -175,18 +198,6 @@ impl<'a> Reader<'a> {
         self.interpreter[id].trim.as_ref().map_or(stored, |plan| plan.trim.content(stored))
     }
 
-    /// [`narrow`](Self::narrow) out of line, since a function that is always inlined cannot call itself.
-    #[inline(never)]
-    fn narrow_case(
-        &self,
-        id: LinkId,
-        content: &Content<Code>,
-        owner: &RecordView<'a>,
-        start: Window<'a>,
-    ) -> Result<Window<'a>> {
-        self.narrow(id, content, owner, start)
-    }
-
     /// The content that can hold records. It is apart from the rest, so that deep trees take little stack.
     #[inline(never)]
     fn narrow_items(&self, content: &Content<Code>, owner: &RecordView<'a>, start: Window<'a>) -> Result<Window<'a>> {
@@ -208,7 +219,7 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn narrow_flat(&self, content: &Content<Code>, owner: &RecordView<'a>, start: Window<'a>) -> Result<Window<'a>> {
         match content {
-            Content::Packed(size, _) | Content::Text(TextEnd::Size(size), _) => self.sized(size, owner, start),
+            Content::Text(TextEnd::Size(size), _) => self.sized(size, owner, start),
             Content::Padding(len) => start.padding(self.eval(len, owner)?),
             Content::One(item) => self.counted(item, owner, start, 1),
             Content::Table(table, count) => start.array(self.eval(count, owner)?, self.table_stride(table)),
@@ -218,6 +229,7 @@ impl<'a> Reader<'a> {
             }
             Content::Pool(_) => Ok(start.none()),
             Content::Bytes(_)
+            | Content::Packed(..)
             | Content::Text(TextEnd::Zero, _)
             | Content::Within(..)
             | Content::List(..)

@@ -76,11 +76,20 @@ impl<'a> Reader<'a> {
     }
 
     /// The record that fills a window.
-    #[inline]
+    #[inline(always)]
     pub(super) fn record_at(&self, id: RecordId, window: Window<'a>, context: &Context<'a>) -> RecordView<'a> {
-        if let Some(first) = self.firsts[id.0].get().filter(|first| first.window.len() == window.len()) {
-            return RecordView { frame: first.frame.clone(), ..RecordView::at(window) };
+        if self.interpreter[id].is_plain {
+            return RecordView::at(window);
         }
+        match self.firsts[id.0].get().filter(|first| first.window.len() == window.len()) {
+            Some(first) => RecordView { frame: first.frame.clone(), ..RecordView::at(window) },
+            None => self.framed(id, window, context),
+        }
+    }
+
+    /// The same for a record that needs a frame of its own.
+    #[inline(never)]
+    fn framed(&self, id: RecordId, window: Window<'a>, context: &Context<'a>) -> RecordView<'a> {
         if let Some((_, anchor)) = self.interpreter[id].closing_link {
             let record = self.unmeasured(id, window, context);
             let links = &self.plan[id].inline_links;
@@ -110,7 +119,10 @@ impl<'a> Reader<'a> {
             let Start::Inline { anchor, .. } = self.plan[link].start else {
                 unreachable!("an inline link has an anchor")
             };
-            record.set_anchor(anchor, record.window.reach(self.find(link, record)?));
+            let code = &self.interpreter[link];
+            let found =
+                if self.applies(&code.present, record) { self.find(code, record) } else { self.absent(link, record) };
+            record.set_anchor(anchor, record.window.reach(found?));
             if let Some(trailer) = self.plan[link].trailer() {
                 self.measure_run(trailer, record)?;
                 let first = FieldId { record: id, index: trailer.fields.start };

@@ -19,5 +19,6 @@ pub(crate) use packing::PackingCode;
 pub use reader::Reader;
 pub use rules::names_record;
 pub use stored::Stored;
+pub(crate) use view::Identity;
 pub use view::{Distinct, ListView, RecordView, View};
 pub use walk::Observer;

@@ -29,7 +29,7 @@ pub struct Reader<'a> {
     pub(super) slots: Vec<Cell<Option<Slot>>>,
     /// For each record that [shares its frame](crate::interpreter::RecordCode::shares_frame), the first that was read.
     pub(super) firsts: Vec<OnceCell<RecordView<'a>>>,
-    pub(super) windows: Cache<Option<Target>>,
+    pub(super) windows: Cache<Target>,
     pub(super) cases: Cache<Option<u32>>,
     pub(crate) lets: Cache<i64>,
     /// For each link whose records are read one by one, the latest owner with its list.
@@ -132,7 +132,8 @@ impl<'a> Reader<'a> {
         // Only a call needs a scope.
         match code {
             Code::Constant(value) => Ok(*value),
-
+            Code::Kept(slot, _) if let Some(Ok(value)) = self.kept_numbers[*slot].get() => Ok(*value),
+            Code::Kept(..) => code.run(&Scope::new(self, record)),
             Code::Call(run) => run(&Scope::new(self, record)),
         }
     }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use layoutc_spec::{LinkId, RecordId};
 
-use super::{Observer, Reader, RecordView};
+use super::{Identity, Observer, Reader, RecordView};
 
 /// The records of each kind, in the order in which a walk first meets them.
 pub struct Stored<'a> {
@@ -16,16 +16,30 @@ pub struct Stored<'a> {
 struct Kind<'a> {
     records: Vec<RecordView<'a>>,
     owners: Vec<Owner>,
-    /// Their numbers by offset. It stays empty while offsets rise, as they do in most files.
-    unordered: HashMap<u64, u32>,
+    /// Their numbers. It stays empty while offsets rise, as they do in most files.
+    unordered: HashMap<Key, u32>,
 }
 
 /// The kind and number of the record that first led to another, and by which of its links.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Owner {
     kind: u32,
     link: u32,
     number: u32,
+}
+
+/// What tells a record from the others of its kind.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Bytes(Identity),
+    /// It has no bytes, and this index in its owner's link.
+    Empty(Owner, usize),
+}
+
+impl Key {
+    fn of(record: &RecordView, owner: Owner) -> Self {
+        record.identity().map_or(Self::Empty(owner, record.nth), Self::Bytes)
+    }
 }
 
 impl<'a> Stored<'a> {
@@ -62,13 +76,14 @@ impl<'a> Stored<'a> {
 }
 
 impl Kind<'_> {
-    /// The number of the record at an offset, which is the next if it has none yet.
+    /// The number of a record, which is the next if it has none yet.
     #[inline(never)]
-    fn number(&mut self, offset: u64) -> u32 {
+    fn number(&mut self, record: &RecordView, owner: Owner) -> u32 {
         if self.unordered.is_empty() {
-            self.unordered.extend(self.records.iter().map(|record| record.window.offset()).zip(0..));
+            let keys = self.records.iter().zip(&self.owners).map(|(record, owner)| Key::of(record, *owner));
+            self.unordered.extend(keys.zip(0..));
         }
-        *self.unordered.entry(offset).or_insert(self.records.len() as u32)
+        *self.unordered.entry(Key::of(record, owner)).or_insert(self.records.len() as u32)
     }
 }
 
@@ -80,10 +95,11 @@ impl<'a> Observer<'a> for Stored<'a> {
         let (kind, offset) = (&mut self.kinds[kind.0], record.window.offset());
         let next = kind.records.len() as u32;
         let rises = kind.unordered.is_empty() && kind.records.last().is_none_or(|last| last.window.offset() < offset);
-        let number = if rises { next } else { kind.number(offset) };
+        let (owner, link) = via.map_or((0, 0), |link| (link.record.0 as u32, link.index as u32));
+        let owner = Owner { kind: owner, link, number: self.inside.last().copied().unwrap_or(0) };
+        let number = if rises { next } else { kind.number(record, owner) };
         if number == next {
-            let (owner, link) = via.map_or((0, 0), |link| (link.record.0 as u32, link.index as u32));
-            kind.owners.push(Owner { kind: owner, link, number: self.inside.last().copied().unwrap_or(0) });
+            kind.owners.push(owner);
             kind.records.push(record.clone());
         }
         self.inside.push(number);

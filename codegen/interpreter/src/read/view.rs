@@ -35,6 +35,15 @@ pub(super) struct Context<'a> {
     pub parent: Option<RecordView<'a>>,
 }
 
+/// All that decides the values of a record. Links that lead to the same identity share one record.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Identity {
+    extent: (i64, i64),
+    is_big_endian: bool,
+    arguments: SmallVec<[i64; 2]>,
+    parent: Option<Box<Identity>>,
+}
+
 impl<'a> RecordView<'a> {
     /// A plain record.
     #[inline]
@@ -42,17 +51,27 @@ impl<'a> RecordView<'a> {
         Self { window, nth: window.index(), frame: None }
     }
 
-    /// One of the plain records of `stride` bytes that fill a window.
-    #[inline]
-    fn nth(all: Window<'a>, stride: usize, nth: usize) -> Option<Self> {
-        let mut rest = all.skip(nth.checked_mul(stride)?).with_index(all.index().wrapping_add(nth));
-        Some(Self { window: rest.pop(stride)?, nth, frame: None })
+    /// Its identity. One with no bytes has none, since any number of those can be at one offset.
+    pub(crate) fn identity(&self) -> Option<Identity> {
+        let context = self.frame.as_ref().map(|frame| &frame.context);
+        (!self.window.is_empty()).then(|| Identity {
+            extent: self.window.extent(),
+            is_big_endian: self.window.is_big_endian(),
+            arguments: context.map(|context| context.arguments.clone()).unwrap_or_default(),
+            parent: context.and_then(|context| context.parent.as_ref()?.identity()).map(Box::new),
+        })
     }
 
     /// The offset that is `bytes` after one of its anchors.
     #[inline]
     pub(crate) fn anchor(&self, anchor: usize, bytes: usize) -> usize {
         (self.frame.as_ref().map_or(u32::MAX, |frame| frame.anchors[anchor].get()) as usize).saturating_add(bytes)
+    }
+
+    /// Whether all its anchors have been found. They are found in order.
+    #[inline]
+    pub(super) fn is_measured(&self) -> bool {
+        self.frame.as_ref().and_then(|frame| frame.anchors.last()).is_some_and(|last| last.get() != u32::MAX)
     }
 
     pub(super) fn set_anchor(&self, anchor: usize, offset: usize) {
@@ -65,6 +84,35 @@ impl<'a> RecordView<'a> {
 
     pub(crate) fn parent(&self) -> Self {
         self.frame.as_ref().and_then(|frame| frame.context.parent.clone()).unwrap_or_default()
+    }
+}
+
+/// Records of one size that fill a window, and that share their frame if they have one.
+#[derive(Clone, Default)]
+pub struct Row<'a> {
+    pub(super) window: Window<'a>,
+    pub(super) stride: usize,
+    pub(super) frame: Option<Rc<Frame<'a>>>,
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    fn get(&self, nth: usize) -> Option<RecordView<'a>> {
+        let mut rest =
+            self.window.skip(nth.checked_mul(self.stride)?).with_index(self.window.index().wrapping_add(nth));
+        Some(RecordView { window: rest.pop(self.stride)?, nth, frame: self.frame.clone() })
+    }
+
+    #[inline(always)]
+    pub(super) fn iter(&self) -> impl Iterator<Item = RecordView<'a>> {
+        let (mut rest, first) = (self.window, self.window.index());
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let window = rest.pop(self.stride)?;
+                Some(RecordView { window, nth: window.index().wrapping_sub(first), frame: self.frame.clone() })
+            },
+        )
     }
 }
 
@@ -98,8 +146,8 @@ pub enum ListView<'a> {
     Numbers(Window<'a>, Scalar),
     /// Arrays of this many numbers.
     Arrays(Window<'a>, Scalar, usize),
-    /// Plain records of this size.
-    Records(Window<'a>, usize),
+    /// Records of one size.
+    Records(Row<'a>),
     /// Values that a schema writes out.
     Literals(&'a [Literal]),
     /// Anything else, one by one.
@@ -183,7 +231,7 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn record_at(&self, index: i64) -> Result<RecordView<'a>> {
         let found = usize::try_from(index).ok().and_then(|index| match self {
-            Self::List(ListView::Records(all, stride)) => RecordView::nth(*all, *stride, index),
+            Self::List(ListView::Records(row)) => row.get(index),
             Self::List(ListView::Items(items)) => items.get(index).map(|item| item.as_record().clone()),
             _ => None,
         });
@@ -207,7 +255,7 @@ impl<'a> View<'a> {
         match self {
             Self::List(list) => list,
             Self::Bytes(bytes) => ListView::Numbers(Window::file(bytes).unwrap_or_default(), Scalar::U8),
-            _ => ListView::Records(Window::default(), 0),
+            _ => ListView::Records(Row::default()),
         }
     }
 
@@ -291,7 +339,7 @@ impl<'a> ListView<'a> {
             Self::Arrays(window, scalar, lanes) => {
                 window.len().checked_div(scalar.size() as usize * lanes).unwrap_or(0)
             }
-            Self::Records(window, stride) => window.len().checked_div(*stride).unwrap_or(0),
+            Self::Records(row) => row.window.len().checked_div(row.stride).unwrap_or(0),
             Self::Literals(items) => items.len(),
             Self::Items(items) => items.len(),
         }
@@ -310,7 +358,7 @@ impl<'a> ListView<'a> {
             Self::Arrays(window, scalar, lanes) => {
                 View::array(window.skip(index * lanes * scalar.size() as usize), scalar, lanes)
             }
-            Self::Records(window, stride) => View::Record(RecordView::nth(window, stride, index).unwrap_or_default()),
+            Self::Records(ref row) => View::Record(row.get(index).unwrap_or_default()),
             Self::Literals(items) => View::literal(&items[index]),
             Self::Items(ref items) => items[index].clone(),
         }
@@ -320,10 +368,7 @@ impl<'a> ListView<'a> {
     #[inline(always)]
     pub fn any(&self, mut test: impl FnMut(&View<'a>) -> Result<bool>) -> Result<bool> {
         match *self {
-            Self::Records(mut rest, stride) => {
-                let places = std::iter::from_fn(|| rest.pop(stride)).enumerate();
-                math::any(places, |(nth, window)| test(&View::Record(RecordView { window, nth, frame: None })))
-            }
+            Self::Records(ref row) => math::any(row.iter(), |record| test(&View::Record(record))),
             Self::Items(ref items) => math::any(items.iter(), test),
             _ => math::any(self.iter(), |item| test(&item)),
         }

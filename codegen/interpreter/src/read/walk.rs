@@ -3,12 +3,13 @@
 use layoutc_runtime::{
     Context as _, Finding, Ints, PieceRule, Result, SectionRule, Start, Survey, Walk, Window, Written,
 };
-use layoutc_spec::plan::{Content, Held, Item, Mobility, Table, Walks};
+use layoutc_spec::plan::{Content, Held, Item, LinkPlan, Mobility, Table, Walks};
 use layoutc_spec::{FieldId, LinkId, RecordId};
 
 use super::view::Context;
 use super::{Reader, RecordView};
 use crate::Code;
+use crate::interpreter::{LinkCode, StartCode};
 use crate::scalar::with_int;
 
 /// Follows a walk. After an error it is told nothing more.
@@ -143,10 +144,17 @@ impl<'a> Reader<'a> {
 
     /// A record's links, in the order in which they are visited.
     #[inline(always)]
-    fn links(&self, id: RecordId, record: &RecordView<'a>) -> impl Iterator<Item = LinkId> + use<'a> {
-        let plan = &self.plan[id];
-        let order = plan.order.as_ref().filter(|_| self.applies(&self.interpreter[id].is_reordered, record));
-        (0..plan.links.len()).map(move |index| order.map_or(LinkId { record: id, index }, |(_, links)| links[index]))
+    fn links(
+        &self,
+        id: RecordId,
+        record: &RecordView<'a>,
+    ) -> impl Iterator<Item = (&'a LinkPlan, &'a LinkCode)> + use<'a> {
+        let (plan, code) = (&self.plan[id], &self.interpreter[id]);
+        let order = plan.order.as_ref().filter(|_| self.applies(&code.is_reordered, record));
+        (0..plan.links.len()).map(move |turn| {
+            let index = order.map_or(turn, |(_, links)| links[turn].index);
+            (&plan.links[index], &code.links[index])
+        })
     }
 }
 
@@ -181,10 +189,10 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
                 walk.table(table.section.0, reader.window(link.id, root), reader.table_stride(table));
             }
         }
-        for link in reader.links(id, root) {
-            self.link(link, root, walk)?;
+        for (link, code) in reader.links(id, root) {
+            self.link(link, code, root, walk)?;
             // The fields behind a link of the root are a piece of its section. Other records are measured whole.
-            if let Some((trailer, section)) = reader.plan[link].trailer().zip(reader.plan[link].section) {
+            if let Some((trailer, section)) = link.trailer().zip(link.section) {
                 let start = reader.slot(FieldId { record: id, index: trailer.fields.start }, root).offset;
                 walk.piece(
                     section.0,
@@ -220,11 +228,16 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         record: &RecordView<'a>,
         walk: &mut Walk<'a, SURVEY>,
     ) -> Result<()> {
-        self.check(id, record, walk)?;
-        self.reader.links(id, record).try_for_each(|link| self.link(link, record, walk))
+        if self.checks == Checks::Rules || self.reader.interpreter[id].has_checks {
+            self.check(id, record, walk)?;
+        }
+        for (plan, code) in self.reader.links(id, record) {
+            self.link(plan, code, record, walk)?;
+        }
+        Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn check<const SURVEY: bool>(
         &self,
         id: RecordId,
@@ -263,22 +276,54 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
     #[inline(always)]
     fn link<const SURVEY: bool>(
         &mut self,
-        id: LinkId,
+        plan: &LinkPlan,
+        code: &LinkCode,
         owner: &RecordView<'a>,
         walk: &mut Walk<'a, SURVEY>,
     ) -> Result<()> {
-        let reader = self.reader;
-        let (plan, code) = (&reader.plan[id], &reader.interpreter[id]);
-        if !self.wants(plan.located_by(), walk)
-            || plan.is_optional() && !reader.has(id, owner)
+        let (reader, id) = (self.reader, code.id);
+        if !self.wants(code.located_by, walk)
+            || !reader.applies(&code.present, owner)
             || !SURVEY && matches!(code.content, Content::Pool(_))
         {
             return Ok(());
         }
-        let name = &reader.format[id].name;
+        let (name, window) = (&code.name, self.place(plan, code, owner, walk)?);
+        let level = || reader.format[id].rating.level;
+        match &code.content {
+            Content::Bytes(_) | Content::Text(..) => {}
+            Content::Padding(len) if SURVEY => walk.padding(name, level(), window, reader.eval(len, owner)),
+            Content::Packed(..) if self.checks == Checks::Rules => {
+                walk.packed(window.spot(name, 0), level(), reader.packed(id, owner))
+            }
+            Content::Padding(_) | Content::Packed(..) => {}
+            Content::One(_) | Content::List(..) | Content::Union(..)
+                if !self.wants(plan.visited_by, walk) || code.is_flat && self.checks != Checks::Rules => {}
+            content => walk.within(name, |walk| self.content(id, content, owner, reader.trimmed(id, window), walk))?,
+        }
+        if SURVEY && code.computed.is_some() {
+            walk.computed_link(window.spot(name, 0), level(), |kept| reader.keep_computed(id, owner, window, kept));
+        }
+        Ok(())
+    }
+
+    /// Locates a link that is present, and notes it as a piece. A debug build keeps this off the stack of deep trees.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn place<const SURVEY: bool>(
+        &mut self,
+        plan: &LinkPlan,
+        code: &LinkCode,
+        owner: &RecordView<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<Window<'a>> {
+        let (reader, id, name) = (self.reader, code.id, &code.name);
         let window = match code.content {
             // The walk itself reports what is wrong with a range.
             Content::Range { .. } => reader.window(id, owner),
+            // Without an observer, few windows are asked for again.
+            _ if matches!(code.start, StartCode::At(..)) && (!O::WATCHES || code.window_slot.is_none()) => {
+                reader.find(code, owner)?
+            }
             _ => reader.locate(id, owner)?,
         };
         self.observer.link(reader, id, owner, window);
@@ -298,25 +343,13 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
                 Ok(PieceRule { align, pad, empty_at_start: piece.empty_at_start, start })
             };
             walk.name(section.0, name, window.offset());
-            rule().and_then(|rule| walk.piece(section.0, window, rule)).within(name)?;
+            let rule = if SURVEY || code.placing_can_fail { rule().within(name)? } else { PieceRule::NEXT };
+            walk.piece(section.0, window, rule).within(name)?;
             if piece.is_shared {
                 walk.share(section.0, window);
             }
         }
-        let level = || reader.format[id].rating.level;
-        match &code.content {
-            Content::Bytes(_) | Content::Text(..) => {}
-            Content::Padding(len) if SURVEY => walk.padding(name, level(), window, reader.eval(len, owner)),
-            Content::Packed(..) if self.checks == Checks::Rules => {
-                walk.packed(window.spot(name, 0), level(), reader.packed(id, owner))
-            }
-            Content::Padding(_) | Content::Packed(..) => {}
-            content => walk.within(name, |walk| self.content(id, content, owner, reader.trimmed(id, window), walk))?,
-        }
-        if SURVEY && code.computed.is_some() {
-            walk.computed_link(window.spot(name, 0), level(), |kept| reader.keep_computed(id, owner, window, kept));
-        }
-        Ok(())
+        Ok(window)
     }
 
     /// Compares a link of a file that has just been written with what the writer meant.
@@ -386,11 +419,11 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         if let Some(Code::Constant(stride @ 1..)) = code.stride {
             self.observer.expect(held.record, window.len() / stride as usize);
         }
-        walk.each(
-            self.reader.row(held, owner, window),
-            #[inline(always)]
-            |record, walk| self.record(held.record, id, &record, walk),
-        )
+        match self.reader.uniform(held.record, window) {
+            Some(row) => walk.each(row.iter(), |record, walk| self.record(held.record, id, &record, walk)),
+            None => walk
+                .each(self.reader.row(held, owner, window), |record, walk| self.record(held.record, id, &record, walk)),
+        }
     }
 
     /// Visits the records of a table or of the pool that a link stands for.

@@ -137,7 +137,8 @@ impl Writer {
             if stored.is_fixed && is_free && piece.len < old_len && !stored.overlapping {
                 continue;
             }
-            if !(stored.is_fixed && can_reach_end && (is_last || is_free)) {
+            let cuts_pin = piece.len < old_len && is_pinned(&stored.pins, piece.end(), old_len - piece.len);
+            if cuts_pin || !(stored.is_fixed && can_reach_end && (is_last || is_free)) {
                 let edit = format!("changes the size of the data at {:#X}", piece.offset);
                 return Err(immovable(departures, stored, piece.offset, &edit));
             }

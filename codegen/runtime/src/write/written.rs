@@ -21,6 +21,18 @@ impl Written {
         self.pool.is_some()
     }
 
+    /// Adds the likely cause to an error from reading the file back. A length that is wrong shows only in what follows.
+    #[cold]
+    pub fn explain(&self, error: Error) -> Error {
+        if self.intents.is_empty() || !matches!(error.kind(), ErrorKind::OutOfRange | ErrorKind::Invalid) {
+            return error;
+        }
+        error.extended(
+            ", so the edited file would not read back; a size, count or offset that the writer cannot work out, here or \
+             earlier, may need an edit too",
+        )
+    }
+
     pub(crate) fn confirm(&self, found: Reading) -> Result<()> {
         let key = |reading: &Reading| (reading.owner, reading.link);
         let first = self.intents.partition_point(|intent| key(intent) < key(&found));

@@ -241,6 +241,9 @@ fn culprit(format: &Format, expr: &Expr, too_much: &impl Fn(&Expr) -> bool) -> S
         ExprKind::Call(crate::Function::Truncate, _) => "`int`".into(),
         ExprKind::Fold(crate::Fold::Min | crate::Fold::Max, ..) => "`least` or `greatest`".into(),
         ExprKind::Call(function, _) => format!("`{}`", crate::resolve::words::value_name(&format!("{function:?}"))),
+        ExprKind::Parameter(ref record, id) if !record.is_enclosing() => {
+            format!("`{}`, a parameter of another record", format[id].name)
+        }
         ExprKind::Parameter(_, id) => {
             format!("`{}`, whose argument reads something that the model leaves out", format[id].name)
         }

@@ -65,8 +65,8 @@ fn position(checker: &Checker, id: LinkId, link: &Link) -> Fault {
         }
         Position::At { absent: Some(_), .. } if id.offset_field(format).is_none() => fault(
             "absent",
-            "the writer cannot fill in this offset",
-            "use `when`, or measure from something that it knows",
+            "`absent` needs an offset that the writer works out, and it cannot solve this `at` or `from`",
+            "make `from` the start of a section, or a sum of stored fields and the `len` of links; `start` and `end` of another record's link are not known to the writer",
         ),
         Position::At { field, absent: Some(absent), .. } if !always_stores(format, &format[field], absent) => {
             let message = format!("`{}` cannot hold {absent} at its smallest `width`", format[field].name);

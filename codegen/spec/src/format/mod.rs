@@ -105,7 +105,7 @@ impl Format {
         self.record_ids().flat_map(|record| record.links(self))
     }
 
-    /// The bytes that tell a file of this format, and their offset: the root's first required constant.
+    /// The bytes that tell a file of this format, and their offset.
     pub fn magic(&self) -> Option<(u64, &[u8])> {
         let field = &self[self.magic_field()?];
         match &field.role {

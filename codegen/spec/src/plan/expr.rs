@@ -200,7 +200,12 @@ impl<'l> Scope<'l> {
     fn fold(self, expr: &Expr, fold: Fold, list: &Expr, body: &Expr, bound: &[Sign]) -> (Expr, Sign) {
         let (list, element) = self.lower(list, bound);
         let (mut body, of_body) = self.lower(body, &[bound, &[element]].concat());
-        if matches!(fold, Fold::Sum | Fold::Min | Fold::Max) && of_body == Sign::Unsigned {
+        if matches!(fold, Fold::Min | Fold::Max) && of_body == Sign::Unsigned {
+            // With their top bits flipped, `u64`s are in the order of `i64`s.
+            let flipped = |bits: Expr| bits.binary(Operator::BitXor, Expr::int(i64::MIN), Type::Int);
+            return (flipped(Expr::new(ExprKind::Fold(fold, list.into(), flipped(body).into()), Type::Int)), of_body);
+        }
+        if fold == Fold::Sum && of_body == Sign::Unsigned {
             body = exact(Exact::Add, false, [marked(body, of_body), Expr::int(0)]);
         }
         let sign = match fold {

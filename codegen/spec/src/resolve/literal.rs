@@ -126,6 +126,12 @@ impl Resolver<'_> {
             Value::List(items) => {
                 items.iter().enumerate().map(|(index, item)| byte(item, &at.key(index))).collect::<Option<_>>()?
             }
+            Value::Int(number @ 0x100..) => {
+                let all = number.to_be_bytes().into_iter().skip_while(|byte| *byte == 0);
+                let list = Vec::from_iter(all.map(|byte| format!("0x{byte:02X}"))).join(", ");
+                let help = format!("list the bytes in the order of the file, as in [{list}]");
+                return self.fail(Code::BadValue, at, format!("{number:#X} is more than one byte"), help);
+            }
             _ => vec![byte(value, at)?; size as usize],
         };
         self.check_length(bytes.len(), size, "bytes", at).map(|()| bytes)

@@ -45,8 +45,7 @@ impl<'c> Agenda<'c> {
     pub fn new(format: &'c Format, registered: &'c [Probes]) -> Self {
         let fingerprints = Fingerprints::new(format);
         let (mut not_run, mut probes) = (Vec::new(), Vec::<&Probes>::new());
-        let subjects = crate::check::subjects(format);
-        let mut checks = Vec::from_iter(subjects.into_iter().map(|subject| Check::new(&fingerprints, subject)));
+        let mut checks = Check::all(&fingerprints);
         checks.retain(|check| match check.claim(format).map(|claim| &claim.test) {
             Some(Test::Uncheckable(_)) => false,
             Some(Test::Probe(name)) => match Probes::find(registered, format, name) {
@@ -63,7 +62,7 @@ impl<'c> Agenda<'c> {
             _ => true,
         });
         let fields = Vec::from_iter(format.record_ids().flat_map(|record| counted_fields(format, record)));
-        let fields: Vec<_> = fields.into_iter().map(|id| (id, fingerprints.of_field(id))).collect();
+        let fields = Vec::from_iter(fields.iter().copied().zip(fingerprints.of_fields(fields.iter().copied())));
 
         let tests = checks.iter().map(|check| format!("{} {} ", check.name, check.fingerprint));
         let readings = fields.iter().map(|(id, digest)| format!("{digest} {} ", values::is_unknown(&format[*id])));

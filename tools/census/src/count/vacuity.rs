@@ -101,6 +101,7 @@ impl Conditions<'_> {
         match &guard.kind {
             ExprKind::Call(Function::Not, operands) => self.when_missing(&operands[0], guarded).map(|value| !value),
             ExprKind::Call(Function::Present, _) => Some(false),
+            ExprKind::Let(_, id) => self.when_missing(&self.format[*id].value.expr, guarded),
             ExprKind::Binary(operator, left, right) => {
                 let (value, limit) = match (left.as_int(), right.as_int()) {
                     (Some(limit), _) if matches!(operator, Operator::Eq | Operator::Ne) => (right, limit),
@@ -134,6 +135,7 @@ impl Conditions<'_> {
     fn means_missing(&self, value: &Expr, number: i64) -> bool {
         match value.kind {
             ExprKind::Call(Function::Len, _) => number == 0,
+            ExprKind::Let(_, id) => self.means_missing(&self.format[id].value.expr, number),
             ExprKind::Field(_, id) => {
                 let is_none = |rule: &Rule| matches!(rule, Rule::Index(index) if index.none == Some(number));
                 let is_absent = |position: &Position| matches!(*position, Position::At { field, absent, .. } if field == id && absent == Some(number));
@@ -172,15 +174,34 @@ impl Conditions<'_> {
             ExprKind::Element(list, _) => is_stored(list),
             ExprKind::Call(Function::Present, _) => truth(true),
             _ => {
-                let read = expr.operands().into_iter().filter(|operand| !matches!(operand.kind, ExprKind::Literal(_)));
-                read.map(is_stored).reduce(or).unwrap_or(truth(true))
+                // What is worked out from no elements agrees with a length of 0 by itself.
+                let mut read = expr.operands();
+                let reads_elements = read.iter().any(|operand| operand.reaches(self.format, is_of_elements));
+                read.retain(|it| !(matches!(it.kind, ExprKind::Literal(_)) || reads_elements && self.is_length(it)));
+                read.into_iter().map(is_stored).reduce(or).unwrap_or(truth(true))
             }
+        }
+    }
+
+    /// Whether a number depends on nothing but the lengths of links.
+    fn is_length(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Literal(_) => true,
+            ExprKind::Call(Function::Len, list) => matches!(list[0].kind, ExprKind::Link(..)),
+            ExprKind::Field(_, id) => id.counted_link(self.format).is_some(),
+            ExprKind::Let(_, id) => self.is_length(&self.format[*id].value.expr),
+            ExprKind::Binary(_, left, right) => self.is_length(left) && self.is_length(right),
+            _ => false,
         }
     }
 
     fn is_optional(&self, link: LinkId) -> bool {
         self.format[link].when.is_some() || matches!(self.format[link].position, Position::At { absent: Some(_), .. })
     }
+}
+
+fn is_of_elements(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Fold(..) | ExprKind::Call(Function::Distinct | Function::Flat | Function::Skip, _))
 }
 
 /// The value of a `let` of `record`, written out where `depth` values are bound already.

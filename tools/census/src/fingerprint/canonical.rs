@@ -16,6 +16,7 @@ use crate::{Digest, Subject};
 #[derive(Clone)]
 pub enum Part<'f> {
     Text(Cow<'f, str>),
+    /// A test, without its record.
     Subject(Subject),
     Rule(FieldId, &'f Rule),
     /// A record, and every way to it.
@@ -35,6 +36,7 @@ pub enum Part<'f> {
 }
 
 /// Writes parts out. A chain of them may be as long as a schema, so they wait on a stack and not in recursive calls.
+#[derive(Clone)]
 pub struct Canonical<'s, 'f> {
     format: &'f Format,
     shared: &'s Fingerprints<'f>,
@@ -142,7 +144,6 @@ impl<'s, 'f> Canonical<'s, 'f> {
 
     fn subject(&mut self, subject: Subject) {
         let format = self.format;
-        self.push(Part::Record(subject.record(format)));
         match subject {
             Subject::Claim(index) => {
                 let claim = &format.claims[index];

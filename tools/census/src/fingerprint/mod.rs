@@ -88,12 +88,29 @@ impl<'f> Fingerprints<'f> {
         canonical.digest()
     }
 
-    pub(crate) fn of_field(&self, field: FieldId) -> Digest {
-        self.digest([Part::Record(field.record), Part::Field(field)])
+    pub(crate) fn of_fields(&self, fields: impl IntoIterator<Item = FieldId>) -> Vec<Digest> {
+        self.digests(fields.into_iter().map(|field| (field.record, Part::Field(field))))
     }
 
-    pub(crate) fn of_check(&self, subject: Subject) -> Digest {
-        self.digest([Part::Subject(subject)])
+    pub(crate) fn of_checks(&self, subjects: impl IntoIterator<Item = Subject>) -> Vec<Digest> {
+        self.digests(subjects.into_iter().map(|subject| (subject.record(self.format), Part::Subject(subject))))
+    }
+
+    /// The digest of each part after its record. A record is most of the text, so each is written out only once.
+    fn digests(&self, parts: impl Iterator<Item = (RecordId, Part<'f>)>) -> Vec<Digest> {
+        let mut parts = Vec::from_iter(parts.enumerate());
+        parts.sort_by_key(|(_, (record, _))| *record);
+        let mut digests = vec![Digest::default(); parts.len()];
+        for of_record in parts.chunk_by(|(_, (first, _)), (_, (second, _))| first == second) {
+            let mut start = Canonical::new(self);
+            start.write([Part::Record(of_record[0].1.0)]);
+            for (position, (_, part)) in of_record {
+                let mut canonical = start.clone();
+                canonical.write([part.clone()]);
+                digests[*position] = canonical.digest();
+            }
+        }
+        digests
     }
 
     /// All that generated code reads and writes by, without levels, prose, claims or rules that are only findings.
@@ -174,5 +191,5 @@ fn size_of(format: &Format, record: RecordId) -> Vec<Part<'_>> {
 /// The fields on which the outcome of any of these checks depends.
 pub fn fields_read(format: &Format, subjects: impl Iterator<Item = Subject>) -> HashSet<FieldId> {
     Canonical::new(&Fingerprints::without_hashes(format, format.record_ids().collect()))
-        .fields_of(subjects.map(Part::Subject))
+        .fields_of(subjects.flat_map(|subject| [Part::Record(subject.record(format)), Part::Subject(subject)]))
 }

@@ -179,7 +179,7 @@ impl Report {
         wanted: impl Fn(&Set) -> bool,
     ) -> Option<FieldStats> {
         let format = fingerprints.format;
-        let (name, fingerprint) = (crate::field_name(format, field), fingerprints.of_field(field));
+        let (name, fingerprint) = (crate::field_name(format, field), fingerprints.of_fields([field])[0]);
         let mut sets = self.largest_first(format, wanted);
         sets.retain(|set| set.fields.get(&name).is_some_and(|stats| stats.fingerprint == fingerprint));
         let current = merge::without_overlap(format, sets).into_iter().map(|set| &set.fields[&name]);

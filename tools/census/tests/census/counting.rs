@@ -202,3 +202,31 @@ fn a_quadratic_claim_ends_and_one_that_need_not_be_is_not() {
     assert!(report.unreadable.listed.iter().next().unwrap().error.contains("c: it takes more than"));
     assert!(report.formats.is_empty());
 }
+
+#[test]
+fn records_at_one_offset_are_apart_if_they_are_empty_or_read_differently() {
+    let format = load(
+        "
+layoutc: 1
+name: slots
+root: header
+records:
+  header:
+    fields: [{ offset: 0, size: 1, type: u8, field: start, confidence: proven }]
+    links:
+      items: { count: 4, of: item, with: { gap: false, most: 9 } }
+      again: { at: start, of: item, with: { gap: false, most: 4 }, section: rest }
+  item:
+    parameters: { gap: bool, most: int }
+    next: { gap: value == 5 || most == 9 && gap, most: if gap then 8 else most }
+    fields: [{ offset: 0, size: 1, type: u8, field: value, confidence: proven, when: '!gap', holds: value <= most }]
+layout: { sections: { rest: {} } }
+",
+    );
+    let set = count(&format, &[vec![1, 5, 99]]);
+    let tally = &set.checks["item.value:holds"];
+    assert_eq!((set.records["item"], tally.holds, tally.of), (5, 1, 3));
+    let inspection = layoutc_interpreter::Interpreter::new(format).inspect(&[1, 5, 99]);
+    assert_eq!(inspection.uncovered, []);
+    assert!(inspection.root.descendants().all(|node| !node.value.contains("shown above")));
+}

@@ -18,6 +18,8 @@ records:
       - { offset: 5, size: 1, type: u8, field: extra, confidence: inferred, when: count > 0 }
     let:
       is_light: { value: 'all(items, it.weight < 10)' }
+      total: len(items)
+      is_empty: total == 0
     links:
       items: { count: count, of: item }
       label: { of: item, when: count > 0 }
@@ -55,6 +57,11 @@ fn an_empty_list_an_absent_field_or_no_index_is_no_evidence() {
         "sum(items, it.weight) <= limit",
         "len(filter(items, it.weight > 9)) == 0",
         "len(distinct(map(items, it.weight))) <= 1",
+        "len(distinct(map(items, it.weight))) == len(items)",
+        "count(items, it.weight < 10) == total",
+        "sum(items, it.weight) == 2 * count",
+        "total == 0 || items[0].weight == 2",
+        "is_empty || items[0].weight == 2",
         "is_light",
         "all([1, 2], n => is_light)",
         "all(items, it.is_lightest)",
@@ -89,7 +96,7 @@ fn what_another_stored_value_would_break_is_evidence() {
         "count in [0, 1]",
         "limit == 9 && is_light",
         "limit == 9 || limit == 8",
-        "sum(items, 1) == count",
+        "len(items) < limit",
         "present(extra) == (count > 0)",
     ] {
         assert_eq!(verdicts(&format!("holds: '{holds}'"), "c"), [(Verdict::Agrees, 1); 2], "{holds}");

@@ -14,6 +14,8 @@ pub type Fields = HashMap<String, FieldType>;
 const PRESENCE: [&str; 7] = ["only", "present", "exists", "appears", "included", "added", "optional"];
 /// Words that may stand among those.
 const FILLERS: [&str; 6] = ["this", "field", "it", "is", "stored", "written"];
+/// A condition that starts with one of these is about the row's own value.
+const OWN_VALUE: [&str; 7] = ["it", "this", "set", "clear", "true", "false", "zero"];
 /// Wherever one of these stands in a note, the row may be absent.
 const ABSENCE: [&str; 7] =
     ["optional", "omitted", "absent", "not_present", "only_present", "present_only", "if_present"];
@@ -63,8 +65,11 @@ fn of_clause(clause: &str, starts_sentence: bool, fields: &Fields) -> Option<Not
     let is_about_presence = words[..keyword].iter().any(|word| PRESENCE.contains(word));
     let rest = words[keyword + 1..].join(" ");
     let (when, is_condition) = match words[keyword] {
-        // "If set, the data is compressed" gives the meaning of a value.
-        "if" | "when" => (expression(&rest, fields), starts_sentence && !rest.contains(',')),
+        // "If set, the data is compressed" and "When it is clear the data is raw" give the meaning of a value.
+        "if" | "when" => {
+            let is_about_value = rest.contains(',') || words.get(keyword + 1).is_some_and(|it| OWN_VALUE.contains(it));
+            (expression(&rest, fields), starts_sentence && !is_about_value)
+        }
         "since" | "from" => (onward(&rest, true, fields), version(&rest).is_some()),
         "in" | "for" => {
             (onward(&rest, words[..keyword].contains(&"added"), fields).or_else(|| expression(&rest, fields)), false)

@@ -60,7 +60,7 @@ struct Loader {
 
 /// The entries of `file-extension`, but for those that a pattern of file names would misread.
 fn extensions(node: &Node) -> Vec<String> {
-    let all = node.text().into_iter().chain(node.items().iter().filter_map(Node::text));
+    let all = node.items().iter().filter_map(Node::text);
     let is_plain =
         |text: &&str| !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "._-+~$".contains(it));
     all.map(|text| text.trim_start_matches(['*', '.'])).filter(is_plain).map(String::from).collect()

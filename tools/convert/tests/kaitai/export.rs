@@ -130,7 +130,7 @@ fn an_export_keeps_the_enums_that_expressions_read() {
 #[ignore = "needs oracle/install"]
 fn the_compiler_reads_exported_expressions() {
     let file = b"\x02\x09\x02hi\0\0\x07\x03";
-    assert_eq!(compare(load_str(EXPRESSIONS).unwrap(), &["csharp", "java", "cpp_stl"], &[file.into()]).same, 9);
+    assert_eq!(compare(load_str(EXPRESSIONS).unwrap(), &["csharp", "java", "cpp_stl"], &[file.into()]).same, 8);
 }
 
 #[test]

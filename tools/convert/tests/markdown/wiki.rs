@@ -27,7 +27,7 @@ fn blocks_become_records() {
     assert_eq!(format.games["first-game"], "First Game");
     assert_eq!(format.sources["opener-chests"].url.as_deref(), Some("https://example.com/opener"));
     assert_eq!(format.questions[0].asks, "What is the first word?\n\nIt never changes. {{unknown}}");
-    assert_eq!(note_lines(&converted), [5, 16, 17, 28]);
+    assert_eq!(note_lines(&converted), [5, 16, 17]);
 }
 
 #[test]

@@ -76,6 +76,16 @@ pub fn origins(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     origins
 }
 
+/// For each new item that is no exact copy, an old one that differs from it only in its name or its first entry.
+///
+/// Where that is not its origin, the list may have been renumbered.
+pub fn lookalikes(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
+    let mut found = vec![None; new.len()];
+    pair_by(old, new, &mut found, |item| format!("{item:?}"));
+    pair_by(old, new, &mut found, without_identifier);
+    found
+}
+
 /// Pairs the items that have no partner yet and have the same `identity`, in order.
 fn pair_by(old: &[Value], new: &[Value], origins: &mut [Option<usize>], identity: fn(&Value) -> String) {
     let mut waiting: HashMap<String, VecDeque<usize>> = HashMap::new();
@@ -89,8 +99,12 @@ fn pair_by(old: &[Value], new: &[Value], origins: &mut [Option<usize>], identity
 
 /// What stays of an item when it is renamed. An item that is named by its first entry has nothing else to go by.
 fn without_name(item: &Value) -> String {
+    if has_later_name(item) { without_identifier(item) } else { format!("{item:?}") }
+}
+
+fn without_identifier(item: &Value) -> String {
     let name = identifier(item).map(|(key, _)| key);
-    match item.as_mapping().filter(|_| has_later_name(item)) {
+    match item.as_mapping().filter(|entries| entries.len() > 1) {
         Some(entries) => format!("{:?}", Vec::from_iter(entries.iter().filter(|(key, _)| Some(*key) != name))),
         None => format!("{item:?}"),
     }

@@ -26,7 +26,7 @@ mod slips;
 
 use std::{borrow::Cow, fmt};
 
-pub use changes::{changes, origins};
+pub use changes::{changes, lookalikes, origins};
 pub use edited::{END_KEY, Edited};
 pub use layoutc_yaml_guard::{ALIAS_LIMIT, DEPTH_LIMIT};
 pub use parse::{TREE_DEPTH_LIMIT, parse};

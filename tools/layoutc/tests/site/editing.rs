@@ -402,3 +402,60 @@ fn a_payload_is_stored_again_when_its_key_changes() {
     project.run("apply a d.yaml -o new", 0);
     assert_eq!(bytes(&project, "new"), file(6));
 }
+
+#[test]
+fn text_that_is_not_valid_is_dumped_as_bytes_and_can_be_copied() {
+    let project = project();
+    project.write("a.shelf", shelf(b"a\xC0\x80"));
+    project.run("dump a.shelf -o d.yaml", 0);
+    assert!(project.read("d.yaml").contains("invalid_utf8: '61 C0 80'"));
+    edit(&project, "d.yaml", "'cup'", "{ invalid_utf8: '61 C0 80' }");
+    project.run("apply a.shelf d.yaml -o new", 0);
+    assert!(bytes(&project, "new").starts_with(b"SHLF\x02\x01\0\0\0\x80\x3Fa\xC0\x80\0\x02"));
+}
+
+#[test]
+fn a_renumbered_record_never_gets_the_hidden_bytes_of_another() {
+    let project = Project::empty();
+    let rows = "[{ offset: 0, size: 1, type: u8, field: id, confidence: proven }, \
+        { offset: 1, size: 1, type: u8, field: size, confidence: proven }, \
+        { offset: 2, size: 1, type: u8, field: reserved, confidence: proven, value: 0 }]";
+    let records = format!("{{ list: {{ links: {{ rows: {{ size: rest, of: row }} }} }}, row: {{ fields: {rows} }} }}");
+    project.write("schema/format.yaml", format!("{{ layoutc: 1, name: list, root: list, records: {records} }}"));
+    let apply = |file: &[u8], rows: &str, code| {
+        project.write("in", file);
+        project.run("dump in -o d.yaml", 0);
+        let head = project.read("d.yaml").split("content:").next().unwrap().to_owned();
+        project.write("d.yaml", format!("{head}content:\n  rows: {rows}\nend_of_dump: true\n"));
+        project.run("apply in d.yaml -o out", code)
+    };
+    let renumbered = "[{ id: 0, size: 11 }, { id: 1, size: 12 }]";
+    assert!(apply(&[0, 10, 7, 1, 11, 8, 2, 12, 9], renumbered, 1).contains("an edit of item 0 or of item 1"));
+    apply(&[0, 10, 7, 1, 11, 7, 2, 12, 7], renumbered, 0);
+    assert_eq!(bytes(&project, "out"), [0, 11, 7, 1, 12, 7]);
+    apply(&[0, 10, 7, 1, 11, 8], "[{ id: 5, size: 11 }]", 0);
+    assert_eq!(bytes(&project, "out"), [5, 11, 8]);
+}
+
+#[test]
+fn a_census_names_an_index_whose_companion_is_missing() {
+    let project = Project::empty();
+    project.write("schema/index/format.yaml", INDEX);
+    project.write("files/x.idx", pair(b"plate").0);
+    let printed = project.run("census files --origin retail", 0);
+    assert!(printed.contains("companion file is not beside it") && printed.contains("2 members"), "{printed}");
+    assert!(project.run("census files --origin retail --complete", 1).contains("1 retail file unreadable"));
+}
+
+#[test]
+fn a_length_that_the_writer_cannot_work_out_is_blamed() {
+    let project = Project::empty();
+    let rows = "[{ offset: 0, size: 1, type: text, field: length, confidence: proven }, \
+        { offset: 1, size: 'int(length, 10)', type: bytes, field: data, confidence: proven }]";
+    let records = format!("{{ list: {{ links: {{ rows: {{ size: rest, of: row }} }} }}, row: {{ fields: {rows} }} }}");
+    project.write("schema/format.yaml", format!("{{ layoutc: 1, name: list, root: list, records: {records} }}"));
+    project.write("in", "1a1b");
+    project.run("dump in -o d.yaml", 0);
+    edit(&project, "d.yaml", "'61'", "'61 39'");
+    assert!(project.run("apply in d.yaml -o out", 1).contains("that the writer cannot work out"));
+}

@@ -45,9 +45,28 @@ fn two_formats_with_one_magic_need_a_refusal() {
     project.write("schema/a/format.yaml", NOTE);
     project.write("schema/b/format.yaml", NOTE.replace("name: note", "name: memo"));
     assert!(project.run("check", 1).contains("`note` has the same magic as `memo`"));
+    let with_names =
+        |name: &str, names: &str| NOTE.replace("name: note", &format!("name: {name}, file_names: {names}"));
+    for (first, code) in [("['*.B', '*.c']", 1), ("['*']", 1), ("['*.c']", 0)] {
+        project.write("schema/a/format.yaml", with_names("note", first));
+        project.write("schema/b/format.yaml", with_names("memo", "['*.b']"));
+        project.run("check", code);
+    }
+    project.write("schema/b/format.yaml", NOTE.replace("name: note", "name: memo"));
     let refusal = "refuse: [{ when: body_offset > 9, says: a memo, other_format: true }], links:";
     project.write("schema/a/format.yaml", NOTE.replace("links:", refusal));
     project.run("check", 0);
+}
+
+#[test]
+fn check_says_that_a_required_number_is_no_magic() {
+    let project = Project::empty();
+    project
+        .write("schema/format.yaml", NOTE.replace("type: char", "type: u32").replace("value: NOTE", "value: 0x4E4F"));
+    assert!(project.run("check", 0).contains("`note` has no magic, since `magic` is no `char` or `bytes` field"));
+    project
+        .write("schema/format.yaml", NOTE.replace("type: char", "type: bytes").replace("value: NOTE", "value: 0x4E4F"));
+    assert!(project.run("check", 1).contains("as in [0x4E, 0x4F]"));
 }
 
 #[test]
