@@ -120,6 +120,8 @@ pub struct LinkCode {
     pub located_by: Walks,
     /// It holds no records, and choosing its case cannot fail.
     pub is_flat: bool,
+    /// Validation has only to find its bytes at their offset, and count them.
+    pub is_only_bounded: bool,
     /// Evaluating `align`, `pad` or `pinned_at` can be an error, so even a walk that places nothing has to.
     pub placing_can_fail: bool,
     pub trim: Option<TrimPlan<Code>>,
@@ -430,6 +432,9 @@ impl<'p> Builder<'p> {
             plan::Mobility::Pinned(offset) => offset.as_ref(),
             plan::Mobility::Adjacent | plan::Mobility::Free => None,
         });
+        let placing_can_fail = [align, pad, pinned_at].into_iter().flatten().any(|expr| expr.can_fail(format));
+        let is_at = matches!(plan.start, plan::Start::At(..));
+        let is_visited = plan.visited_by == Walks::All || matches!(plan.content, Content::Owned { .. });
         LinkCode {
             id,
             name: format[id].name.clone(),
@@ -437,7 +442,8 @@ impl<'p> Builder<'p> {
             stride,
             located_by: plan.located_by(),
             is_flat: plan.content.all_held().next().is_none() && plan.visited_by == Walks::Survey,
-            placing_can_fail: [align, pad, pinned_at].into_iter().flatten().any(|expr| expr.can_fail(format)),
+            placing_can_fail,
+            is_only_bounded: is_at && piece.is_some() && !placing_can_fail && !is_visited,
             align: align.map_or(Code::Constant(1), |align| compiler.compile(align, 0)),
             pad: pad.map_or(Code::Constant(0), |pad| compiler.compile(pad, 0)),
             pinned_at: pinned_at.map(|offset| compiler.compile(offset, 0)),
@@ -459,7 +465,11 @@ impl<'p> Builder<'p> {
             cases: compiler.arms(&Vec::from_iter(cases.iter().map(|case| case.when.as_ref())), 0),
             index_len: plan.index.as_ref().map_or(Code::Constant(0), |index| compiler.len_of(&index.list)),
             window_slot: None,
-            case_slot: if cases.is_empty() { CacheSlot::default() } else { self.caches.cases.take(false) },
+            case_slot: if cases.is_empty() {
+                CacheSlot::default()
+            } else {
+                self.caches.cases.take(id.record != format.root)
+            },
             listing: is_listed.then(|| self.caches.listings - 1),
         }
     }

@@ -109,7 +109,7 @@ impl<'a> TextView<'a> {
 
     /// Its characters.
     pub fn to_str(&self) -> Cow<'a, str> {
-        self.decode().0
+        self.wide_ascii(&mut [0; 256]).map_or_else(|| self.decode().0, |ascii| ascii.to_owned().into())
     }
 
     /// An owned copy that writes back as the same bytes.

@@ -40,6 +40,20 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
         }
     }
 
+    /// Whether a member is a field, or a link to text or to a few numbers. Reading one cannot fail.
+    pub fn is_small(&self, member: Member) -> bool {
+        let is_small =
+            |content: &Content| matches!(content, Content::Text(..) | Content::One(Item::Number(_) | Item::Array(..)));
+        match member {
+            Member::Field(_) => true,
+            Member::Link(id) => match &self.place.schema().plan()[id].content {
+                Content::Union(_, cases) => cases.iter().all(|case| is_small(&case.content)),
+                content => is_small(content),
+            },
+            Member::Let(_) => false,
+        }
+    }
+
     /// Every field and link that may be read.
     pub fn dictionary(&self, kind: RecordId, record: &RecordView<'a>) -> Converted<'py> {
         let schema = self.place.schema();

@@ -167,11 +167,11 @@ fn stored<'py>(record: &Bound<'py, Record>, place: &Place, index: usize) -> PyRe
     let known = vars(record)?;
     place.read(|reading, view| {
         let converter = Converter { py: record.py(), reading, place, is_eager: false };
-        if matches!(member, Member::Field(_)) {
-            // Whoever reads one field mostly reads more, and each call from Python costs more than a field does.
+        if converter.is_small(member) {
+            // Whoever reads one value mostly reads more, and each call from Python costs more than a small value does.
             let edited = record.get().edited().clone();
-            for (other, shown) in schema.members(place.kind).take_while(|(it, _)| matches!(it, Member::Field(_))) {
-                if other != member && shown.refusal.is_none() && !edited.contains(&other) {
+            for (other, shown) in schema.members(place.kind) {
+                if other != member && shown.refusal.is_none() && !edited.contains(&other) && converter.is_small(other) {
                     known.set_item(&shown.name, converter.member(other, shown, view)?)?;
                 }
             }

@@ -47,20 +47,27 @@ type RunView = dyn for<'a> Fn(&Scope<'_, 'a>) -> Result<View<'a>> + Send + Sync;
 pub enum Code {
     /// A number that is written out.
     Constant(i64),
-    /// One that has one value in a whole file, which the reader keeps in this slot.
-    Kept(usize, Box<Code>),
-    /// Anything else.
-    Call(Box<RunNumber>),
+    /// Anything else. If it has one value in a whole file, it comes with the slot in which a reader keeps that.
+    Call(Box<RunNumber>, Option<usize>),
 }
 
 impl Code {
     /// The same, for an expression that has one value in a whole file, which the reader keeps in a slot.
     pub(super) fn kept(self, slot: usize) -> Self {
-        Self::Kept(slot, self.into())
+        let run = move |scope: &Scope| match scope.reader.kept_numbers[slot].get() {
+            Some(Ok(value)) => Ok(*value),
+            _ => self.keep(slot, scope),
+        };
+        Self::Call(Box::new(run), Some(slot))
+    }
+
+    #[cold]
+    fn keep(&self, slot: usize, scope: &Scope) -> Result<i64> {
+        scope.reader.kept_numbers[slot].get_or_init(|| self.run(scope)).clone()
     }
 
     pub(crate) fn new(run: impl Fn(&Scope) -> Result<i64> + Send + Sync + 'static) -> Self {
-        Self::Call(Box::new(run))
+        Self::Call(Box::new(run), None)
     }
 
     /// Its value.
@@ -68,17 +75,8 @@ impl Code {
     pub fn run(&self, scope: &Scope) -> Result<i64> {
         match self {
             Self::Constant(value) => Ok(*value),
-            Self::Kept(slot, code) => match scope.reader.kept_numbers[*slot].get() {
-                Some(Ok(value)) => Ok(*value),
-                _ => code.keep(*slot, scope),
-            },
-            Self::Call(run) => run(scope),
+            Self::Call(run, _) => run(scope),
         }
-    }
-
-    #[cold]
-    fn keep(&self, slot: usize, scope: &Scope) -> Result<i64> {
-        scope.reader.kept_numbers[slot].get_or_init(|| self.run(scope)).clone()
     }
 
     /// Whether it holds.

@@ -5,7 +5,7 @@ use layoutc_spec::plan::{Landmark, Storage};
 use layoutc_spec::{Expr, ExprKind, FieldId, Literal, Type};
 
 use super::{Code, Compiler, Scope, bits, on_record};
-use crate::read::Slot;
+use crate::read::{RecordView, Slot};
 use crate::scalar::with_int;
 use crate::{Numbers, with_scalar};
 
@@ -54,17 +54,20 @@ impl Compiler {
             Landmark::FieldsSize => return None,
         };
         let (bytes, big_endian) = (plan.offset.bytes, plan.big_endian);
-        Some(with_int!(ty, |T| Code::new(move |scope @ Scope { this, .. }| {
-            if present.test(scope) != Ok(true) {
-                return Ok(0);
-            }
-            let offset = anchor.map_or(bytes, |anchor| this.anchor(anchor, bytes));
-            let window = this.window.with_big_endian(big_endian.unwrap_or(this.window.is_big_endian()));
-            Ok(match &bits {
-                Some(bits) => window.narrow::<T>(offset, bits.run(scope).unwrap_or(0)).widen(),
-                None => window.get::<T>(offset).widen(),
-            })
-        })))
+        let offset = move |this: &RecordView| anchor.map_or(bytes, |anchor| this.anchor(anchor, bytes));
+        let order = move |this: &RecordView| big_endian.unwrap_or(this.window.is_big_endian());
+        let value = with_int!(ty, |T| match bits {
+            None => Code::new(move |Scope { this, .. }| {
+                Ok(T::read(this.window.raw(offset(this), T::SIZE), order(this)).widen())
+            }),
+            Some(bits) => Code::new(move |scope @ Scope { this, .. }| {
+                Ok(this.window.with_big_endian(order(this)).narrow::<T>(offset(this), bits.run(scope)?).widen())
+            }),
+        });
+        Some(match present {
+            Code::Constant(1) => value,
+            _ => Code::new(move |scope| if present.test(scope)? { value.run(scope) } else { Ok(0) }),
+        })
     }
 
     /// The same, of the record in scope.

@@ -26,6 +26,40 @@ macro_rules! operators {
     };
 }
 
+/// The right side of an operator. Most are numbers, which then need no look at what kind of code they are.
+trait Operand: Send + Sync + 'static {
+    fn run(&self, scope: &Scope) -> layoutc_runtime::Result<i64>;
+}
+
+impl Operand for i64 {
+    #[inline(always)]
+    fn run(&self, _: &Scope) -> layoutc_runtime::Result<i64> {
+        Ok(*self)
+    }
+}
+
+impl Operand for Code {
+    #[inline(always)]
+    fn run(&self, scope: &Scope) -> layoutc_runtime::Result<i64> {
+        self.run(scope)
+    }
+}
+
+fn of_integers(operator: Operator, left: Code, right: impl Operand) -> Code {
+    operators!(operator, left, right, run, |a, b| {
+        Add => math::add(a, b),
+        Sub => math::sub(a, b),
+        Mul => math::mul(a, b),
+        Div => math::div(a, b),
+        Rem => math::rem(a, b),
+        Shl => math::shl(a, b),
+        Shr => math::shr(a, b),
+        BitAnd => Ok(a & b),
+        BitOr => Ok(a | b),
+        BitXor => Ok(a ^ b),
+    })
+}
+
 /// An integer that may be a `u64`.
 pub(super) struct ExactCode {
     bits: Code,
@@ -140,18 +174,8 @@ impl Compiler {
                 Div => bits(a / b),
                 Rem => bits(a % b),
             }),
-            _ => operators!(operator, left, right, run, |a, b| {
-                Add => math::add(a, b),
-                Sub => math::sub(a, b),
-                Mul => math::mul(a, b),
-                Div => math::div(a, b),
-                Rem => math::rem(a, b),
-                Shl => math::shl(a, b),
-                Shr => math::shr(a, b),
-                BitAnd => Ok(a & b),
-                BitOr => Ok(a | b),
-                BitXor => Ok(a ^ b),
-            }),
+            _ if let Code::Constant(number) = right => of_integers(operator, left, number),
+            _ => of_integers(operator, left, right),
         }
     }
 

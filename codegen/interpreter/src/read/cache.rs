@@ -59,9 +59,7 @@ impl<T: Copy + Default> Cache<T> {
     #[inline(always)]
     pub fn get(&self, slot: Option<CacheSlot>, record: &RecordView, compute: impl FnOnce() -> Result<T>) -> Result<T> {
         let Some(slot) = slot else { return compute() };
-        let key = key(record);
-        let way = record.window.index() & (self.ways - 1) & slot.mask;
-        let cell = slot.narrow + slot.wide * self.ways + way;
+        let (key, cell) = (key(record), self.cell(slot, record));
         let (known, answer) = self.cells[cell].get();
         if known == key {
             return Ok(answer);
@@ -74,6 +72,19 @@ impl<T: Copy + Default> Cache<T> {
         let answer = compute().map_err(|error| self.remember_error(cell, key, error))?;
         self.cells[cell].set((key, answer));
         Ok(answer)
+    }
+
+    /// Remembers a fact that was found out elsewhere.
+    #[inline(always)]
+    pub fn set(&self, slot: Option<CacheSlot>, record: &RecordView, answer: T) {
+        if let Some(slot) = slot {
+            self.cells[self.cell(slot, record)].set((key(record), answer));
+        }
+    }
+
+    #[inline(always)]
+    fn cell(&self, slot: CacheSlot, record: &RecordView) -> usize {
+        slot.narrow + slot.wide * self.ways + (record.window.index() & (self.ways - 1) & slot.mask)
     }
 
     #[cold]

@@ -63,10 +63,9 @@ impl<'a> Reader<'a> {
         known.unwrap_or_else(|| self.find_slot(field, record))
     }
 
-    /// A field's slot, if it is the same in every record of this file.
-    pub fn common_slot(&self, field: FieldId) -> Option<Slot> {
-        matches!(self.interpreter[field].slot, SlotRule::Fixed(_) | SlotRule::PerFile(_))
-            .then(|| self.slot(field, &self.root))
+    /// Whether a field has the same slot in every record that this file stores.
+    pub fn has_one_slot(&self, field: FieldId) -> bool {
+        !matches!(self.interpreter[field].slot, SlotRule::PerRecord)
     }
 
     #[inline(never)]

@@ -19,6 +19,13 @@ pub struct Target {
     index: u32,
 }
 
+impl From<Window<'_>> for Target {
+    #[inline(always)]
+    fn from(window: Window) -> Self {
+        Self { offset: window.offset(), len: window.len() as u32, index: window.index() as u32 }
+    }
+}
+
 impl<'a> Reader<'a> {
     /// Whether a record has a link.
     #[inline(always)]
@@ -27,13 +34,13 @@ impl<'a> Reader<'a> {
     }
 
     /// The bytes of a link. One that is absent or at fault has none.
-    #[inline(always)]
+    #[inline]
     pub fn window(&self, id: LinkId, record: &RecordView<'a>) -> Window<'a> {
         record.window.or_nowhere(self.locate(id, record))
     }
 
     /// The bytes of a link of a record that has been measured. An error names the field at fault.
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn locate(&self, id: LinkId, record: &RecordView<'a>) -> Result<Window<'a>> {
         let link = &self.interpreter[id];
         let leads_nowhere =
@@ -46,8 +53,12 @@ impl<'a> Reader<'a> {
                 let start = self.offset(link.id.record, offset, record);
                 Ok(link.ordered(record.window.between(start, record.anchor(anchor, 0))))
             }
-            _ if link.window_slot.is_some() => self.find_cached(link, record),
-            _ => self.find(link, record),
+            _ if link.window_slot.is_some() => {
+                let Target { offset, len, index } =
+                    self.windows.get(link.window_slot, record, || self.find_apart(link, record).map(Target::from))?;
+                Ok(link.ordered(record.window.jump(0, offset as i64).part(0, len as usize).with_index(index as usize)))
+            }
+            _ => self.find_apart(link, record),
         }
     }
 
@@ -57,13 +68,10 @@ impl<'a> Reader<'a> {
         Ok(self.turn(id, record)?.map_or(record.window.nowhere(), |start| start.absent()))
     }
 
+    /// [`find`](Self::find) out of line.
     #[inline(never)]
-    fn find_cached(&self, link: &LinkCode, record: &RecordView<'a>) -> Result<Window<'a>> {
-        let Target { offset, len, index } = self.windows.get(link.window_slot, record, || {
-            let window = self.find(link, record)?;
-            Ok(Target { offset: window.offset(), len: window.len() as u32, index: window.index() as u32 })
-        })?;
-        Ok(link.ordered(record.window.jump(0, offset as i64).part(0, len as usize).with_index(index as usize)))
+    fn find_apart(&self, link: &LinkCode, record: &RecordView<'a>) -> Result<Window<'a>> {
+        self.find(link, record)
     }
 
     /// The open window at which a link starts, unless an offset or a table says where that is.
@@ -111,6 +119,9 @@ impl<'a> Reader<'a> {
                 | Content::Table(_, count),
                 Some(stride),
             ) => start.array(self.eval(count, owner)?, stride),
+            (None, Content::List(Item::Narrow(ty, bits), Extent::Count(count)), _) => {
+                start.ints(self.eval(count, owner)?, self.value(bits, owner), ty.size() as usize)
+            }
             (None, content, _) => self.narrow(link.id, content, owner, start),
         }
     }
@@ -336,7 +347,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The case of the union at `start`; none if its bytes stay raw.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn pick(&self, id: LinkId, owner: &RecordView<'a>, start: Window<'a>) -> Result<Option<usize>> {
         let code = &self.interpreter[id];
         let Content::Union(size, cases) = &code.content else { return Ok(None) };

@@ -132,9 +132,8 @@ impl<'a> Reader<'a> {
         // Only a call needs a scope.
         match code {
             Code::Constant(value) => Ok(*value),
-            Code::Kept(slot, _) if let Some(Ok(value)) = self.kept_numbers[*slot].get() => Ok(*value),
-            Code::Kept(..) => code.run(&Scope::new(self, record)),
-            Code::Call(run) => run(&Scope::new(self, record)),
+            Code::Call(_, Some(slot)) if let Some(Ok(value)) = self.kept_numbers[*slot].get() => Ok(*value),
+            Code::Call(run, _) => run(&Scope::new(self, record)),
         }
     }
 

@@ -3,7 +3,7 @@
 use layoutc_runtime::{
     Context as _, Finding, Ints, PieceRule, Result, SectionRule, Start, Survey, Walk, Window, Written,
 };
-use layoutc_spec::plan::{Content, Held, Item, LinkPlan, Mobility, Table, Walks};
+use layoutc_spec::plan::{Content, Held, Item, LinkPlan, Mobility, Piece, Table, Walks};
 use layoutc_spec::{FieldId, LinkId, RecordId};
 
 use super::view::Context;
@@ -140,6 +140,17 @@ impl<'a> Reader<'a> {
             self.measure_links(&self.plan[self.format.root].inline_links, &self.root)
         };
         self.measured.get_or_init(measure).clone()
+    }
+
+    #[inline(always)]
+    fn piece_rule(&self, piece: &Piece, link: &LinkCode, owner: &RecordView<'a>) -> Result<PieceRule> {
+        let (align, pad) = (self.eval(&link.align, owner)?, self.eval(&link.pad, owner)?);
+        let start = match piece.mobility {
+            Mobility::Adjacent => Start::Adjacent,
+            Mobility::Free => Start::Free,
+            Mobility::Pinned(_) => Start::Pinned(link.pinned_at.as_ref().map(|at| self.eval(at, owner)).transpose()?),
+        };
+        Ok(PieceRule { align, pad, empty_at_start: piece.empty_at_start, start })
     }
 
     /// A record's links, in the order in which they are visited.
@@ -288,6 +299,9 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         {
             return Ok(());
         }
+        if !SURVEY && !O::WATCHES && code.is_only_bounded && !walk.confirms() {
+            return walk.piece(0, reader.find(code, owner)?, PieceRule::NEXT).within(&code.name);
+        }
         let (name, window) = (&code.name, self.place(plan, code, owner, walk)?);
         let level = || reader.format[id].rating.level;
         match &code.content {
@@ -320,9 +334,13 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         let window = match code.content {
             // The walk itself reports what is wrong with a range.
             Content::Range { .. } => reader.window(id, owner),
-            // Without an observer, few windows are asked for again.
-            _ if matches!(code.start, StartCode::At(..)) && (!O::WATCHES || code.window_slot.is_none()) => {
-                reader.find(code, owner)?
+            _ if matches!(code.start, StartCode::At(..)) => {
+                let window = reader.find(code, owner)?;
+                // Without an observer, few windows are asked for again.
+                if O::WATCHES {
+                    reader.windows.set(code.window_slot, owner, window.into());
+                }
+                window
             }
             _ => reader.locate(id, owner)?,
         };
@@ -331,19 +349,12 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
             self.confirm(id, owner, window, walk).within(name)?;
         }
         if let Some((piece, section)) = plan.piece.as_ref().zip(plan.section) {
-            let rule = || {
-                let (align, pad) = (reader.eval(&code.align, owner)?, reader.eval(&code.pad, owner)?);
-                let start = match piece.mobility {
-                    Mobility::Adjacent => Start::Adjacent,
-                    Mobility::Free => Start::Free,
-                    Mobility::Pinned(_) => {
-                        Start::Pinned(code.pinned_at.as_ref().map(|at| reader.eval(at, owner)).transpose()?)
-                    }
-                };
-                Ok(PieceRule { align, pad, empty_at_start: piece.empty_at_start, start })
-            };
             walk.name(section.0, name, window.offset());
-            let rule = if SURVEY || code.placing_can_fail { rule().within(name)? } else { PieceRule::NEXT };
+            let rule = if SURVEY || code.placing_can_fail {
+                reader.piece_rule(piece, code, owner).within(name)?
+            } else {
+                PieceRule::NEXT
+            };
             walk.piece(section.0, window, rule).within(name)?;
             if piece.is_shared {
                 walk.share(section.0, window);

@@ -61,9 +61,8 @@ impl Values {
     /// Counts the field in all the records of one file. `keys` is room to work in.
     pub fn add<'a>(&mut self, reader: &Reader<'a>, records: &[RecordView<'a>], keys: &mut Vec<i64>) {
         let field = self.field;
-        match reader.common_slot(field) {
-            Some(slot) => self.add_column(reader, records, slot, keys),
-            None => records.chunks(1).for_each(|one| self.add_column(reader, one, reader.slot(field, &one[0]), keys)),
+        for column in records.chunks(if reader.has_one_slot(field) { usize::MAX } else { 1 }) {
+            self.add_column(reader, column, reader.slot(field, &column[0]), keys);
         }
     }
 
@@ -74,8 +73,7 @@ impl Values {
         }
         let field = self.field;
         let own_order = reader.format[field].big_endian;
-        let ordered =
-            |record: &RecordView<'a>| own_order.map_or(record.window, |big| record.window.with_big_endian(big));
+        let is_big = |record: &RecordView<'a>| own_order.unwrap_or(record.window.is_big_endian());
         self.count += records.len() as u64;
         for (lane, (histogram, sleuth)) in self.lanes.iter_mut().enumerate() {
             let slot = match self.reading {
@@ -96,11 +94,12 @@ impl Values {
                 }
                 Reading::Lanes(scalar) => with_scalar!(
                     scalar,
-                    |T| keys.extend(records.iter().map(|it| int_key(ordered(it).get::<T>(slot.offset), scalar))),
-                    keys.extend(records.iter().map(|it| float_key(ordered(it).get::<T>(slot.offset))))
+                    |T| column(keys, records, slot.offset, own_order, |value: T| int_key(value, scalar)),
+                    column(keys, records, slot.offset, own_order, float_key::<T>)
                 ),
                 Reading::Pooled(scalar) => {
-                    let windows = records.iter().map(|it| ordered(it).part(slot.offset, slot.size));
+                    let windows =
+                        records.iter().map(|it| it.window.part(slot.offset, slot.size).with_big_endian(is_big(it)));
                     with_scalar!(
                         scalar,
                         |T| pool(histogram, windows, |value: T| int_key(value, scalar)),
@@ -125,6 +124,20 @@ impl Values {
         };
         let lanes = self.lanes.into_iter().map(lane).collect();
         (self.count > 0).then_some(FieldStats { fingerprint, count: self.count, lanes })
+    }
+}
+
+/// Fills `keys` with the key of the number at an offset of each record.
+fn column<T: Plain>(
+    keys: &mut Vec<i64>,
+    records: &[RecordView],
+    offset: usize,
+    order: Option<bool>,
+    key: impl Fn(T) -> i64,
+) {
+    keys.resize(records.len(), 0);
+    for (slot, RecordView { window, .. }) in keys.iter_mut().zip(records) {
+        *slot = key(T::read(window.raw(offset, T::SIZE), order.unwrap_or(window.is_big_endian())));
     }
 }
 
