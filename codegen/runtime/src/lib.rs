@@ -66,7 +66,7 @@ pub use {
     simd::vectorised,
     trim::{BelongsTo, Room, Trim},
     varint::Varint,
-    write::{Derived, Span, Writer, Written},
+    write::{Derived, Fields, Span, Writer, Written},
 };
 
 /// Stops the build of code that was generated for another version of this crate.

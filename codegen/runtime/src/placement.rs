@@ -90,8 +90,9 @@ pub(crate) struct Placement {
     pub sections: Vec<Section>,
     /// In the order of a walk. One list for all sections takes one allocation.
     pub pieces: Vec<Piece>,
-    /// For links that store equal content once: the first piece of each section with each content.
-    contents: BTreeMap<(usize, Vec<u8>), usize>,
+    /// For links that store equal content once: the first piece of each section with each content. Most formats
+    /// have none, and even an empty map takes a call to drop.
+    contents: Option<BTreeMap<(usize, Vec<u8>), usize>>,
 }
 
 impl Placement {
@@ -101,14 +102,14 @@ impl Placement {
         Self {
             sections: rules.iter().map(section).collect(),
             pieces: Vec::with_capacity(rules.len().min(8) * 16),
-            contents: BTreeMap::new(),
+            contents: None,
         }
     }
 
     /// Forgets the pieces.
     pub fn clear(&mut self) {
         self.pieces.clear();
-        self.contents.clear();
+        self.contents = None;
         self.sections.iter_mut().for_each(|section| (section.first, section.last) = (NONE, NONE));
     }
 
@@ -123,7 +124,7 @@ impl Placement {
 
     /// Has the piece at `index` share the bytes of the first one in its section that has the same content.
     pub fn share(&mut self, section: usize, index: usize, content: Vec<u8>) {
-        let first = *self.contents.entry((section, content)).or_insert(index);
+        let first = *self.contents.get_or_insert_default().entry((section, content)).or_insert(index);
         if first != index {
             self.pieces[index].twin = first as u32;
         }
@@ -153,7 +154,7 @@ impl Placement {
 
     /// Whether any piece shares the bytes of its twin.
     pub fn has_twins(&self) -> bool {
-        !self.contents.is_empty() && self.pieces.iter().any(|piece| piece.twin != NONE)
+        self.contents.is_some() && self.pieces.iter().any(|piece| piece.twin != NONE)
     }
 
     /// The start, end and section of every piece of some sections that has bytes.
@@ -170,19 +171,19 @@ impl Placement {
         let Section { rule, first: mut next, .. } = self.sections[section];
         let start = round_up(cursor, rule.align);
         let mut cursor = start;
-        while let Some(&Piece { len, rule, twin, next: after, .. }) = self.pieces.get(next as usize) {
-            let offset = match (self.pieces.get(twin as usize), rule.start) {
-                (Some(twin), _) => twin.offset,
-                (None, Start::Pinned(Some(offset))) if len == 0 => offset as u64,
-                (None, _) if len == 0 && rule.empty_at_start => start,
-                (None, wanted) => {
-                    let offset = match wanted {
-                        Start::Pinned(Some(offset)) => cursor.max(offset as u64),
-                        Start::Pinned(None) | Start::Adjacent | Start::Free => round_up(cursor, rule.align),
-                    };
-                    cursor = offset.saturating_add(len).saturating_add(rule.pad.max(0) as u64);
-                    offset
-                }
+        while let Some(piece) = self.pieces.get(next as usize) {
+            let Piece { len, ref rule, twin, next: after, .. } = *piece;
+            let before = cursor;
+            let mut follow = |offset: u64| {
+                cursor = offset.saturating_add(len).saturating_add(rule.pad.max(0) as u64);
+                offset
+            };
+            let offset = match rule.start {
+                _ if twin != NONE => self.pieces[twin as usize].offset,
+                Start::Pinned(Some(offset)) if len == 0 => offset as u64,
+                _ if len == 0 && rule.empty_at_start => start,
+                Start::Pinned(Some(offset)) => follow(before.max(offset as u64)),
+                Start::Pinned(None) | Start::Adjacent | Start::Free => follow(round_up(before, rule.align)),
             };
             found(&mut self.pieces[next as usize], offset);
             next = after;
@@ -213,8 +214,8 @@ impl<T> BySection<T> {
 /// Saturates, so that an absurd alignment ends as a file that is too large.
 #[inline]
 pub(crate) fn round_up(offset: u64, multiple: i64) -> u64 {
-    match multiple.max(1) as u64 {
-        1 => offset,
+    match multiple as u64 {
+        _ if multiple <= 1 => offset,
         power if power.is_power_of_two() => offset.saturating_add(offset.wrapping_neg() & (power - 1)),
         other => offset.checked_next_multiple_of(other).unwrap_or(u64::MAX),
     }

@@ -136,7 +136,7 @@ fn walks(root: Record<'_>) -> TokenStream {
             this.window = this.window.with_encoding(#encoding);
             #guards
             this = #module::measure_links(this)?;
-            #module::visit(this, &mut rt::Walk::validate(this.window).confirming(written))?;
+            #module::visit(this, &mut rt::Walk::validate(this.window, written))?;
             #(let _: i64 = #fallible;)*
             Ok(this)
         }

@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
 
     /// The same. A file that has just been `written` must also read back as the writer meant it.
     pub(crate) fn validate_as(&self, written: Option<&'a Written>, observer: &mut impl Observer<'a>) -> Result<()> {
-        let mut walk = Walk::validate(self.root.window).confirming(written);
+        let mut walk = Walk::validate(self.root.window, written);
         Visit { reader: self, observer, checks: Checks::Errors }.file(&mut walk)?;
         self.layout().map(drop)
     }
@@ -485,7 +485,7 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
                             kind,
                             id,
                             &reader.record_at(kind, window, &context),
-                            &mut Walk::validate(reader.root.window),
+                            &mut Walk::validate(reader.root.window, None),
                         )
                         .is_ok()
                 };

@@ -1,4 +1,4 @@
-use std::{fmt::Display, ops::Range};
+use std::{cell::Cell, fmt::Display, ops::Range};
 
 use super::table::Tables;
 use crate::{
@@ -80,15 +80,16 @@ pub struct Walk<'a, const SURVEY: bool> {
     pub(super) has_pinned_piece: bool,
     /// How the writer meant the file to be read, if it has just been written.
     written: Option<&'a Written>,
+    next_intent: Cell<usize>,
     /// The section and the offset of the piece whose path is wanted.
     sought: Option<(usize, u64)>,
 }
 
 impl<'a> Walk<'a, false> {
-    /// A walk that validates.
-    #[inline]
-    pub fn validate(file: Window<'a>) -> Self {
-        Self::new(file, &[])
+    /// A walk that validates, and that confirms that a file reads back as it was `written`.
+    #[inline(always)]
+    pub fn validate(file: Window<'a>, written: Option<&'a Written>) -> Self {
+        Self::new(file, &[], written)
     }
 }
 
@@ -96,7 +97,13 @@ impl<'a> Walk<'a, true> {
     /// A walk that also notes findings and placement, for [`finish`](Self::finish).
     #[inline]
     pub fn survey(file: Window<'a>, sections: &[SectionRule]) -> Self {
-        Self::new(file, sections)
+        Self::new(file, sections, None)
+    }
+
+    /// The same walk, which also confirms that a file reads back as it was `written`.
+    #[inline]
+    pub fn confirming(self, written: Option<&'a Written>) -> Self {
+        Self { written, ..self }
     }
 
     /// The same walk with no findings, if it is only for the placement.
@@ -113,8 +120,8 @@ impl<'a> Walk<'a, true> {
 }
 
 impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
-    #[inline]
-    fn new(file: Window<'a>, sections: &[SectionRule]) -> Self {
+    #[inline(always)]
+    fn new(file: Window<'a>, sections: &[SectionRule], written: Option<&'a Written>) -> Self {
         Self {
             file,
             budget: file.len() as u64 * SHARING_FACTOR + SHARING_ALLOWANCE,
@@ -126,15 +133,10 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
             dangling: false,
             pins: Vec::new(),
             has_pinned_piece: false,
-            written: None,
+            written,
+            next_intent: Cell::new(0),
             sought: None,
         }
-    }
-
-    /// The same walk, which also confirms that a file reads back as it was `written`.
-    #[inline]
-    pub fn confirming(self, written: Option<&'a Written>) -> Self {
-        Self { written, ..self }
     }
 
     /// Whether it must also visit the records that cannot make a file unreadable.
@@ -152,8 +154,8 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
     /// Refuses a file that has just been written, if one of its links reads back as something else.
     #[inline]
     pub fn confirm(&self, owner: Window<'a>, link: u32, (start, size): (i64, i64), case: Option<usize>) -> Result<()> {
-        self.written
-            .map_or(Ok(()), |written| written.confirm(Reading { owner: owner.offset(), link, start, size, case }))
+        let found = Reading { owner: owner.offset(), link, start, size, case };
+        self.written.map_or(Ok(()), |written| written.confirm(found, &self.next_intent))
     }
 
     pub(super) fn confirm_pool(&self, found: &[Window<'a>]) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod checks;
 mod checksums;
+mod fields;
 mod links;
 mod passes;
 mod text;
@@ -12,5 +13,6 @@ mod writer;
 mod written;
 
 pub use checks::Derived;
+pub use fields::Fields;
 pub use writer::{Span, Writer};
 pub use written::Written;

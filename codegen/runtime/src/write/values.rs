@@ -13,11 +13,18 @@ impl Writer {
     #[inline(always)]
     pub fn put<T: Plain>(&mut self, offset: u64, value: T) {
         // A record has many fields, so all but the usual case is kept out of line.
-        let start = usize::try_from(offset).unwrap_or(usize::MAX);
-        match self.out.get_mut(start..start.wrapping_add(T::SIZE)) {
-            Some(bytes) if self.pass == Pass::Emit => value.write(bytes, self.big_endian),
-            _ => self.put_in_any_pass(offset, value),
+        let big_endian = self.big_endian;
+        match self.emitted(offset, T::SIZE) {
+            Some(bytes) => value.write(bytes, big_endian),
+            None => self.put_in_any_pass(offset, value),
         }
+    }
+
+    /// The `len` bytes at `offset`, if this pass emits the file and has come that far.
+    #[inline(always)]
+    pub(super) fn emitted(&mut self, offset: u64, len: usize) -> Option<&mut [u8]> {
+        let start = usize::try_from(offset).unwrap_or(usize::MAX);
+        self.out.get_mut(start..start.wrapping_add(len)).filter(|_| self.pass == Pass::Emit)
     }
 
     #[cold]
@@ -42,13 +49,8 @@ impl Writer {
     /// Writes an integer as a `T`, if it fits.
     #[inline]
     pub fn put_int<T: Int>(&mut self, offset: u64, value: i64) -> Result<()> {
-        let narrow = T::truncate(value);
-        self.put(offset, narrow);
-        if narrow.widen() == value {
-            Ok(())
-        } else {
-            Err(does_not_fit(value, &format_args!("a field of type {}", T::NAME)))
-        }
+        self.put(offset, T::truncate(value));
+        expect_int::<T>(value)
     }
 
     /// Writes an integer as a `T` that is stored in `bits`, if it fits.
@@ -64,11 +66,7 @@ impl Writer {
     #[inline]
     pub fn put_bits<T: Int>(&mut self, offset: u64, range: BitRange, value: i64) -> Result<()> {
         self.fill(offset, range.size(), |bytes| range.write(bytes, value));
-        if range.extend(value, T::IS_SIGNED) == value {
-            Ok(())
-        } else {
-            Err(does_not_fit(value, &format_args!("{} bits", range.len)))
-        }
+        expect_bits::<T>(range, value)
     }
 
     /// Writes values at the cursor.
@@ -136,6 +134,24 @@ impl Writer {
             _ => bytes.fill(0),
         });
         Ok(len as usize)
+    }
+}
+
+#[inline(always)]
+pub(super) fn expect_int<T: Int>(value: i64) -> Result<()> {
+    if T::truncate(value).widen() == value {
+        Ok(())
+    } else {
+        Err(does_not_fit(value, &format_args!("a field of type {}", T::NAME)))
+    }
+}
+
+#[inline(always)]
+pub(super) fn expect_bits<T: Int>(range: BitRange, value: i64) -> Result<()> {
+    if range.extend(value, T::IS_SIGNED) == value {
+        Ok(())
+    } else {
+        Err(does_not_fit(value, &format_args!("{} bits", range.len)))
     }
 }
 

@@ -3,6 +3,8 @@
 //! The writer checks a count or a case itself where the model holds all that it depends on. For the other links it
 //! notes how it meant them to be read, and the walk that validates the new file compares.
 
+use std::cell::Cell;
+
 use crate::{Error, ErrorKind, Grouped, Result, Window, read::Reading};
 
 /// The bytes of a file, with how the writer meant them to be read.
@@ -33,9 +35,16 @@ impl Written {
         )
     }
 
-    pub(crate) fn confirm(&self, found: Reading) -> Result<()> {
+    /// Compares a link with its intent. A walk mostly meets them in their order, so the `next` one is tried first.
+    #[inline]
+    pub(crate) fn confirm(&self, found: Reading, next: &Cell<usize>) -> Result<()> {
+        if self.intents.get(next.replace(next.get() + 1)) == Some(&found) { Ok(()) } else { self.search(found, next) }
+    }
+
+    fn search(&self, found: Reading, next: &Cell<usize>) -> Result<()> {
         let key = |reading: &Reading| (reading.owner, reading.link);
         let first = self.intents.partition_point(|intent| key(intent) < key(&found));
+        next.set(first + 1);
         // Records may share an offset, so there can be several.
         let mut intents = self.intents[first..].iter().take_while(|intent| key(intent) == key(&found));
         let is_misplaced = |intent: &Reading| intent.start != found.start && intent.size > 0;

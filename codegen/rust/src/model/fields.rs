@@ -5,8 +5,11 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use crate::expr::{Code, Scope, bit_range, guarded, if_else, measured, varint_kind, widened};
-use crate::item::{Field, Link};
+use crate::item::{Field, Link, Record};
 use crate::tokens::{attempted, binding, int, size};
+
+/// The largest record whose fields are gathered on the stack.
+const MOST_GATHERED: usize = 256;
 
 /// Declares the variable of each derived and computed field but the checksums.
 pub fn values(scope: &Scope<'_>) -> TokenStream {
@@ -115,9 +118,41 @@ pub fn fit(field: Field<'_>, scope: &Scope<'_>) -> Option<TokenStream> {
     matches!(field.source, Source::Derived(_) | Source::Computed(_)).then_some(fit)
 }
 
-pub fn write(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
+/// The statements that write all fields of the record in scope, whose leading ones end at `end`.
+pub fn write_all(scope: &Scope<'_>, end: &TokenStream) -> TokenStream {
+    let in_file = |field| write(field, scope, &quote!(out), scope.file_offset(field));
+    let Some(room) = gathered_size(scope.record).map(size) else { return scope.record.fields().map(in_file).collect() };
+    let (leading, later): (Vec<_>, Vec<_>) =
+        scope.record.fields().partition(|it| scope.record.leading.fields.contains(&it.id.index));
+    let gathered = leading.into_iter().map(|it| write(it, scope, &quote!(fields), scope.offset(it.offset)));
+    let later = later.into_iter().map(in_file);
+    quote! {
+        let mut fields = rt::Fields::<#room>::new(out);
+        #(#gathered)*
+        fields.write(out, start, #end);
+        #(#later)*
+    }
+}
+
+/// The most bytes that a record's leading fields have, if they can be gathered in `rt::Fields`.
+fn gathered_size(record: Record<'_>) -> Option<usize> {
+    let end = |field: Field<'_>| {
+        let is_own = field.big_endian.is_none() && !matches!(field.source, Source::Link(_) | Source::Checksum(_));
+        let size = match field.storage {
+            Storage::Number(_) | Storage::Array(..) | Storage::Bytes(_) => field.declared().size as usize,
+            Storage::Bits { skip, len, .. } => (skip + len).div_ceil(8) as usize,
+            Storage::Narrow(..) | Storage::Varint { .. } => return None,
+        };
+        Some(field.offset.constant().filter(|_| is_own)? + size)
+    };
+    let ends: Option<Vec<_>> = record.leading.fields.clone().map(|index| end(record.field(index))).collect();
+    ends.filter(|ends| ends.len() > 1)?.into_iter().max().filter(|size| *size <= MOST_GATHERED)
+}
+
+/// The statement that writes a field at an `offset` of `out`, or checks that an absent one has its default.
+fn write(field: Field<'_>, scope: &Scope<'_>, out: &TokenStream, offset: TokenStream) -> TokenStream {
     let name = field.name();
-    let mut put = put(field, scope);
+    let mut put = put(field, scope, out, offset);
     if let Some(big_endian) = field.big_endian {
         put = quote!(out.in_order(#big_endian, |out| -> rt::Result<()> { #put Ok(()) })?;);
     }
@@ -131,8 +166,8 @@ pub fn write(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
     }
 }
 
-fn put(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
-    let (name, ty, offset) = (field.name(), field.stored_type(), scope.file_offset(field));
+fn put(field: Field<'_>, scope: &Scope<'_>, out: &TokenStream, offset: TokenStream) -> TokenStream {
+    let (name, ty) = (field.name(), field.stored_type());
     let integer = integer(field, scope);
     let put = match (&field.storage, &field.source) {
         (_, Source::Overlay) => return quote!(),
@@ -147,26 +182,26 @@ fn put(field: Field<'_>, scope: &Scope<'_>) -> TokenStream {
             quote!(out.put_narrow::<#ty>(#offset, #bits, #integer))
         }
         (Storage::Bits { skip, len, high_first, .. }, _) => {
-            let range = bit_range(*skip, *len, *high_first, quote!(out));
-            quote!(out.put_bits::<#ty>(#offset, #range, #integer))
+            let range = bit_range(*skip, *len, *high_first, out.clone());
+            quote!(#out.put_bits::<#ty>(#offset, #range, #integer))
         }
         (Storage::Varint { kind, longest, .. }, _) => {
             let (number, kind, longest) = (field.varint_variable(), varint_kind(*kind), size(*longest));
             quote!(out.put_varint(#offset, #number, #kind, #longest, #integer))
         }
         (_, Source::Stored(_)) if field.is_bool() => {
-            quote!(out.put_int::<u8>(#offset, this.kept.number(#name, Ok(#integer))?))
+            quote!(#out.put_int::<u8>(#offset, this.kept.number(#name, Ok(#integer))?))
         }
         (_, Source::Stored(_)) => {
             let value = stored(field);
-            return quote!(out.put(#offset, #value););
+            return quote!(#out.put(#offset, #value););
         }
         (_, Source::Constant(value)) => {
             let value = scope.constant(field, value);
-            return quote!(out.put(#offset, #value););
+            return quote!(#out.put(#offset, #value););
         }
         (_, Source::Derived(_) | Source::Computed(_) | Source::Link(_)) => {
-            quote!(out.put_int::<#ty>(#offset, #integer))
+            quote!(#out.put_int::<#ty>(#offset, #integer))
         }
     };
     quote!(#put.within(#name)?;)

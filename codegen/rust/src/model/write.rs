@@ -169,7 +169,7 @@ fn body(scope: &Scope<'_>) -> TokenStream {
         })
     });
     let checks = record.links().map(|link| checks::check(link, scope));
-    let puts = record.fields().map(|field| fields::write(field, scope));
+    let puts = fields::write_all(scope, &end);
     let rest = quote! {
         if out.is_measuring() {
             return Ok(());
@@ -178,7 +178,7 @@ fn body(scope: &Scope<'_>) -> TokenStream {
         #(#fits)*
         #stop
         #(#checks)*
-        #(#puts)*
+        #puts
         Ok(())
     };
     let spans = record.links().map(|link| {

@@ -218,7 +218,7 @@ fn content(link: Link<'_>, content: &Content, scope: &Scope<'_>) -> Option<Token
             let (section, read, visit) = pool_parts(pool, scope);
             let (module, record) =
                 (link.to(pool.held.record).module(), scope.view_item(&Item::Record(pool.held.clone()), quote!(record)));
-            quote!(walk.pool(#section, #read, |record| #module::visit(#record, &mut rt::Walk::validate(record.root())).is_ok(), #visit))
+            quote!(walk.pool(#section, #read, |record| #module::visit(#record, &mut rt::Walk::validate(record.root(), None)).is_ok(), #visit))
         }
         Content::Pooled(pool) => {
             let (section, read, visit) = pool_parts(pool, scope);
