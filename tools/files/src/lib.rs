@@ -14,3 +14,13 @@ pub mod terminal;
 pub mod yaml;
 
 pub use beside::read_beside;
+
+/// Keeps the panics that `is_caught` picks off the terminal, since each becomes the error of one file.
+pub fn hide_caught_panics(is_caught: fn() -> bool) {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !is_caught() {
+            report(panic);
+        }
+    }));
+}

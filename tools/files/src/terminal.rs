@@ -106,13 +106,3 @@ fn labelled(label: &str, colour: AnsiColor, message: &str) {
     let style = colour.on_default().bold();
     let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {message}");
 }
-
-/// Keeps the panics that `is_caught` picks off the terminal, since each becomes the error of one file.
-pub fn hide_caught_panics(is_caught: fn() -> bool) {
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !is_caught() {
-            report(panic);
-        }
-    }));
-}

@@ -181,11 +181,19 @@ fn votes(triangles: &[[u32; 3]], positions: &[[f32; 3]], normals: &[[f32; 4]]) -
 fn rebuild(model: &mut Model, file: &[u8]) -> Option<String> {
     model.normalize();
     match model.to_bytes() {
-        Ok(rebuilt) if rebuilt == file => None,
+        Ok(rebuilt) if are_equal(&rebuilt, file) => None,
         Ok(rebuilt) => {
             let same = rebuilt.iter().zip(file).take_while(|(a, b)| a == b).count();
             Some(format!("the rebuilt file has {} bytes for {}, and differs from {same:#X}", rebuilt.len(), file.len()))
         }
         Err(error) => Some(error.to_string()),
     }
+}
+
+/// `==` for long slices. In WebAssembly that compares a byte at a time.
+fn are_equal(left: &[u8], right: &[u8]) -> bool {
+    let ((left_words, left_rest), (right_words, right_rest)) = (left.as_chunks(), right.as_chunks());
+    let differences =
+        left_words.iter().zip(right_words).map(|(a, b)| u128::from_ne_bytes(*a) ^ u128::from_ne_bytes(*b));
+    left.len() == right.len() && left_rest == right_rest && differences.fold(0, |all, bits| all | bits) == 0
 }

@@ -45,7 +45,7 @@ struct Cli {
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    layoutc_files::terminal::hide_caught_panics(layoutc_runtime::is_panic_of_decoder);
+    layoutc_files::hide_caught_panics(layoutc_runtime::is_panic_of_decoder);
     let cli = Cli::parse();
     cli.command.run(&Schemas::new(cli.schema)).unwrap_or_else(|error| terminal::report(&error))
 }

@@ -57,37 +57,55 @@ def _walker(*formats: Format) -> _native.Walker:
 class File:
     """A file from ``open``, or a member of a container."""
 
-    name: str
-    """Its own name, with no folders."""
-    names: tuple[str, ...]
-    """The stored name of each member on the way to it. They come from the file, so they are not safe as paths."""
+    __slots__ = ("_companions", "_data", "_found", "_members", "_root", "_walker", "error", "format")
+
     format: Format | None
     """Its format, if that is known."""
     error: DataError | None
     """Why it cannot be read, or why its members cannot."""
 
     def __init__(self, walker: _native.Walker, found: _native.Found, format: Format | None) -> None:
-        self.name, self.names, self.format, self.error = found["name"], tuple(found["names"]), format, None
-        self._walker = walker
-        self._is_index, self._is_outermost = found["is_index"], not found["route"]
+        self.format, self.error = format, None
+        self._walker, self._found = walker, found
         self._companions: dict[str, bytes] = {}
-        self._stored = self._data = found["data"]
+        self._data = found["data"]
         self._root: Root | None = None
         self._members: dict[int, File] = {}
 
+    @property
+    def name(self) -> str:
+        """Its own name, with no folders. To rename a member, edit its record in the container's root."""
+        return self._found["name"]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The stored name of each member on the way to it. They come from the file, so they are not safe as paths."""
+        return tuple(self._found["names"])
+
     def files(self, format: Format | str | None = None) -> list[File]:
-        """This file and all that are inside it, containers before their members, or only those of one format."""
+        """This file and all that are inside it, containers before their members, or only those of one format.
+
+        Given a ``Format``, such as one with a minimum level, ``parse`` then reads the files by that.
+        """
         name = format.name if isinstance(format, Format) else format
         if name is not None and name not in self._walker.formats():
             raise ValueError(f"there is no format {name!r}; the formats are {', '.join(self._walker.formats())}")
-        return [file for file in self._all() if name is None or (file.format and file.format.name == name)]
+        files = [file for file in self._all() if name is None or (file.format and file.format.name == name)]
+        if isinstance(format, Format):
+            for file in files:
+                if file._root is not None and file.format is not format:
+                    raise ValueError(f"{file!r} was parsed by another Format; pass this one to `open` in `formats`")
+                file.format = format
+        return files
 
     def parse(self) -> Any:
         """Its root record, which is the same at each call. ``to_bytes`` takes in the edits that are made to it."""
         if self._root is None:
             if self.format is None or self._data is None:
                 raise self.error or DataError(f"{self!r} is of no known format", "OtherFormat", "", None)
-            self._root = self.format.parse(self._data)
+            root = self.format.parse(self._data)
+            # Parsing releases the GIL, so another thread may have been first.
+            self._root = root if self._root is None else self._root
         return self._root
 
     @property
@@ -109,12 +127,12 @@ class File:
     def to_files(self) -> dict[str, bytes]:
         """The same by its name, followed by each companion file on disk that the edits change."""
         edits = self._edits()
-        if not self._is_outermost and any(route for route, _ in edits):
+        if self._found["route"] and any(route for route, _ in edits):
             raise ValueError(f"an edit inside {self!r} is in a companion file, so write the outermost file")
         return self._with(edits)
 
     def _with(self, edits: list[_Edit]) -> dict[str, bytes]:
-        data = dict(edits).get((), self._stored)
+        data = dict(edits).get((), self._found["data"])
         if data is None:
             raise self.error or AssertionError("a file with no bytes has an error")
         files = {self.name: data}
@@ -128,11 +146,11 @@ class File:
         """Its new bytes, if it has any. Edits inside an index stay apart, since its companion is further out."""
         data = self._data if self._root is None else self._root.to_bytes()
         inner = [((at, *route), new) for at, member in self._members.items() for route, new in member._edits()]
-        if data is not None and data != self._stored:
+        if data is not None and data != self._found["data"]:
             if inner:
                 raise ValueError(f"both {self!r} and a file inside it were changed; write one change, and open that")
             return [((), data)]
-        if not inner or self._is_index or any(len(route) > 1 for route, _ in inner):
+        if not inner or self._found["is_index"] or any(len(route) > 1 for route, _ in inner):
             return inner
         return [((), self._with(inner)[self.name])]
 

@@ -94,7 +94,12 @@ class Record(_native.Record):
         if not field.is_editable:
             raise AttributeError(f"{place} cannot be assigned: it follows from the schema and from other values")
         try:
-            self._assign(field._index, value)
+            self._check_editable()
+            # After `+=` a list stays the same object, and equal text keeps bytes that a `str` cannot hold.
+            is_same_list = isinstance(value, List) and value is vars(self).get(name)
+            is_text = isinstance(value.value if isinstance(value, Case) else value, str)
+            if not (is_same_list or (is_text and value == getattr(self, name))):
+                self._assign(field._index, value)
         except DataError as error:
             raise DataError(f"{place}: {error}", error.kind, place, None) from None
         except (TypeError, ValueError, OverflowError) as error:
@@ -109,13 +114,20 @@ class Record(_native.Record):
         raise AttributeError(f"{name} cannot be deleted; assign None to what is optional")
 
     def __copy__(self) -> Self:
+        # A shallow copy shares the records below, so they have to exist by now.
+        for name in readable(self):
+            with contextlib.suppress(DataError):
+                getattr(self, name)
+        return self._clone()
+
+    def _clone(self) -> Self:
         copied = type(self)()
         copied._follow(self)
         vars(copied).update(vars(self))
         return copied
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        copied = memo[id(self)] = self.__copy__()
+        copied = memo[id(self)] = self._clone()
         vars(copied).update({name: _deep_copy(value, memo) for name, value in vars(self).items()})
         return copied
 

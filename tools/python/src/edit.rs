@@ -2,12 +2,13 @@
 
 use layoutc_interpreter::{Record as ModelRecord, Value};
 use layoutc_runtime::{Context, DEPTH_LIMIT, Error, ErrorKind};
-use layoutc_spec::plan::{Content, Item};
+use layoutc_spec::plan::{Content, Item, Plan};
 use layoutc_spec::{FieldId, FieldType, LinkId, RecordId};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::error::{raise, warn};
+use crate::file::File;
 use crate::place::Access;
 use crate::record::{Record, vars};
 use crate::schema::{Member, Schema};
@@ -15,6 +16,15 @@ use crate::values;
 
 /// Stops a record that contains itself before the stack ends. The writer's own limit counts only records that recur.
 const MAX_DEPTH: usize = 4 * DEPTH_LIMIT as usize;
+
+/// Where a record is being written.
+#[derive(Clone, Copy)]
+pub struct Destination<'f> {
+    /// The file that the root was parsed from, unless the root is new.
+    pub file: Option<&'f File>,
+    /// How many records lie around it.
+    pub depth: usize,
+}
 
 /// Fails if a link's records cannot be added, removed or replaced.
 pub fn check_free(schema: &Schema, link: LinkId) -> PyResult<()> {
@@ -115,14 +125,25 @@ fn expect<'v, 'py>(schema: &Schema, kind: RecordId, value: &'v Bound<'py, PyAny>
 }
 
 /// Lays a Python record's edits over the record that it was read from, or else over a new one.
-pub fn record(schema: &Schema, kind: RecordId, value: &Bound<PyAny>, depth: usize) -> PyResult<ModelRecord> {
-    if depth > MAX_DEPTH {
+pub fn record(schema: &Schema, kind: RecordId, value: &Bound<PyAny>, into: Destination) -> PyResult<ModelRecord> {
+    if into.depth > MAX_DEPTH {
         return Err(raise(Error::new(ErrorKind::Limit, "a record contains itself, or records are nested too deeply")));
     }
     let py = value.py();
     let object = expect(schema, kind, value)?;
     let stored = match object.get().place.get() {
-        Some(place) => place.model(py)?,
+        Some(place) => {
+            let stored = place.model(py)?;
+            let is_own = into.file.is_some_and(|file| std::ptr::eq(file, &*place.file));
+            if !is_own && names_pool(schema.plan(), stored) {
+                let message = format_args!(
+                    "{} of another file names records of that file's pool, which cannot come along; make a new record of its other values",
+                    place.path()
+                );
+                return Err(raise(Error::new(ErrorKind::Unsupported, message)));
+            }
+            stored
+        }
         None => schema.interpreter.default_record(kind),
     };
     let mut fields = stored.fields.clone();
@@ -138,7 +159,7 @@ pub fn record(schema: &Schema, kind: RecordId, value: &Bound<PyAny>, depth: usiz
                 _ if value.is_none() => links[id.index] = is_edited.then(|| schema.interpreter.default_link(id)),
                 Content::Packed(..) if is_edited => packed.push((id, values::bytes(&value)?)),
                 _ if Access::of(&schema.plan()[id]) == Access::ReadOnly => {}
-                content => links[id.index] = link(schema, content, &value, is_edited, depth)?,
+                content => links[id.index] = link(schema, content, &value, is_edited, into)?,
             },
             Member::Field(_) | Member::Let(_) => {}
         }
@@ -154,15 +175,32 @@ pub fn record(schema: &Schema, kind: RecordId, value: &Bound<PyAny>, depth: usiz
     Ok(record)
 }
 
+/// Whether a record, or one below it, has a list of the pool. A model holds only the index of such a list.
+fn names_pool(plan: &Plan, record: &ModelRecord) -> bool {
+    fn is_below(plan: &Plan, value: &Value) -> bool {
+        match value {
+            Value::Record(record) => names_pool(plan, record),
+            Value::List(items) => items.iter().any(|item| is_below(plan, item)),
+            Value::Case(_, inner) => is_below(plan, inner),
+            _ => false,
+        }
+    }
+    let mut links = plan[record.kind].links.iter().zip(&record.links);
+    links.any(|(link, value)| {
+        matches!((&link.content, value), (Content::Pooled(_), Value::Int(_))) || is_below(plan, value)
+    })
+}
+
 /// The new value of a link, unless it is sure to be the stored one. That keeps spellings which Python cannot hold.
 fn link(
     schema: &Schema,
     content: &Content,
     value: &Bound<PyAny>,
     is_edited: bool,
-    depth: usize,
+    into: Destination,
 ) -> PyResult<Option<Value>> {
-    let nested = |kind, value: &Bound<PyAny>| Ok(Value::Record(record(schema, kind, value, depth + 1)?.into()));
+    let inside = Destination { depth: into.depth + 1, ..into };
+    let nested = |kind, value: &Bound<PyAny>| Ok(Value::Record(record(schema, kind, value, inside)?.into()));
     match (content, content.held()) {
         (_, Some(held)) if content.single().is_some() => nested(held.record, value).map(Some),
         (_, Some(held)) => {
@@ -171,7 +209,7 @@ fn link(
         }
         (Content::Union(_, cases), _) => match case(content, value)? {
             (Some(case), inner) => {
-                let inner = link(schema, &cases[case].content, &inner, is_edited, depth)?;
+                let inner = link(schema, &cases[case].content, &inner, is_edited, into)?;
                 Ok(inner.map(|inner| Value::Case(case, inner.into())))
             }
             (None, raw) => is_edited.then(|| values::bytes(&raw).map(Value::Bytes)).transpose(),

@@ -30,4 +30,11 @@ mod _native {
         record::{Attribute, Record},
         schema::{Schema, built_in_names},
     };
+
+    /// The module has its own copy of Rust's standard library, so this hook is no one else's.
+    #[pymodule_init]
+    fn init(_module: &pyo3::Bound<pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        layoutc_files::hide_caught_panics(layoutc_runtime::is_panic_of_decoder);
+        Ok(())
+    }
 }

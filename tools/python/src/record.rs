@@ -124,11 +124,13 @@ impl Record {
         let py = this.py();
         let (schema, kind) = kind(this)?;
         let schema = schema.get();
-        let departures = match this.get().place.get().filter(|place| place.is_root()) {
+        let place = this.get().place.get().filter(|place| place.is_root());
+        let into = edit::Destination { file: place.map(|place| &*place.file), depth: 0 };
+        let departures = match place {
             Some(place) => place.file.model(py)?.departures.clone(),
             None => Default::default(),
         };
-        let model = Model { root: edit::record(schema, kind, this, 0)?, departures };
+        let model = Model { root: edit::record(schema, kind, this, into)?, departures };
         Ok(PyBytes::new(py, &py.detach(move || schema.interpreter.write(&model)).map_err(raise)?))
     }
 }

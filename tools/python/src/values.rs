@@ -3,8 +3,9 @@
 use layoutc_interpreter::{Numbers, Value};
 use layoutc_runtime::{Error, ErrorKind};
 use layoutc_spec::Scalar;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyMemoryView, PyTuple};
+use pyo3::types::{PyByteArray, PyBytes, PyMemoryView, PyTuple};
 use pyo3::{IntoPyObjectExt, intern};
 
 use crate::error::raise;
@@ -93,6 +94,9 @@ pub fn number(ty: Scalar, value: &Bound<PyAny>) -> PyResult<Value> {
 
 /// The numbers of an iterable, each of which fits a type.
 pub fn numbers(ty: Scalar, values: &Bound<PyAny>) -> PyResult<Value> {
+    if ty.size() > 1 && (values.is_instance_of::<PyBytes>() || values.is_instance_of::<PyByteArray>()) {
+        return Err(PyTypeError::new_err(format!("expected numbers of type {}, not bytes", ty.name())));
+    }
     collect(ty, values.try_iter()?).map(Value::Numbers)
 }
 

@@ -116,3 +116,16 @@ def test_many_members_are_edited_at_once(opened):
     for number, member in enumerate(members):
         member.data = b"new" * number
     assert [file.data for file in opened(top.to_bytes()).files()[-50:]] == [b"new" * number for number in range(50)]
+
+
+def test_files_are_parsed_by_the_format_that_is_given(archive, tmp_path):
+    (tmp_path / "a.dcx").write_bytes(archive)
+    opened = layoutc.open(tmp_path / "a.dcx")
+    [file] = opened.files(layoutc.load("tpf", min_level="observed"))
+    with pytest.raises(layoutc.LevelError):
+        _ = file.parse().flags
+    with pytest.raises(ValueError, match="another Format"):
+        opened.files(layoutc.load("tpf"))
+    for attribute in ("name", "dat"):
+        with pytest.raises(AttributeError):
+            setattr(file, attribute, "x")

@@ -128,3 +128,61 @@ def test_computed_links_are_read_only():
         binder.hash_table.hashes[0].hash = 1
     binder.members.append(bnd4.Member(name="b"))
     assert len(bnd4.parse(binder.to_bytes()).hash_table.hashes) == 2
+
+
+def test_an_extended_list_stays_the_same_list(package):
+    tpf = layoutc.load("tpf")
+    root = tpf.parse(package.to_bytes())
+    textures = root.textures
+    root.textures += [tpf.Texture(name="fern")]
+    textures.append(tpf.Texture(name="moss"))
+    assert [texture.name for texture in tpf.parse(root.to_bytes()).textures] == ["bark", "leaf", "fern", "moss"]
+
+
+def test_equal_text_keeps_its_bytes(package):
+    tpf = layoutc.load("tpf")
+    good = package.to_bytes()
+    spelled = next(name for name in ("bark".encode("utf-16-le"), b"bark") if name in good)
+    bad = good.replace(spelled, b"\x00\xd8" + spelled[2:] if len(spelled) > 4 else b"\xff" + spelled[1:], 1)
+    root = tpf.parse(bad)
+    assert "\ufffd" in root.textures[0].name
+    root.textures[0].name = root.textures[0].name.replace("leaf", "moss")
+    assert root.to_bytes() == bad
+
+
+def test_a_shallow_copy_shares_its_records_whatever_was_read(package):
+    root = layoutc.load("tpf").parse(package.to_bytes())
+    assert copy.copy(root).textures is root.textures
+
+
+def test_bytes_are_no_list_of_wide_numbers(model):
+    face_set = layoutc.load("flver2").parse(model).meshes[0].face_sets[0]
+    with pytest.raises(TypeError, match="not bytes"):
+        face_set.indices = face_set.indices.tobytes()
+
+
+def test_a_record_that_names_a_pool_stays_in_its_file(tmp_path):
+    (tmp_path / "format.yaml").write_text("""
+layoutc: 1
+name: pooled
+root: head
+records:
+  head:
+    fields: [{ offset: 0, size: 1, type: u8, field: count, confidence: proven }]
+    links:
+      users: { count: count, of: user }
+      items: { pool: true, of: item, until: it.value == 0, section: items }
+  user:
+    fields: [{ offset: 0, size: 1, type: u8, field: start, confidence: proven }]
+    links: { own: { at: start, in_pool: items } }
+  item:
+    fields: [{ offset: 0, size: 1, type: u8, field: value, confidence: proven }]
+layout: { sections: { items: {} } }
+""")
+    pooled = layoutc.load(tmp_path)
+    first, second = pooled.parse(b"\x01\x02\x07\x00"), pooled.parse(b"\x01\x02\x09\x00")
+    first.users.append(first.users[0])
+    assert first.to_bytes() == b"\x02\x03\x03\x07\x00"
+    first.users.append(second.users[0])
+    with pytest.raises(layoutc.DataError, match="of another file"):
+        first.to_bytes()

@@ -1,7 +1,5 @@
 //! The conversion of one vector, and the loops around it. A vector is one register.
 
-use std::array::from_fn;
-
 use bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4, u8x16};
 
@@ -127,10 +125,12 @@ fn narrow<const SIZE: usize, const N: usize>(numbers: i16x8) -> [[u8; SIZE]; N] 
     *bytes.as_chunks().0.first_chunk().expect("a register holds a vector")
 }
 
-/// The first `M` of some lanes, with zeros where there are too few.
+/// The first `M` of some lanes, with zeros where there are too few. It has no loop, since a build for size keeps loops.
 #[inline(always)]
 fn resized<T: Copy + Default, const M: usize>(lanes: &[T]) -> [T; M] {
-    from_fn(|lane| lanes.get(lane).copied().unwrap_or_default())
+    let (mut resized, len) = ([T::default(); M], M.min(lanes.len()));
+    resized[..len].copy_from_slice(&lanes[..len]);
+    resized
 }
 
 pub(super) const fn floats<const N: usize>() -> Loops {
@@ -194,7 +194,8 @@ fn dequantise<const SIZE: usize, const N: usize, const DIVIDES: bool>(
     let flip = -i32x4::from_array(scaling.least);
     let (bias, scale) = (bias + f32x4::from_i32x4(flip), scale / divisor);
     read::<_, SIZE, N>(bytes, at, numbers, move |lanes| {
-        let stored = i32x4::from_array(from_fn(|i| lanes.get(i).map_or(0, |lane| i32::from_le_bytes(resized(lane)))));
+        let lane = |index: usize| lanes.get(index).map_or(0, |lane| i32::from_le_bytes(resized(lane)));
+        let stored = i32x4::from_array([lane(0), lane(1), lane(2), lane(3)]);
         let centred = f32x4::from_i32x4(stored ^ flip) - bias;
         resized(&if DIVIDES { centred / divisor } else { centred * scale }.to_array())
     });

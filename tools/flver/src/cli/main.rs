@@ -46,7 +46,7 @@ Examples:
 }
 
 fn main() -> ExitCode {
-    layoutc_files::terminal::hide_caught_panics(layoutc_runtime::is_panic_of_decoder);
+    layoutc_files::hide_caught_panics(layoutc_runtime::is_panic_of_decoder);
     let outcome = match Command::parse() {
         Command::Info(command) => command.run(),
         Command::Validate(command) => command.run(),
