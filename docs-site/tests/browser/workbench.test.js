@@ -139,6 +139,8 @@ test("a schema starts from an import, and may import another", async (t) => {
   await shows(page, ".cm-content", "field: second");
   await drop(page, "a.note", toyFile(5));
   await shows(page, "#tree", "second5");
+  await page.setInputFiles("#pickImport", { name: "note.md", mimeType: "text/markdown", buffer: Buffer.from(table) });
+  await shows(page, ".cm-content", "name: note-2");
   await page.getByRole("button", { name: "New" }).click();
   await write(page, "{ layoutc: 1, name: other, root: header, byte_order: big, imports: [dcx] }");
   await drop(page, "a.dcx", readFileSync(BINDER).subarray(0, 70));
@@ -254,7 +256,7 @@ test("a census shows its verdicts, and its report is the command's", async (t) =
   await startToy(page);
   const files = { a: toyFile(1), copy: toyFile(1), b: toyFile(200), cut: "TOY1", empty: "", other: "what is this" };
   await takeCensus(page, "toys", { ...files, "c.dcx": envelope("KRAK", [0xcc, 0x06, ...toyFile(12)], 8) });
-  await shows(page, "#verdicts details[open]", /refuted: 1.*width.*fails in 1 of 4/);
+  await shows(page, "#verdicts details[open]", /refuted: 1.*width.*width < 100.*fails in 1 of 4.*toys\/b: width at 0x4: found 200/s);
   const report = await save(page, "#saveReport", "census.json");
   mkdirSync(scratch("toy"), { recursive: true });
   writeFileSync(scratch("toy", "format.yaml"), TOY);
@@ -272,7 +274,7 @@ test("a census follows corpus.yaml and runs the probes, as the command does", as
     "made/banner.dcx": readFileSync(BINDER),
     "made/bad.dcx": envelope("KRAK", [0xcc, 0x06, ...CORRUPT_KRAKEN], CORRUPT_KRAKEN.length),
   });
-  await shows(page, "#verdicts", /header_bounds\s*elden-ring/);
+  await shows(page, "#verdicts", /header_bounds\s.*elden-ring/s);
   const report = JSON.parse(await save(page, "#saveReport", "census.json"));
   assert(report.formats.flver2.every(({ checks }) => checks.header_bounds.of === 1));
   const { stdout } = spawnSync(process.env.LAYOUTC, ["census", "sets", "--json"], { cwd: scratch(), maxBuffer: Infinity });
@@ -299,6 +301,60 @@ test("a record's page shows a file's values, and loads the program only then", a
   await page.setInputFiles("#uiTry input", BINDER);
   const [, name] = /name -> (".*")/.exec(layoutc("inspect", BINDER, "--member", ".flver").split(/ materials -> /)[1]);
   await shows(page, '[id="field:material.name"] .file-value', name);
+});
+
+test("a record's page offers each file of a container, and hands it to the workbench", async (t) => {
+  layoutc("unpack", BINDER, "-o", "twins");
+  const model = readdirSync(scratch("twins"), { recursive: true }).find((name) => name.endsWith(".flver"));
+  const listing = readFileSync(scratch("twins", "layoutc.yaml"), "utf8");
+  const member = listing.split(/^(?= {4}- )/m).find((entry) => entry.includes(path.basename(model))).replace(/^(?! {4}).*\n?/gm, "");
+  const twin = member.replace(/^(.*\bname: .*)\.flver/m, "$1-twin.flver");
+  writeFileSync(scratch("twins", "layoutc.yaml"), listing.replace(member, () => member + twin));
+  layoutc("pack", "twins", "-o", "twins.dcx");
+  const page = await openHosted(t, "formats/flver2/record-material.html");
+  await page.setInputFiles("#uiTry input", scratch("twins.dcx"));
+  await page.selectOption("#uiTry select", { index: 1 });
+  await page.locator("#uiTry button").waitFor();
+  await page.waitForTimeout(200);
+  const [workbench] = await Promise.all([page.waitForEvent("popup"), page.click("#uiTry button")]);
+  await shows(workbench, "#name", "-twin.flver");
+  await shows(workbench, "#about", "flver2");
+});
+
+test("an edit says when the site's file has changed since, and a mended schema takes its error away", async (t) => {
+  const page = await openWorkbench(t);
+  await page.selectOption("#schema", "flver2");
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.insertText("bogus: 1\n");
+  await page.reload();
+  await shows(page, "#problems", "bogus");
+  assert(await page.isHidden("#outdated"));
+  await page.route("**/schemas.json", async (route) => {
+    const schemas = await (await route.fetch()).json();
+    schemas.find(({ folder }) => folder === "flver2").files["format.yaml"] += "# Newer.\n";
+    await route.fulfill({ json: schemas });
+  });
+  await page.reload();
+  await shows(page, "#outdated", "newer format.yaml");
+  await page.setInputFiles("#pickFile", scratch("samples", "banner.flver"));
+  await shows(page, "#message", "has errors");
+  page.removeAllListeners("dialog").on("dialog", (dialog) => dialog.accept());
+  await page.click("#discard");
+  await shows(page, "#about", "flver2");
+  assert(await page.isHidden("#message") && await page.isHidden("#outdated"));
+});
+
+test("a phone reaches the workbench, its editor and the whole picked value", async (t) => {
+  const site = await openHosted(t, "formats/flver2/record-mesh.html", PHONE);
+  await site.click(".bar .menu");
+  assert(await site.isVisible("#uiMenu .workbench"));
+  const page = await openWorkbench(t, PHONE);
+  await page.setInputFiles("#pickFile", scratch("samples", "banner.flver"));
+  await find(page, "version");
+  assert(await page.$eval("#status", (it) => it.scrollWidth <= it.clientWidth && it.getBoundingClientRect().bottom <= innerHeight));
+  await page.click("#showSchema");
+  assert(await page.$eval("#editor", (it) => it.getBoundingClientRect().top < innerHeight / 2));
 });
 
 test("it is under 1.5 MB compressed, without the importer that it does not load", async (t) => {

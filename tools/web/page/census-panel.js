@@ -5,7 +5,8 @@ import { download, input, onPicked, select } from "./ui.js";
 /** @import { SchemaPanel } from "./schema-panel.js" */
 
 /** @typedef {{ check: string, game: string | null, level: string, verdict: string, reason: string }} Judgement */
-/** @typedef {{ format: string, files: number, judgements: Judgement[] }} Assessed The worst verdicts come first. */
+/** @typedef {{ judgement: Judgement, says: string, counterexamples: string[] }} Row */
+/** @typedef {{ format: string, files: number, rows: Row[] }} Assessed The worst verdicts come first. */
 /** @typedef {{ formats: Assessed[], skipped: number, unreadable: number, faults: string[] }} Summary */
 
 /**
@@ -28,10 +29,13 @@ function table(rows) {
 }
 
 /** @param {Assessed} assessed */
-function verdictsOf({ format, files, judgements }) {
-  const sections = [...new Set(judgements.map(({ verdict }) => verdict))].map((verdict) => {
-    const rows = judgements.filter((it) => it.verdict === verdict).map(({ check, game, level, reason }) => [check, game ?? "", level, reason]);
-    return section(`${verdict}: ${rows.length}`, table([["Check", "Game", "Level", "Why"], ...rows]), verdict === "refuted");
+function verdictsOf({ format, files, rows }) {
+  /** @param {Row} row */
+  const cells = ({ judgement: { check, game, level, reason }, says, counterexamples }) =>
+    [`${check}\n${says}`, game ?? "", level, [reason, ...counterexamples].join("\n")];
+  const sections = [...new Set(rows.map(({ judgement }) => judgement.verdict))].map((verdict) => {
+    const own = rows.filter(({ judgement }) => judgement.verdict === verdict).map(cells);
+    return section(`${verdict}: ${own.length}`, table([["Check", "Game", "Level", "Why"], ...own]), verdict === "refuted");
   });
   return [element("h2", "", `${format}: ${counted(files, "file")}`), ...sections];
 }
@@ -93,7 +97,7 @@ export class CensusPanel {
       const { answer, bytes } = await engine.call({ do: "census", ...flags, only, bundled: [...drafts.bundled.values()] }, picked, showProgress);
       $("summary").textContent = [
         `Read ${counted(files.length, "file")}, of which ${answer.skipped.toLocaleString("en")} had no known format.`,
-        answer.formats.every(({ judgements }) => judgements.length) ? "" : "A format has verdicts only from retail files of a game that it names.",
+        answer.formats.every(({ rows }) => rows.length) ? "" : "A format has verdicts only from retail files of a game that it names.",
       ].join(" ");
       const faults = section(counted(answer.unreadable, "unreadable file"), table([["Fault"], ...answer.faults.map((fault) => [fault])]), true);
       $("verdicts").append(...(answer.unreadable ? [faults] : []), ...answer.formats.flatMap(verdictsOf));

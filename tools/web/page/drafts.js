@@ -6,6 +6,12 @@
 /** The 1 is the version of what is stored. Several sites can share one origin, so each has its own entries. */
 const PREFIX = `layoutc.workbench.1:${new URL(".", location.href).pathname}:`;
 
+/** The same for a hash of the site's text from which each edit started. */
+const BASE_PREFIX = PREFIX.replace("workbench", "workbench-base");
+
+/** @param {string} text */
+const hash = (text) => String([...text].reduce((sum, character) => (Math.imul(sum, 31) + character.charCodeAt(0)) | 0, 0));
+
 export class Drafts {
   /**
    * @param {Bundled[]} bundled
@@ -60,13 +66,31 @@ export class Drafts {
    */
   save(folder, file, text) {
     const key = `${PREFIX}${folder}/${file}`;
-    const edit = text === this.bundled.get(folder)?.files[file] ? null : text;
+    const base = this.bundled.get(folder)?.files[file];
+    const edit = text === base ? null : text;
+    const isFirstEdit = !this.edited.has(`${folder}/${file}`);
     this.adopt(key, edit);
     try {
       if (edit === null) localStorage.removeItem(key);
       else localStorage.setItem(key, edit);
+      if (isFirstEdit && base !== undefined) localStorage.setItem(`${BASE_PREFIX}${folder}/${file}`, hash(base));
     } catch {
       this.onRefused();
+    }
+  }
+
+  /**
+   * The edited files of a schema that the site has changed since their edits began.
+   * @param {string} folder
+   */
+  outdated(folder) {
+    const files = this.bundled.get(folder)?.files ?? {};
+    const hasChanged = (/** @type {string} */ file) => ![null, hash(files[file])].includes(localStorage.getItem(`${BASE_PREFIX}${folder}/${file}`));
+    try {
+      return this.editedFiles(folder).map(([file]) => file).filter((file) => file in files && hasChanged(file));
+    } catch {
+      // Where the browser denies storage, no edit is older than the page.
+      return [];
     }
   }
 

@@ -45,6 +45,8 @@ export class FilePanel {
     /** @type {string | undefined} */
     this.selectedPath = undefined;
     this.relisting = 0;
+    /** Whether the last attempt to show the file failed, so that its message is on the page. */
+    this.hasFailed = false;
 
     onPicked("pickFile", (files) => this.open(files));
     watchSelection((thing) => this.showSelected(thing?.level ? thing : undefined));
@@ -113,8 +115,10 @@ export class FilePanel {
   /** @param {boolean} keepPlace */
   async show(keepPlace) {
     const listed = this.listed[this.index];
+    this.hasFailed = true;
     /** @type {{ answer: { folder: string, format: string | null, reading: Reading }, bytes: Uint8Array }} */
     const { answer, bytes } = await this.engine.call({ do: "show", target: this.target });
+    this.hasFailed = false;
     this.readWith = answer.folder;
     $("welcome").hidden = true;
     $("view").hidden = false;
@@ -123,6 +127,7 @@ export class FilePanel {
 
   async onSchemaChanged() {
     if (!this.files.length) return;
+    if (this.hasFailed) say("");
     await this.show(true);
     clearTimeout(this.relisting);
     this.relisting = setTimeout(async () => {

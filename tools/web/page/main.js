@@ -52,7 +52,12 @@ $("showCensus").onclick = async () => {
   switchTo("Census");
   (await started).census.prepare();
 };
-$("showSchema").onclick = () => showPanel("Schema", !!$("schemaPanel").hidden);
+$("showSchema").onclick = () => {
+  // On a narrow screen the editor is below the file and hides nothing, so the button leads to it.
+  const isBelow = getComputedStyle($("bench")).flexDirection === "column";
+  showPanel("Schema", isBelow || !!$("schemaPanel").hidden);
+  if (isBelow) $("schemaPanel").scrollIntoView();
+};
 $("bench").inert = true;
 const started = start();
 
@@ -66,3 +71,12 @@ addEventListener("drop", async (event) => {
   switchTo("File");
   await (await started).files.open(files);
 }, true);
+
+// A record's page that opened this one hands over its file.
+addEventListener("message", async (/** @type {MessageEvent<{ file: File, index: number }>} */ { source, origin, data }) => {
+  if (source !== opener || origin !== location.origin) return;
+  const { files } = await started;
+  await files.open([data.file]);
+  await files.pick(data.index);
+});
+opener?.postMessage("ready", location.origin);

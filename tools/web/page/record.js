@@ -4,27 +4,8 @@ import { buildTree } from "../../hex-view/assets/tree.js";
 import { Engine, loadBundled } from "./engine.js";
 /** @import { Listed, Reading, TreeNode } from "../../hex-view/assets/tree.js" */
 
-/**
- * The first file of a format in `file`, which may be a container.
- * @param {File} file
- * @param {string} format
- */
-async function read(file, format) {
-  const bundled = await loadBundled(import.meta.url);
-  const engine = new Engine(import.meta.url);
-  try {
-    await engine.call({ do: "check", schemas: bundled });
-    /** @type {{ answer: { listed: Listed[] } }} */
-    const { answer: { listed } } = await engine.call({ do: "open" }, [file]);
-    const index = Math.max(0, listed.findIndex((it) => it.format === format));
-    /** @type {{ answer: { format: string | null, reading: Reading } }} */
-    const { answer } = await engine.call({ do: "show", target: { index, folder: format } });
-    if (answer.format !== format) throw new Error(listed.find((it) => it.error)?.error ?? `${file.name} holds no ${format} file.`);
-    return { name: listed[index].name, reading: answer.reading };
-  } finally {
-    engine.stop("The file is read.");
-  }
-}
+/** @type {Engine | undefined} The worker that has the file. */
+let engine;
 
 /** @param {TreeNode} [record] */
 function showValues(record) {
@@ -36,18 +17,15 @@ function showValues(record) {
 }
 
 /**
- * @param {File} file
- * @param {string} format
+ * A line about one file's records, with a way to step through them.
+ * @param {Reading} reading
  * @param {string} record
- * @param {HTMLElement} status Gets a line about the file, with a way to step through its records.
  */
-export async function showRecords(file, format, record, status) {
-  showValues();
-  const { name, reading } = await read(file, format);
+function stepper(reading, record) {
   const records = buildTree(reading.rows).filter((node) => node.record === record && node.children.length);
-  status.textContent = `${name} has ${counted(records.length, "such record")}${reading.error ? ` before its fault (${reading.error.message})` : ""}. `;
+  const count = ` has ${counted(records.length, "such record")}${reading.error ? ` before its fault (${reading.error.message})` : ""}. `;
   showValues(records[0]);
-  if (records.length < 2) return;
+  if (records.length < 2) return [count];
   const path = element("code", "", records[0].path);
   const number = /** @type {HTMLInputElement} */ (element("input", "", "", { type: "number", min: 1, max: records.length, value: 1, ariaLabel: "Which record" }));
   number.oninput = () => {
@@ -55,5 +33,44 @@ export async function showRecords(file, format, record, status) {
     path.textContent = chosen?.path ?? "";
     showValues(chosen);
   };
-  status.append(number, " ", path);
+  return [count, number, " ", path, " "];
+}
+
+/**
+ * Opens the workbench on one of the files that `file` holds.
+ * @param {File} file
+ * @param {number} index
+ */
+function openWorkbench(file, index) {
+  const workbench = open(new URL("index.html", import.meta.url));
+  addEventListener("message", ({ source }) => source === workbench && workbench?.postMessage({ file, index }, location.origin));
+}
+
+/**
+ * @param {File} file It may be a container.
+ * @param {string} format
+ * @param {string} record
+ * @param {HTMLElement} status Gets a line about the file, with a menu if it holds several of the format.
+ */
+export async function showRecords(file, format, record, status) {
+  showValues();
+  engine?.stop("Another file was given.");
+  const own = engine = new Engine(import.meta.url);
+  await own.call({ do: "check", schemas: await loadBundled(import.meta.url) });
+  /** @type {{ answer: { listed: Listed[] } }} */
+  const { answer: { listed } } = await own.call({ do: "open" }, [file]);
+  const indices = [...listed.keys()].filter((index) => listed[index].format === format);
+  const menu = /** @type {HTMLSelectElement} */ (element("select", "", "", { ariaLabel: "Which file" }));
+  for (const index of indices) menu.append(new Option(listed[index].name, String(index)));
+  const details = element("span", "");
+  const show = async () => {
+    const index = Number(menu.value);
+    /** @type {{ answer: { format: string | null, reading: Reading } }} */
+    const { answer } = await own.call({ do: "show", target: { index, folder: format } });
+    if (answer.format !== format) throw new Error(listed.find((it) => it.error)?.error ?? `${file.name} holds no ${format} file.`);
+    details.replaceChildren(...stepper(answer.reading, record), element("button", "", "Show its bytes", { onclick: () => openWorkbench(file, index) }));
+  };
+  menu.onchange = () => show().catch((error) => (details.textContent = ` ${error.message}`));
+  await show();
+  status.replaceChildren(indices.length > 1 ? menu : listed[indices[0] ?? 0].name, details);
 }

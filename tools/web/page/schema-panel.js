@@ -88,6 +88,9 @@ export class SchemaPanel {
     history.replaceState({ schema: { folder: this.folder, file: this.file } }, "");
     select("schemaFile").replaceChildren(...Object.keys(files).map((name) => new Option(name, name, false, name === this.file)));
     this.editor.open(this.file, files[this.file]);
+    const outdated = this.drafts.outdated(this.folder);
+    $("outdated").hidden = !outdated.length;
+    $("outdated").textContent = `The site has a newer ${outdated.join(" and ")} than the one that you edited. Download your edits, and then discard them to see it.`;
     this.draw();
   }
 
@@ -111,7 +114,8 @@ export class SchemaPanel {
     const importer = new Engine(location.href, "importer");
     /** @type {{ answer: { name: string, files: Record<string, string>, notes: string[] } }} */
     const { answer } = await importer.call({ do: "import", texts }).finally(() => importer.stop("The import has ended."));
-    this.add(answer.name, () => answer.files);
+    // A second import of one file gets another folder, and two formats may not have the same name.
+    this.add(answer.name, (name) => ({ ...answer.files, [MANIFEST]: answer.files[MANIFEST].replace(/^name: .*$/m, `name: ${name}`) }));
     say(answer.notes.join("\n"));
   }
 

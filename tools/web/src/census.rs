@@ -1,8 +1,8 @@
 //! A census of the host's files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use layoutc_census::{Census, Corpus, Origin, Overrides, Report, Set, assess};
+use layoutc_census::{Assessment, Census, Corpus, Judgement, Origin, Overrides, Report, Set, assess};
 use layoutc_interpreter::container::is_container;
 use layoutc_spec::Format;
 use serde::Deserialize;
@@ -67,10 +67,16 @@ fn summary(formats: &[Format], report: &Report) -> Value {
     let assessed = formats.iter().filter(|format| !report.sets(format).is_empty()).map(|format| {
         let is_evidence =
             |set: &Set, game: &Option<String>| set.origin == Origin::Retail && (game.is_none() || *game == set.game);
-        let mut judgements = assess(format, report).judgements;
+        let Assessment { checks, mut judgements, .. } = assess(format, report);
         judgements.retain(|it| report.sets(format).iter().any(|counted| is_evidence(&counted.set, &it.game)));
         judgements.sort_by_key(|judgement| judgement.verdict);
-        json!({ "format": format.name, "files": report.files(format, |_| true), "judgements": judgements })
+        let says = BTreeMap::from_iter(checks.iter().map(|check| (&check.name, &check.says)));
+        let shown = |judgement: &Judgement| {
+            let counterexamples = Vec::from_iter(judgement.measured.counterexamples.iter().map(ToString::to_string));
+            json!({ "judgement": judgement, "says": says[&judgement.check], "counterexamples": counterexamples })
+        };
+        let rows = Vec::from_iter(judgements.iter().map(shown));
+        json!({ "format": format.name, "files": report.files(format, |_| true), "rows": rows })
     });
     let faults = report.unreadable.listed.iter().map(|fault| format!("{}: {}", fault.location, fault.error));
     json!({

@@ -75,7 +75,8 @@ fn answer(request: &Request, edition: &Edition) -> Response<std::io::Cursor<Vec<
             b"<!doctype html><title>Not found</title><p>There is no such page. <a href=/>Home</a>".into(),
         ),
     };
-    if name.ends_with(".html") {
+    // The workbench allows no inline script, and a reload would close the file that it has open.
+    if name.ends_with(".html") && !name.starts_with("workbench/") {
         let is_stand_in = edition.is_fault || status == 404;
         let data = format!(r#"data-poll="{EDITION}" data-edition="{}" data-stand-in="{is_stand_in}""#, edition.hash);
         body.extend(format!("<script {data}>{}</script>", include_str!("reload.js")).bytes());
