@@ -68,3 +68,8 @@ pub fn take_census(formats: &[Format], file: &[u8]) {
 
 /// Payloads may decode to this much. The product's own limit is above the fuzzers' cap on memory.
 pub const DECODED_LIMIT: u64 = 4 << 20;
+
+/// Lets the runtime catch the Kraken decoder's panics on corrupt streams, on which libFuzzer's hook would abort.
+pub fn allow_decoder_panics() {
+    layoutc_files::hide_caught_panics(layoutc_runtime::is_panic_of_decoder);
+}

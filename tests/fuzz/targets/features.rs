@@ -48,7 +48,7 @@ static CASES: LazyLock<HashMap<String, BackEnds>> = LazyLock::new(|| {
     feature_cases().into_iter().map(|(name, _)| (name.clone(), back_ends(&name))).collect()
 });
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: layoutc_fuzz::allow_decoder_panics(), |input: &[u8]| {
     let (name, rest) = split(input);
     let (seed, file) = split(rest);
     let Some(back_ends) = CASES.get(&*name) else { return };

@@ -12,7 +12,7 @@ fn decode(packed: dcx::Packed<&[u8]>) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: layoutc_fuzz::allow_decoder_panics(), |bytes: &[u8]| {
     if dcx::is_match(bytes) {
         read_and_write!(dcx, "dcx", bytes).inspect(|envelope| decode(envelope.payload()));
         read_and_write!(edge, "dcx-edge", bytes).inspect(|envelope| decode(envelope.payload()));

@@ -4,7 +4,7 @@
 use layoutc_fuzz::{split, use_schema};
 use layoutc_spec::{MANIFEST, Schema};
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: layoutc_fuzz::allow_decoder_panics(), |input: &[u8]| {
     let (yaml, rest) = split(input);
     let (page, file) = split(rest);
     let page = Some(("page.md", page)).filter(|(_, page)| !page.is_empty());

@@ -181,21 +181,17 @@ fn body(scope: &Scope<'_>) -> TokenStream {
         #puts
         Ok(())
     };
-    let spans = record.links().map(|link| {
-        let span = link.span();
-        let is_read = binding(&span, &rest) == span;
-        let allow = (!is_read)
-            .then(|| quote!(#[allow(unused_variables, unused_assignments, reason = "no field holds where it is")]));
-        quote!(#allow let #span: rt::Span;)
-    });
+    let spans = record.links().map(Link::span);
+    let unread = record.links().map(Link::span).filter(|span| binding(span, &rest) != *span);
     let numbers = varints.map(Field::varint_variable);
     let body = quote! {
         #fields_size
         #(let #numbers: usize;)*
         #leading
         #set_aside
-        #(#spans)*
+        #(let #spans: rt::Span;)*
         #links
+        #(_ = #unread;)*
         #rest
     };
     let start = binding("start", &body);
