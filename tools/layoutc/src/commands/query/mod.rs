@@ -1,11 +1,11 @@
 mod output;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
 
 use anyhow::{Result, anyhow, ensure};
+use foldhash::HashMap;
 use layoutc_census::{Content, Met, Overrides, Traversal, Unread, counted};
 use layoutc_files::terminal::{ProgressBar, print, progress, warn};
 use layoutc_interpreter::query;
@@ -139,7 +139,7 @@ impl Query {
         let (reader, stored) = met.reader.zip(met.stored).expect("a valid file comes with its records");
         let location = met.location();
         let mut text = String::new();
-        let mut counts = HashMap::<String, u64>::new();
+        let mut counts = HashMap::<String, u64>::default();
         let mut rows = 0;
         let mut failure = None;
         for row in query.rows(reader, stored) {

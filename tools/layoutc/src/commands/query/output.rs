@@ -1,9 +1,9 @@
 //! The rows of a query as text, JSON or CSV, and its histogram.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use anyhow::Result;
+use foldhash::HashMap;
 use layoutc_census::Location;
 use layoutc_files::terminal::{json_line, lines};
 use layoutc_interpreter::dump::Yaml;
