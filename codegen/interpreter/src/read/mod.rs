@@ -11,6 +11,7 @@ mod reader;
 mod rules;
 mod stored;
 mod view;
+mod visit;
 mod walk;
 
 pub use cache::CacheSlot;

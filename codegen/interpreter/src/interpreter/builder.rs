@@ -1,260 +1,26 @@
-//! A plan with its expressions compiled, once for all files of its format.
+//! Compiling the records of a plan, with all that can be decided before a file is read.
 
-use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
-use layoutc_runtime::{Encoding, Result, Window};
-use layoutc_spec::plan::{
-    self, Compile, Content, Guard, Landmark, Offset, Plan, RuleTest, Source, Storage, TrimPlan, Walks,
-};
-use layoutc_spec::{Choice, ExprKind, FieldId, Format, LinkId, RecordId};
+use layoutc_spec::plan::{self, Compile, Content, Guard, Landmark, Plan, RuleTest, Source, Storage, Walks};
+use layoutc_spec::{FieldId, LinkId, RecordId};
 
-use crate::compile::{Arms, Code, Compiler, ViewCode};
+use super::parts::{Caches, FieldCode, LinkCode, RecordCode, RuleCode, SlotRule, StartCode};
+use crate::compile::{Code, Compiler};
 use crate::model::ComputedCode;
 use crate::read::{CacheSlot, PackingCode, Slot};
-use crate::{Model, Numbers, Reader, Record};
-
-/// Reads and writes the files of one format.
-pub struct Interpreter {
-    pub(crate) plan: Arc<Plan>,
-    pub(crate) compiler: Compiler,
-    pub(crate) big_endian: Choice<bool, Code>,
-    pub(crate) encoding: Choice<Encoding, Code>,
-    pub(crate) early_guards: Vec<Code>,
-    pub(crate) records: Vec<RecordCode>,
-    pub(crate) layout: LayoutCode,
-    claims: Vec<ClaimCode>,
-    pub(crate) caches: Caches,
-    /// A survey meets all that validation does, in its order, and needs none to come before it.
-    pub(crate) survey_validates: bool,
-}
-
-/// How many a reader has of each thing that it remembers.
-#[derive(Default)]
-pub(crate) struct Caches {
-    /// The fields whose [`Slot`] is the same throughout a file.
-    pub file_slots: usize,
-    pub windows: CacheSlot,
-    pub cases: CacheSlot,
-    /// The links whose records have to be read one by one.
-    pub listings: usize,
-}
-
-pub struct RecordCode {
-    pub big_endian: Option<Choice<bool, Code>>,
-    pub fields_size: Code,
-    pub stride: Option<Code>,
-    pub fields: Vec<FieldCode>,
-    pub links: Vec<LinkCode>,
-    pub lets: Vec<Code>,
-    /// The code of each `let` that is no number.
-    pub other_lets: Vec<Option<ViewCode>>,
-    pub is_reordered: Code,
-    /// For each guard, whether it refuses the record.
-    pub guards: Vec<Code>,
-    /// The offsets from and to which each checksum runs.
-    pub checksums: Vec<(Code, Code)>,
-    /// The base, the offset and the size of each pin.
-    pub pins: Vec<[Code; 3]>,
-    /// Each parameter that it gives the next record of a list, by position, with its value.
-    pub next: Vec<(usize, Code)>,
-    pub companion_links: Vec<PackingCode>,
-    /// Its window alone decides everything about it, so what is found out about it can be cached by that.
-    pub is_cacheable: bool,
-    /// It is cacheable and has no anchors, so a view of it is nothing but a window.
-    pub is_plain: bool,
-    /// It is cacheable, and its anchors are the same throughout a file, so all its views share one frame.
-    pub shares_frame: bool,
-    /// The records of a list have one size and at most one frame, so each is found by a multiplication.
-    pub is_uniform: bool,
-    /// It has no links, and nothing that could make a file unreadable.
-    pub is_leaf: bool,
-    /// It has guards, checksums or pins.
-    pub has_checks: bool,
-    /// See [`plan::RecordPlan::closing_link`].
-    pub closing_link: Option<(LinkId, usize)>,
-    /// A new record of its kind, which is also what a model reads in place of an absent one.
-    pub default: OnceLock<Record>,
-}
-
-pub struct FieldCode {
-    pub slot: SlotRule,
-    pub present: Code,
-    pub size: Code,
-    /// Its value, if it is a constant.
-    pub constant: OnceLock<Numbers>,
-    /// Its value, if it is computed.
-    pub computed: Code,
-    /// When each of its uses applies, if it is derived.
-    pub uses: Vec<Code>,
-    pub checked: Code,
-    pub rules: Vec<RuleCode>,
-}
-
-/// What decides where a field is, and whether it is there.
-#[derive(Clone, Copy)]
-pub enum SlotRule {
-    Fixed(Slot),
-    /// The file does. The number is its place in the reader's cache.
-    PerFile(usize),
-    /// The same, but the field is behind an anchor of a [shared frame](RecordCode::shares_frame).
-    PerFrame(usize),
-    PerRecord,
-}
-
-pub struct RuleCode {
-    pub holds: Code,
-    /// The value that the field should have, or the length of the list that it is an index into.
-    pub operand: Code,
-}
-
-pub struct LinkCode {
-    pub id: LinkId,
-    pub name: String,
-    pub present: Code,
-    pub start: StartCode,
-    pub big_endian: Option<bool>,
-    pub content: Content<Code>,
-    /// The size of each of its items, if the schema alone decides that.
-    pub stride: Option<usize>,
-    pub located_by: Walks,
-    /// It holds no records, and choosing its case cannot fail.
-    pub is_flat: bool,
-    /// Validation has only to find its bytes at their offset, and count them.
-    pub is_only_bounded: bool,
-    /// Evaluating `align`, `pad` or `pinned_at` can be an error, so even a walk that places nothing has to.
-    pub placing_can_fail: bool,
-    pub trim: Option<TrimPlan<Code>>,
-    pub cases: Arms,
-    pub packing: Option<PackingCode>,
-    pub computed: Option<ComputedCode>,
-    pub align: Code,
-    pub pad: Code,
-    pub pinned_at: Option<Code>,
-    /// The length of the list that its integers are indices into.
-    pub index_len: Code,
-    /// Where a reader remembers its window, if that is asked for again or is costly to find.
-    pub window_slot: Option<CacheSlot>,
-    pub case_slot: CacheSlot,
-    /// Where a reader keeps its records, if they cannot be reached by a multiplication.
-    pub listing: Option<usize>,
-}
-
-/// See [`plan::Start`].
-pub enum StartCode {
-    /// Its offset in the record, and the anchor at which it ends.
-    Inline(Offset, usize),
-    Field,
-    /// The base and the offset.
-    At(Code, Code),
-    Elsewhere,
-}
-
-impl LinkCode {
-    /// A window in the link's byte order.
-    #[inline(always)]
-    pub fn ordered<'a>(&self, window: Window<'a>) -> Window<'a> {
-        window.with_big_endian(self.big_endian.unwrap_or(window.is_big_endian()))
-    }
-}
-
-pub(crate) struct LayoutCode {
-    /// The `align` and the `pad_to` of each section.
-    pub sections: Vec<(Code, Code)>,
-    pub pad_to: Code,
-    pub checked_when: Code,
-}
-
-/// The expressions of a claim. With `over`, the others take its element as a bound value.
-pub struct ClaimCode {
-    /// The list whose elements are the cases.
-    pub over: Option<ViewCode>,
-    /// Whether it is about a case.
-    pub when: Code,
-    /// Its test, if that is an expression.
-    pub holds: Code,
-}
-
-impl Interpreter {
-    /// Prepares to read and write the files of a format.
-    pub fn new(format: Format) -> Self {
-        let plan = Arc::new(Plan::new(format));
-        let mut builder = Builder::new(&plan);
-        let compiler = &mut builder.compiler;
-        let sections = plan.layout.sections.iter();
-        let layout = LayoutCode {
-            sections: sections.map(|it| (compiler.compile(&it.align, 0), compiler.compile(&it.pad_to, 0))).collect(),
-            pad_to: compiler.compile(&plan.layout.pad_to, 0),
-            checked_when: compiler.optional(&plan.layout.checked_when, 1),
-        };
-        let claims = plan.claims.iter().map(|claim| compiler.claim(claim)).collect();
-        let big_endian = compiler.choice(&plan.big_endian);
-        let encoding = compiler.choice(&plan.encoding);
-        let early_guards = plan.early_guards.iter().map(|guard| builder.guard(guard)).collect();
-        let mut records = Vec::from_iter(plan.format.record_ids().map(|id| builder.record(id)));
-        for link in records.iter_mut().flat_map(|record| &mut record.links) {
-            link.window_slot = builder.window_slot(link);
-        }
-        let reads_lists = |part: &layoutc_spec::Expr| matches!(part.kind, ExprKind::Fold(..) | ExprKind::Let(..));
-        let has_pool = plan[plan.format.root].links.iter().any(|link| matches!(link.content, Content::Pool(_)));
-        let survey_validates = !has_pool && !plan.layout.multiples().any(|multiple| multiple.contains(&reads_lists));
-        let Builder { compiler, caches, .. } = builder;
-        Self { plan, compiler, big_endian, encoding, early_guards, records, layout, claims, caches, survey_validates }
-    }
-
-    /// The format.
-    pub fn format(&self) -> &Format {
-        &self.plan.format
-    }
-
-    /// How its files are read and written.
-    pub fn plan(&self) -> &Plan {
-        &self.plan
-    }
-
-    /// One for each claim of the format.
-    pub fn claims(&self) -> &[ClaimCode] {
-        &self.claims
-    }
-
-    /// Whether `bytes` have the format's magic, or it has none.
-    pub fn is_match(&self, bytes: &[u8]) -> bool {
-        self.plan
-            .magic
-            .as_ref()
-            .is_none_or(|magic| bytes.get(magic.offset..).is_some_and(|it| it.starts_with(&magic.bytes)))
-    }
-
-    /// Validates a file, and copies nothing.
-    ///
-    /// # Errors
-    /// If the file cannot be read safely or would be misread. Whatever else is wrong is one of its findings.
-    pub fn read<'a>(&'a self, bytes: &'a [u8]) -> Result<Reader<'a>> {
-        let reader = Reader::open(self, bytes)?;
-        reader.validate(&mut ())?;
-        Ok(reader)
-    }
-
-    /// Reads a file into a model that writes back as the same bytes.
-    ///
-    /// # Errors
-    /// Those of [`read`](Self::read).
-    pub fn parse(&self, bytes: &[u8]) -> Result<Model> {
-        self.read(bytes)?.to_model()
-    }
-}
 
 /// Compiles the records of a plan.
-struct Builder<'p> {
+pub struct Builder<'p> {
     plan: &'p Plan,
-    compiler: Compiler,
-    caches: Caches,
+    pub compiler: Compiler,
+    pub caches: Caches,
     /// No record or link has a byte order of its own.
     has_one_order: bool,
 }
 
 impl<'p> Builder<'p> {
-    fn new(plan: &'p Arc<Plan>) -> Self {
+    pub fn new(plan: &'p Arc<Plan>) -> Self {
         let has_order =
             |it: &plan::RecordPlan| it.big_endian.is_some() || it.links.iter().any(|link| link.big_endian.is_some());
         let has_one_order = !plan.records.iter().any(has_order);
@@ -288,7 +54,7 @@ impl<'p> Builder<'p> {
         self.plan[id].stride.is_some() && (self.is_plain(id) || self.shares_frame(id))
     }
 
-    fn record(&mut self, id: RecordId) -> RecordCode {
+    pub fn record(&mut self, id: RecordId) -> RecordCode {
         let (plan, format) = (&self.plan[id], &self.plan.format);
         let guards = plan.guards.iter().map(|guard| self.guard(guard)).collect();
         let shares_frame = self.shares_frame(id);
@@ -345,7 +111,7 @@ impl<'p> Builder<'p> {
         }
     }
 
-    fn guard(&mut self, guard: &Guard) -> Code {
+    pub fn guard(&mut self, guard: &Guard) -> Code {
         match *guard {
             Guard::Refusal { ref when, .. } => self.compiler.compile(when, 0),
             Guard::Required(field, rule) => Code::new(move |scope| {
@@ -389,7 +155,7 @@ impl<'p> Builder<'p> {
     }
 
     /// Call this when every expression has been compiled.
-    fn window_slot(&mut self, link: &LinkCode) -> Option<CacheSlot> {
+    pub fn window_slot(&mut self, link: &LinkCode) -> Option<CacheSlot> {
         let is_asked = self.compiler.asked.contains(&link.id);
         let is_quick = link.stride.is_some()
             || matches!(link.content, Content::Bytes(_) | Content::Packed(..) | Content::Text(..));
@@ -500,31 +266,4 @@ fn rule_code(compiler: &mut Compiler, field: FieldId, rule: usize, test: &RuleTe
         }
     };
     RuleCode { holds, operand }
-}
-
-impl Index<RecordId> for Interpreter {
-    type Output = RecordCode;
-
-    #[inline]
-    fn index(&self, id: RecordId) -> &RecordCode {
-        &self.records[id.0]
-    }
-}
-
-impl Index<FieldId> for Interpreter {
-    type Output = FieldCode;
-
-    #[inline]
-    fn index(&self, id: FieldId) -> &FieldCode {
-        &self[id.record].fields[id.index]
-    }
-}
-
-impl Index<LinkId> for Interpreter {
-    type Output = LinkCode;
-
-    #[inline]
-    fn index(&self, id: LinkId) -> &LinkCode {
-        &self[id.record].links[id.index]
-    }
 }
