@@ -171,7 +171,8 @@ impl Placement {
         let Section { rule, first: mut next, .. } = self.sections[section];
         let start = round_up(cursor, rule.align);
         let mut cursor = start;
-        while let Some(piece) = self.pieces.get(next as usize) {
+        let pieces = &mut self.pieces[..];
+        while let Some(piece) = pieces.get(next as usize) {
             let Piece { len, ref rule, twin, next: after, .. } = *piece;
             let before = cursor;
             let mut follow = |offset: u64| {
@@ -179,13 +180,13 @@ impl Placement {
                 offset
             };
             let offset = match rule.start {
-                _ if twin != NONE => self.pieces[twin as usize].offset,
+                _ if twin != NONE => pieces[twin as usize].offset,
                 Start::Pinned(Some(offset)) if len == 0 => offset as u64,
                 _ if len == 0 && rule.empty_at_start => start,
                 Start::Pinned(Some(offset)) => follow(before.max(offset as u64)),
                 Start::Pinned(None) | Start::Adjacent | Start::Free => follow(round_up(before, rule.align)),
             };
-            found(&mut self.pieces[next as usize], offset);
+            found(&mut pieces[next as usize], offset);
             next = after;
         }
         (start, round_up(cursor, rule.pad_to))

@@ -168,12 +168,13 @@ fn one_file(programs: &Programs, models: &[File], top: &Path) -> Result<()> {
     let files = [*small, by_size[by_size.len() - 1]];
     let sizes = files.map(|file| format!("{} kB", file.bytes.len() / 1000));
     table(&["Command", &sizes[0], &sizes[1]]);
-    let (out, dumps) = (top.join("out"), [top.join("small.yaml"), top.join("large.yaml")]);
+    let dumps = [top.join("small.yaml"), top.join("large.yaml")];
     for (file, dump) in files.iter().zip(&dumps) {
         measure(programs.command("flver dump {}", &[&file.path]).stdout(fs::File::create(dump)?));
     }
     let lines = ["layoutc inspect {}", "layoutc inspect {} --html", "flver info {}"];
     for line in lines.into_iter().chain(["flver export {} -o {}", "flver apply {} {} -o {}"]) {
+        let out = top.join(if line.contains("export") { "model.glb" } else { "model.flver" });
         let command = |index: usize| {
             let paths: [&Path; 3] =
                 [&files[index].path, if line.contains("apply") { &dumps[index] } else { &out }, &out];

@@ -114,12 +114,20 @@ impl<'s, 'f> Canonical<'s, 'f> {
     }
 
     fn word(&mut self, word: impl Word) {
-        self.push(Part::Text((word.spell() + " ").into()));
+        self.text(&[&word.spell(), " "]);
+    }
+
+    /// Adds text, at once if no part waits before it.
+    fn text(&mut self, texts: &[&str]) {
+        match self.parts.is_empty() {
+            true => self.text.extend(texts.iter().copied()),
+            false => self.push(Part::Text(texts.concat().into())),
+        }
     }
 
     /// Names an item, and says whether it is still to be written out.
     fn name(&mut self, record: RecordId, name: &'f str) -> bool {
-        self.push(Part::Text([&self.format[record].name, ".", name, " "].concat().into()));
+        self.text(&[&self.format[record].name, ".", name, " "]);
         self.written.insert((record, name))
     }
 
@@ -173,11 +181,11 @@ impl<'s, 'f> Canonical<'s, 'f> {
     }
 
     fn tag(&mut self, tag: &str) {
-        self.push(Part::Text(format!("{tag} ").into()));
+        self.text(&[tag, " "]);
     }
 
     fn tagged(&mut self, tag: &str, value: impl Word) {
-        self.tag(&format!("{tag}({})", value.spell()));
+        self.text(&[tag, "(", &value.spell(), ") "]);
     }
 
     fn rule(&mut self, id: FieldId, rule: &'f Rule) {
@@ -393,7 +401,7 @@ impl<'s, 'f> Canonical<'s, 'f> {
     }
 
     fn expr(&mut self, expr: &'f Expr) {
-        self.push(Part::Text("(".into()));
+        self.text(&["("]);
         match &expr.kind {
             ExprKind::Field(_, field) => self.push(Part::Field(*field)),
             ExprKind::Link(_, link) => self.push(Part::Link(*link)),
