@@ -236,7 +236,6 @@ impl Writer {
     #[inline]
     pub fn intend(&mut self, owner: u64, link: u32, span: Span, case: Option<usize>) {
         if self.pass == Pass::Emit {
-            if self.intents.is_empty() {}
             self.intents.push(Reading { owner, link, start: span.start, size: span.size, case });
         }
     }
