@@ -190,7 +190,7 @@ fn rebuild(model: &mut Model, file: &[u8]) -> Option<String> {
     }
 }
 
-/// `==` for long slices. In WebAssembly that compares a byte at a time.
+/// Compares long slices 16 bytes at a time. In WebAssembly, `==` compares them byte by byte.
 fn are_equal(left: &[u8], right: &[u8]) -> bool {
     let ((left_words, left_rest), (right_words, right_rest)) = (left.as_chunks(), right.as_chunks());
     let differences =

@@ -47,7 +47,7 @@ type RunView = dyn for<'a> Fn(&Scope<'_, 'a>) -> Result<View<'a>> + Send + Sync;
 pub enum Code {
     /// A number that is written out.
     Constant(i64),
-    /// Anything else. If it has one value in a whole file, it comes with the slot in which a reader keeps that.
+    /// Any other expression. One whose value is the same in a whole file also has the slot where a reader caches it.
     Call(Box<RunNumber>, Option<usize>),
 }
 

@@ -27,7 +27,7 @@ impl Compiler {
                     .get::<T>(bytes)
                     .widen())))
             }
-            // The root's fields are what decides, so compiling theirs in place could take exponential time.
+            // The conditions of root fields read other root fields, so inlining those could take exponential time.
             _ if record.kind == ExprKind::This
                 && id.record != self.plan.format.root
                 && let Some(code) = self.placed_by_file(id) =>
@@ -70,7 +70,7 @@ impl Compiler {
         })
     }
 
-    /// The same, of the record in scope.
+    /// The stored integer of a field of the record in scope.
     pub fn stored(&self, id: FieldId) -> Code {
         self.int_of(&Expr::new(ExprKind::This, Type::Record(id.record)), id, 0)
     }

@@ -26,7 +26,7 @@ macro_rules! operators {
     };
 }
 
-/// The right side of an operator. Most are numbers, which then need no look at what kind of code they are.
+/// The right side of an operator. Most are constants, and taking one as an `i64` saves a branch at each evaluation.
 trait Operand: Send + Sync + 'static {
     fn run(&self, scope: &Scope) -> layoutc_runtime::Result<i64>;
 }

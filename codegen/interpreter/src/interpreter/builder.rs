@@ -38,16 +38,18 @@ impl<'p> Builder<'p> {
         self.is_cacheable(id) && self.plan[id].anchors == 0
     }
 
+    /// Whether the size of a field can differ between the records of one file.
+    fn size_varies(&self, id: FieldId) -> bool {
+        matches!(self.plan[id].storage, Storage::Varint { .. }) || self.plan[id].size.uses_this()
+    }
+
     fn shares_frame(&self, id: RecordId) -> bool {
         let plan = &self.plan[id];
-        let varies = |field: FieldId| {
-            matches!(self.plan[field].storage, Storage::Varint { .. }) || self.plan[field].size.uses_this()
-        };
         id != self.plan.format.root
             && self.is_cacheable(id)
             && plan.anchors > 0
             && plan.inline_links.is_empty()
-            && !plan.leading.anchored.iter().any(|&(field, _)| varies(field))
+            && !plan.leading.anchored.iter().any(|&(field, _)| self.size_varies(field))
     }
 
     fn is_uniform(&self, id: RecordId) -> bool {
@@ -122,7 +124,7 @@ impl<'p> Builder<'p> {
 
     fn field(&mut self, id: FieldId, shares_frame: bool) -> FieldCode {
         let plan = &self.plan[id];
-        let varies = matches!(plan.storage, Storage::Varint { .. }) || plan.size.uses_this();
+        let varies = self.size_varies(id);
         let slot = match (Slot::fixed(plan), plan.offset.from) {
             (Some(slot), _) => SlotRule::Fixed(slot),
             (None, Landmark::Start) if !varies => SlotRule::PerFile(self.caches.file_slots),
@@ -154,7 +156,7 @@ impl<'p> Builder<'p> {
         }
     }
 
-    /// Call this when every expression has been compiled.
+    /// Where a reader caches the window of a link, if that pays. Call this when every expression has been compiled.
     pub fn window_slot(&mut self, link: &LinkCode) -> Option<CacheSlot> {
         let is_asked = self.compiler.asked.contains(&link.id);
         let is_quick = link.stride.is_some()

@@ -53,7 +53,7 @@ pub struct RecordCode {
     pub is_leaf: bool,
     /// It has guards, checksums or pins.
     pub has_checks: bool,
-    /// See [`plan::RecordPlan::closing_link`].
+    /// See [`layoutc_spec::plan::RecordPlan::closing_link`].
     pub closing_link: Option<(LinkId, usize)>,
     /// A new record of its kind, which is also what a model reads in place of an absent one.
     pub default: OnceLock<Record>,
@@ -79,7 +79,7 @@ pub enum SlotRule {
     Fixed(Slot),
     /// The file does. The number is its place in the reader's cache.
     PerFile(usize),
-    /// The same, but the field is behind an anchor of a [shared frame](RecordCode::shares_frame).
+    /// Like `PerFile`, but the field is behind an anchor of a [shared frame](RecordCode::shares_frame).
     PerFrame(usize),
     PerRecord,
 }
@@ -100,11 +100,11 @@ pub struct LinkCode {
     /// The size of each of its items, if the schema alone decides that.
     pub stride: Option<usize>,
     pub located_by: Walks,
-    /// It holds no records, and choosing its case cannot fail.
+    /// The link holds no records, and choosing its case cannot fail.
     pub is_flat: bool,
-    /// Validation has only to find its bytes at their offset, and count them.
+    /// Validation needs only to check the bounds of the link's bytes, and to count those bytes.
     pub is_only_bounded: bool,
-    /// Evaluating `align`, `pad` or `pinned_at` can be an error, so even a walk that places nothing has to.
+    /// Evaluating `align`, `pad` or `pinned_at` can be an error, so even a walk that places nothing evaluates them.
     pub placing_can_fail: bool,
     pub trim: Option<TrimPlan<Code>>,
     pub cases: Arms,
@@ -122,7 +122,7 @@ pub struct LinkCode {
     pub listing: Option<usize>,
 }
 
-/// See [`plan::Start`].
+/// See [`layoutc_spec::plan::Start`].
 pub enum StartCode {
     /// Its offset in the record, and the anchor at which it ends.
     Inline(Offset, usize),

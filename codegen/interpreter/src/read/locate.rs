@@ -1,6 +1,6 @@
 //! Where links are, and which case a union holds.
 //!
-//! A debug build gives each inlined call its own room on the stack, so it inlines less on the way down a tree.
+//! In a debug build each inlined call takes its own stack space, so recursive functions are inlined only in release.
 
 use layoutc_runtime::{Error, List, Result, Spot, Window};
 use layoutc_spec::LinkId;
@@ -163,6 +163,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The rarer and the recursive cases of [`narrow`](Self::narrow), which is inlined and so cannot call itself.
     #[inline(never)]
     fn narrow_nested(
         &self,

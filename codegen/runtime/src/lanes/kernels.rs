@@ -125,7 +125,7 @@ fn narrow<const SIZE: usize, const N: usize>(numbers: i16x8) -> [[u8; SIZE]; N] 
     *bytes.as_chunks().0.first_chunk().expect("a register holds a vector")
 }
 
-/// The first `M` of some lanes, with zeros where there are too few. It has no loop, since a build for size keeps loops.
+/// The first `M` of some lanes, with zeros where there are too few. A loop would stay rolled in a build for size.
 #[inline(always)]
 fn resized<T: Copy + Default, const M: usize>(lanes: &[T]) -> [T; M] {
     let (mut resized, len) = ([T::default(); M], M.min(lanes.len()));

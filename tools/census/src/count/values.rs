@@ -94,8 +94,8 @@ impl Values {
                 }
                 Reading::Lanes(scalar) => with_scalar!(
                     scalar,
-                    |T| column(keys, records, slot.offset, own_order, |value: T| int_key(value, scalar)),
-                    column(keys, records, slot.offset, own_order, float_key::<T>)
+                    |T| read_keys(keys, records, slot.offset, own_order, |value: T| int_key(value, scalar)),
+                    read_keys(keys, records, slot.offset, own_order, float_key::<T>)
                 ),
                 Reading::Pooled(scalar) => {
                     let windows =
@@ -128,7 +128,7 @@ impl Values {
 }
 
 /// Fills `keys` with the key of the number at an offset of each record.
-fn column<T: Plain>(
+fn read_keys<T: Plain>(
     keys: &mut Vec<i64>,
     records: &[RecordView],
     offset: usize,
@@ -136,8 +136,8 @@ fn column<T: Plain>(
     key: impl Fn(T) -> i64,
 ) {
     keys.resize(records.len(), 0);
-    for (slot, RecordView { window, .. }) in keys.iter_mut().zip(records) {
-        *slot = key(T::read(window.raw(offset, T::SIZE), order.unwrap_or(window.is_big_endian())));
+    for (out, RecordView { window, .. }) in keys.iter_mut().zip(records) {
+        *out = key(T::read(window.raw(offset, T::SIZE), order.unwrap_or(window.is_big_endian())));
     }
 }
 

@@ -102,8 +102,9 @@ impl<'f> Fingerprints<'f> {
         parts.sort_by_key(|(_, (record, _))| *record);
         let mut digests = vec![Digest::default(); parts.len()];
         for of_record in parts.chunk_by(|(_, (first, _)), (_, (second, _))| first == second) {
+            let (_, (record, _)) = of_record[0];
             let mut start = Canonical::new(self);
-            start.write([Part::Record(of_record[0].1.0)]);
+            start.write([Part::Record(record)]);
             for (position, (_, part)) in of_record {
                 let mut canonical = start.clone();
                 canonical.write([part.clone()]);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use layoutc_spec::{FieldType, snake_case};
 
+use super::order::has;
 use super::quantity::number;
 use crate::text::plain;
 
@@ -51,9 +52,8 @@ pub fn of_notes(notes: &[String], fields: &Fields) -> Option<Noted> {
         clauses.find_map(|start| of_clause(sentence[start..].trim_end_matches(['.', ')']), start == 0, fields))
     };
     let mut found = text.split(". ").flat_map(|sentence| sentence.split(';')).filter_map(of_sentence);
-    let words = format!("_{}_", snake_case(&text));
     match (found.next(), found.next()) {
-        (None, _) => ABSENCE.iter().any(|word| words.contains(&format!("_{word}_"))).then_some(Noted::Unclear),
+        (None, _) => ABSENCE.iter().any(|word| has(&text, word)).then_some(Noted::Unclear),
         (only, None) => only,
         _ => Some(Noted::Unclear),
     }

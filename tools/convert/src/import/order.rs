@@ -36,7 +36,7 @@ pub enum Statement {
 }
 
 /// Whether some text has these words, which are in snake case.
-fn has(text: &str, words: &str) -> bool {
+pub fn has(text: &str, words: &str) -> bool {
     format!("_{}_", snake_case(text)).contains(&format!("_{words}_"))
 }
 

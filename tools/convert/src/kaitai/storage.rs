@@ -128,7 +128,7 @@ impl<'s> Translator<'s> {
                 own_order = is_big.filter(|_| *bytes > 1);
             }
             Kind::Bits { len, .. } if member.layer != Layer::Whole && !attribute.is_instance && len % 8 != 0 => {
-                return Err("layoutc has no list of bit fields, and no such condition on part of a byte".into());
+                return Err(format!("{NO_LIST_OF_BITS}, and no such condition on part of a byte"));
             }
             Kind::Bits { len, .. } if attribute.repeat.is_some() && len % 8 != 0 => {
                 return Err(NO_LIST_OF_BITS.into());

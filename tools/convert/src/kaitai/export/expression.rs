@@ -101,12 +101,12 @@ fn or_zero(when: Option<String>, value: String, ty: &Type) -> Carried<String> {
 }
 
 impl Exporter<'_> {
-    /// A formula. An error quotes it.
+    /// Translates a formula. An error quotes the formula's text.
     pub(super) fn formula(&self, formula: &Formula, scope: Scope) -> Carried<String> {
         self.expression(&formula.expr, scope).map_err(|reason| untranslated(formula, reason))
     }
 
-    /// A formula as an operand. An error quotes it.
+    /// Like [`formula`](Self::formula), in parentheses if the formula has an operator.
     pub(super) fn bracketed(&self, formula: &Formula, scope: Scope) -> Carried<String> {
         self.operand(&formula.expr, scope).map_err(|reason| untranslated(formula, reason))
     }

@@ -314,39 +314,32 @@ impl Exporter<'_> {
         if field.after.is_some() && at.record == format.root && self.is_split() {
             return Err("the top level cannot choose its byte order".into());
         }
-        let keys =
-            match (&field.role, field.ty, field.coding, &field.width) {
-                (Role::Link(link), ..) if format[*link].element.cases().is_empty() => {
-                    return self.content(*link, scope, &mut Map::new());
-                }
-                (Role::Link(_), ..) => {
-                    self.report(&field.origin, format!("`{}` is raw bytes: it is a union of a fixed size", field.name));
-                    Map::new().with("size", field.size)
-                }
-                (Role::Constant(Literal::Bytes(bytes)), ..) if field.required && field.checked_when.is_none() => {
-                    return Ok(Map::new().with("contents", hex_list(bytes)));
-                }
-                (_, _, Coding::Varint(_), _) => return Err("the export cannot translate a varint".into()),
-                (_, ty, Coding::Bits { len, high_first, .. }, _) => {
-                    let order = high_first.or(order).filter(|_| ty.integer().is_none_or(Scalar::is_unsigned));
-                    Map::new().with(
-                        "type",
-                        format!(
-                            "b{len}{}",
-                            order_word(order.ok_or(
-                                "the export cannot translate bits with a sign, or whose order the file chooses"
-                            )?)
-                        ),
-                    )
-                }
-                (_, FieldType::Scalar(ty), _, Some(width)) => {
-                    Map::new().with("type", self.narrow(ty, width, field.big_endian, scope)?)
-                }
-                (_, FieldType::Scalar(ty), ..) => self.numbers(ty, None, field.big_endian, &field.origin),
-                (_, FieldType::Array(ty, lanes), ..) => self.numbers(ty, Some(lanes), field.big_endian, &field.origin),
-                (_, FieldType::Bool, ..) => Map::new().with("type", "u1"),
-                (_, FieldType::Bytes | FieldType::Char, ..) => Map::new().with("size", field.size),
-            };
+        let keys = match (&field.role, field.ty, field.coding, &field.width) {
+            (Role::Link(link), ..) if format[*link].element.cases().is_empty() => {
+                return self.content(*link, scope, &mut Map::new());
+            }
+            (Role::Link(_), ..) => {
+                self.report(&field.origin, format!("`{}` is raw bytes: it is a union of a fixed size", field.name));
+                Map::new().with("size", field.size)
+            }
+            (Role::Constant(Literal::Bytes(bytes)), ..) if field.required && field.checked_when.is_none() => {
+                return Ok(Map::new().with("contents", hex_list(bytes)));
+            }
+            (_, _, Coding::Varint(_), _) => return Err("the export cannot translate a varint".into()),
+            (_, ty, Coding::Bits { len, high_first, .. }, _) => {
+                let order = high_first.or(order).filter(|_| ty.integer().is_none_or(Scalar::is_unsigned));
+                let order =
+                    order.ok_or("the export cannot translate bits with a sign, or whose order the file chooses")?;
+                Map::new().with("type", format!("b{len}{}", order_word(order)))
+            }
+            (_, FieldType::Scalar(ty), _, Some(width)) => {
+                Map::new().with("type", self.narrow(ty, width, field.big_endian, scope)?)
+            }
+            (_, FieldType::Scalar(ty), ..) => self.numbers(ty, None, field.big_endian, &field.origin),
+            (_, FieldType::Array(ty, lanes), ..) => self.numbers(ty, Some(lanes), field.big_endian, &field.origin),
+            (_, FieldType::Bool, ..) => Map::new().with("type", "u1"),
+            (_, FieldType::Bytes | FieldType::Char, ..) => Map::new().with("size", field.size),
+        };
         let names = self.enum_of(at);
         if let Some(lost) = field.names.map(|names| &format[names]).filter(|it| !it.bits && names.is_none()) {
             let message =
