@@ -82,6 +82,11 @@ impl LazyFormat {
         }
     }
 
+    /// Whether both are clones of one value, which tells that they are equal without loading either.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// A copy of the format for the caller to keep.
     pub fn to_format(&self) -> Format {
         match &self.0.1 {

@@ -1,5 +1,7 @@
 //! Claims that need more than an expression name a probe: Rust that the caller of a census registers.
 
+use std::sync::Arc;
+
 pub use layoutc_runtime::Probed;
 use layoutc_spec::{Field, Format, LazyFormat, Role, Schema};
 
@@ -11,12 +13,13 @@ pub type Cases = Vec<(&'static str, Vec<Probed>)>;
 type Run = dyn Fn(&[u8]) -> Result<Cases, String> + Send + Sync;
 
 /// The probes of one format. They are one function, so that a file is parsed and decoded once for all of them.
+#[derive(Clone)]
 pub struct Probes {
     format: String,
     /// The format that their code was generated from, unless its schema has errors.
     compiled_from: Option<LazyFormat>,
     names: Vec<&'static str>,
-    pub(crate) run: Box<Run>,
+    pub(crate) run: Arc<Run>,
 }
 
 impl Probes {
@@ -47,27 +50,37 @@ impl Probes {
         run: impl Fn(&[u8]) -> layoutc_runtime::Result<C> + Send + Sync + 'static,
     ) -> Self {
         let run = move |bytes: &[u8]| run(bytes).map(Cases::from_iter).map_err(|error| error.to_string());
-        Self { format: format.into(), compiled_from, names: names.into(), run: Box::new(run) }
+        Self { format: format.into(), compiled_from, names: names.into(), run: Arc::new(run) }
     }
 
-    /// The probes among `all` that run `name` for a format, or why none does.
-    pub(crate) fn find<'p>(all: &'p [Self], format: &Format, name: &str) -> Result<&'p Self, String> {
-        match all.iter().find(|probes| probes.format == format.name && probes.names.contains(&name)) {
-            None => Err("this program does not have its probe".into()),
-            Some(probes) if !probes.fit(format) => Err("its probe was compiled for another layout".into()),
-            Some(probes) => Ok(probes),
-        }
-    }
-
-    /// Whether a format still has all that the probes' code was generated from.
-    fn fit(&self, format: &Format) -> bool {
-        let has_layout = |compiled| {
-            Fingerprints::of_layout(compiled).is_subset(&Fingerprints::of_layout(&with_old_labels(format, compiled)))
+    /// Whether a format still has all that the probes' code was generated from. An unchanged one loads nothing.
+    fn fit(&self, format: &LazyFormat) -> bool {
+        let has_layout = |compiled: &Format| {
+            let relabelled = with_old_labels(format.get(), compiled);
+            Fingerprints::of_layout(compiled).is_subset(&Fingerprints::of_layout(&relabelled))
         };
-        self.compiled_from
-            .as_ref()
-            .map(LazyFormat::get)
-            .is_some_and(|compiled| compiled.files == format.files || has_layout(compiled))
+        self.compiled_from.as_ref().is_some_and(|compiled| {
+            compiled.is_clone_of(format) || compiled.get().files == format.get().files || has_layout(compiled.get())
+        })
+    }
+}
+
+/// The probes that are registered for one format, each with whether it fits.
+pub(crate) struct Offered<'p>(Vec<(&'p Probes, bool)>);
+
+impl<'p> Offered<'p> {
+    pub fn new(all: &'p [Probes], format: &LazyFormat) -> Self {
+        let own = all.iter().filter(|probes| probes.format == format.name());
+        Self(own.map(|probes| (probes, probes.fit(format))).collect())
+    }
+
+    /// The probes that run `name`, or why none does.
+    pub fn find(&self, name: &str) -> Result<&'p Probes, String> {
+        match self.0.iter().find(|(probes, _)| probes.names.contains(&name)) {
+            None => Err("this program does not have its probe".into()),
+            Some((_, false)) => Err("its probe was compiled for another layout".into()),
+            Some((probes, true)) => Ok(probes),
+        }
     }
 }
 

@@ -121,27 +121,17 @@ impl Traversal {
         });
     }
 
-    /// The same for the corpus of a listing, in order and on this thread.
-    pub(crate) fn listing(
-        &self,
-        corpus: &Corpus,
-        listing: &dyn Listing,
-        visit: &(dyn Fn(Met) + Sync),
-        mut done: impl FnMut(&Entry),
-    ) {
-        for entry in &corpus.entries {
-            let beside = |name: &str| {
-                let failed = |why| Error::new(ErrorKind::Invalid, format_args!("cannot read {name}: {why}"));
-                listing.read(&entry.path.with_file_name(name), u64::MAX).transpose().map_err(failed)
-            };
-            let trail = &Trail::outermost(&entry.name).with_beside(&beside);
-            let visitor = InOrder { listing, inner: InParallel { set: &entry.set, visit } };
-            let is_wanted = |head: &[u8]| self.walker.knows(trail, head);
-            match entry.read_listed(listing, self.walker.head_len(), is_wanted) {
-                Ok(bytes) => self.walker.walk_from(trail, &bytes, &visitor),
-                Err(unread) => visit(Met::unread(&entry.set, trail, unread)),
-            }
-            done(entry);
+    /// The same for one file of a listing, with its members in order and on this thread.
+    pub(crate) fn listed(&self, entry: &Entry, listing: &dyn Listing, visit: impl Fn(Met) + Sync) {
+        let beside = |name: &str| {
+            let failed = |why| Error::new(ErrorKind::Invalid, format_args!("cannot read {name}: {why}"));
+            listing.read(&entry.path.with_file_name(name), u64::MAX).transpose().map_err(failed)
+        };
+        let trail = &Trail::outermost(&entry.name).with_beside(&beside);
+        let visitor = InOrder { listing, inner: InParallel { set: &entry.set, visit: &visit } };
+        match entry.read_listed(listing, self.walker.head_len(), |head| self.walker.knows(trail, head)) {
+            Ok(bytes) => self.walker.walk_from(trail, &bytes, &visitor),
+            Err(unread) => visit(Met::unread(&entry.set, trail, unread)),
         }
     }
 

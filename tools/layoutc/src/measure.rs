@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use layoutc_census::{Census, Corpus, Limits, Overrides, Probes, Report};
+use layoutc_census::{Census, Corpus, Counter, Limits, Overrides, Probes, Report};
 use layoutc_files::terminal::progress;
 use layoutc_spec::LazyFormat;
 
@@ -79,12 +79,12 @@ pub fn read_report(path: &Path) -> Result<Report> {
     Report::from_json(&encoding_rs::UTF_8.decode(&bytes).0).with_context(|| path.display().to_string())
 }
 
-/// Takes a census, and shows its progress.
-pub fn take(formats: &[LazyFormat], corpus: &Corpus, limits: Limits) -> Report {
+/// Counts a corpus, and shows the progress.
+pub fn count(counter: &mut Counter, corpus: &Corpus) -> Report {
     let bar = progress(corpus.entries.len());
-    let report = census(formats).with_limits(limits).of_corpus(corpus, |_| bar.inc(1));
+    counter.add_corpus(corpus, |_| bar.inc(1));
     bar.finish_and_clear();
-    report
+    counter.take_report()
 }
 
 /// A census with the probes that are compiled into this command.

@@ -32,7 +32,10 @@ pub fn census(
         corpus.check_games(&games).map_err(invalid)?;
         let probes = layoutc_schemas::format(flver2::View::FORMAT)
             .map(|format| Probes::of_format(format, &flver::probes::NAMES, flver::probes::run));
-        Ok(Census::new(&formats).with_probes(probes).of_corpus(&corpus, |_| {}).to_json(&formats))
+        let mut counter = Census::new(&formats).with_probes(probes).start();
+        counter.add_corpus(&corpus, |_| {});
+        let report = counter.take_report();
+        Ok(report.to_json_with(&counter.assess(&report)))
     })
 }
 

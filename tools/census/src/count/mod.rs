@@ -7,11 +7,14 @@ mod outcome;
 mod vacuity;
 mod values;
 
+use std::sync::Arc;
+
 use layoutc_interpreter::container::Stream;
 use layoutc_interpreter::{Reader, Stored};
 use layoutc_runtime::Result;
 use layoutc_spec::{Claim, Expr, FieldId, Format, Formula, RecordId, Role, Test};
 
+use crate::probe::Offered;
 use crate::{
     Cases, Check, Counterexample, Digest, Fingerprints, Location, Probes, Set, SetReport, Subject, Tally, field_name,
 };
@@ -19,15 +22,17 @@ use outcome::{Group, Outcome};
 use values::Values;
 
 /// What is counted for one format.
-pub struct Agenda<'c> {
-    format: &'c Format,
+pub struct Agenda {
+    /// The format's [`checks`](crate::checks).
+    pub all_checks: Vec<Check>,
+    /// Those that files are tested against.
     checks: Vec<Check>,
     groups: Vec<Vec<Group>>,
     /// For each check that can have vacuous cases, a claim that holds for a record with a case that is not one.
     could_fail: Vec<Option<usize>>,
     /// The checks whose probes cannot run, and why.
     not_run: Vec<(String, String)>,
-    probes: Vec<&'c Probes>,
+    probes: Vec<Probes>,
     fields: Vec<(FieldId, Digest)>,
     schema: Digest,
 }
@@ -40,15 +45,16 @@ pub struct Tested<'t, 'a> {
     outcomes: Vec<Outcome>,
 }
 
-impl<'c> Agenda<'c> {
+impl Agenda {
     /// The agenda of a format that has been through [`with_conditions`]. Other threads wait for it, so it uses no others.
-    pub fn new(format: &'c Format, registered: &'c [Probes]) -> Self {
+    pub fn new(format: &Format, offered: &Offered) -> Self {
         let fingerprints = Fingerprints::new(format);
         let (mut not_run, mut probes) = (Vec::new(), Vec::<&Probes>::new());
-        let mut checks = Check::all(&fingerprints);
+        let all_checks = Check::all(&fingerprints);
+        let mut checks = all_checks.clone();
         checks.retain(|check| match check.claim(format).map(|claim| &claim.test) {
             Some(Test::Uncheckable(_)) => false,
-            Some(Test::Probe(name)) => match Probes::find(registered, format, name) {
+            Some(Test::Probe(name)) => match offered.find(name) {
                 Ok(found) => {
                     probes.retain(|known| !std::ptr::eq(*known, found));
                     probes.push(found);
@@ -72,7 +78,8 @@ impl<'c> Agenda<'c> {
         let conditions: foldhash::HashMap<_, _> = unnamed.map(|(position, claim)| (&claim.says, position)).collect();
         let could_fail = checks.iter().map(|check| conditions.get(&check.name).copied()).collect();
         let groups = Group::all(format, &checks);
-        Self { format, groups, could_fail, checks, not_run, probes, fields, schema }
+        let probes = probes.into_iter().cloned().collect();
+        Self { all_checks, groups, could_fail, checks, not_run, probes, fields, schema }
     }
 
     /// Tests a surveyed file. Nothing is counted yet, so a file that fails here leaves no trace.
@@ -136,8 +143,8 @@ fn claim(format: &Format, check: String, each: RecordId, condition: Expr) -> Cla
 }
 
 /// The running total of one format in one set.
-pub struct Count<'c> {
-    agenda: &'c Agenda<'c>,
+pub struct Count {
+    agenda: Arc<Agenda>,
     report: SetReport,
     records: Vec<u64>,
     tallies: Vec<Tally>,
@@ -148,24 +155,24 @@ pub struct Count<'c> {
     distinct: foldhash::HashSet<Digest>,
 }
 
-impl<'c> Count<'c> {
-    pub fn new(agenda: &'c Agenda<'c>, set: &Set) -> Self {
+impl Count {
+    pub fn new(format: &Format, agenda: Arc<Agenda>, set: &Set) -> Self {
         let not_run = agenda.not_run.iter().cloned().collect();
         Self {
-            agenda,
             report: SetReport { set: set.clone(), schema: agenda.schema, not_run, ..SetReport::default() },
-            records: vec![0; agenda.format.records.len()],
+            records: vec![0; format.records.len()],
             tallies: agenda.checks.iter().map(|check| Tally::new(check.fingerprint)).collect(),
             values: agenda.fields.iter().map(|_| None).collect(),
             keys: Vec::new(),
             distinct: Default::default(),
+            agenda,
         }
     }
 
     /// Counts a file. `is_first_copy` says that no thread has counted the same content in this set.
     pub fn add(&mut self, tested: &Tested, is_first_copy: bool, location: impl Fn() -> Location) {
         let Tested { reader, stored, digest, outcomes } = tested;
-        let format = self.agenda.format;
+        let format = reader.format;
         self.report.files += 1;
         self.report.bytes += reader.root.window.len() as u64;
         self.distinct.insert(*digest);
@@ -204,8 +211,8 @@ impl<'c> Count<'c> {
         }
     }
 
-    pub fn finish(self) -> SetReport {
-        let Agenda { format, checks, fields, .. } = self.agenda;
+    pub fn finish(self, format: &Format) -> SetReport {
+        let Agenda { checks, fields, .. } = &*self.agenda;
         let stats = fields.iter().zip(self.values).filter_map(|(&(field, fingerprint), values)| {
             Some((field_name(format, field), values?.finish(format, fingerprint)?))
         });

@@ -9,7 +9,7 @@ use layoutc_spec::{
 };
 
 use super::Fingerprints;
-use super::words::Word;
+use super::words::{Joined, Tagged, Word};
 use crate::{Digest, Subject};
 
 /// Text, or something that stands for further parts.
@@ -114,20 +114,22 @@ impl<'s, 'f> Canonical<'s, 'f> {
     }
 
     fn word(&mut self, word: impl Word) {
-        self.text(&[&word.spell(), " "]);
+        self.text(Joined(word, " "));
     }
 
     /// Adds text, at once if no part waits before it.
-    fn text(&mut self, texts: &[&str]) {
-        match self.parts.is_empty() {
-            true => self.text.extend(texts.iter().copied()),
-            false => self.push(Part::Text(texts.concat().into())),
+    fn text(&mut self, word: impl Word) {
+        if self.parts.is_empty() {
+            return word.spell(&mut self.text);
         }
+        let mut text = String::with_capacity(32);
+        word.spell(&mut text);
+        self.push(Part::Text(text.into()));
     }
 
     /// Names an item, and says whether it is still to be written out.
     fn name(&mut self, record: RecordId, name: &'f str) -> bool {
-        self.text(&[&self.format[record].name, ".", name, " "]);
+        self.word(Joined(self.format[record].name.as_str(), Joined(".", name)));
         self.written.insert((record, name))
     }
 
@@ -159,8 +161,8 @@ impl<'s, 'f> Canonical<'s, 'f> {
                 self.optional([&claim.over, &claim.when]);
                 match &claim.test {
                     Test::Holds(test) => self.formulas([test]),
-                    Test::Probe(name) => self.tagged("Probe", name),
-                    Test::Uncheckable(why) => self.tagged("Uncheckable", why),
+                    Test::Probe(name) => self.word(Tagged("Probe", name)),
+                    Test::Uncheckable(why) => self.word(Tagged("Uncheckable", why)),
                 }
             }
             Subject::Rule(field, index) => self.push(Part::Rule(field, &format[field].rules[index])),
@@ -180,14 +182,6 @@ impl<'s, 'f> Canonical<'s, 'f> {
         }
     }
 
-    fn tag(&mut self, tag: &str) {
-        self.text(&[tag, " "]);
-    }
-
-    fn tagged(&mut self, tag: &str, value: impl Word) {
-        self.text(&[tag, "(", &value.spell(), ") "]);
-    }
-
     fn rule(&mut self, id: FieldId, rule: &'f Rule) {
         let field = &self.format[id];
         self.push(Part::Field(id));
@@ -196,8 +190,8 @@ impl<'s, 'f> Canonical<'s, 'f> {
             (Rule::Holds(formula), _) | (Rule::Computed, Role::Computed(formula)) => self.formulas([formula]),
             (Rule::Constant, Role::Constant(value)) => self.word(value),
             (Rule::Index(index), _) => self.index(index),
-            (Rule::Allowed(values), _) => self.tagged("Allowed", values),
-            (Rule::Boolean, _) => self.tag("Boolean"),
+            (Rule::Allowed(values), _) => self.word(Tagged("Allowed", values)),
+            (Rule::Boolean, _) => self.word("Boolean"),
             (Rule::Constant | Rule::Computed, _) => unreachable!("these rules come from the field's role"),
         }
     }
@@ -295,8 +289,8 @@ impl<'s, 'f> Canonical<'s, 'f> {
 
     fn base(&mut self, base: &'f Base) {
         match base {
-            Base::File => self.tag("File"),
-            Base::Record => self.tag("Record"),
+            Base::File => self.word("File"),
+            Base::Record => self.word("Record"),
             Base::Section(section) => self.section(*section),
             Base::Other(offset) => self.formulas([offset]),
         }
@@ -305,33 +299,33 @@ impl<'s, 'f> Canonical<'s, 'f> {
     fn shape(&mut self, shape: &'f Shape) {
         self.word(matches!(shape, Shape::Size(_)));
         match shape {
-            Shape::One => self.tag("One"),
-            Shape::Rest => self.tag("Rest"),
+            Shape::One => self.word("One"),
+            Shape::Rest => self.word("Rest"),
             Shape::Count(formula) | Shape::Size(formula) | Shape::Until(formula) => self.formulas([formula]),
             Shape::Within(size) => {
-                self.tag("Within");
+                self.word("Within");
                 self.optional([size]);
             }
-            Shape::Terminated => self.tag("Terminated"),
+            Shape::Terminated => self.word("Terminated"),
             Shape::Pooled(pool) => self.push(Part::Link(*pool)),
         }
     }
 
     fn element(&mut self, element: &'f Element) {
         match element {
-            Element::Scalar(ty) => self.tagged("Scalar", ty),
-            Element::Array(ty, lanes) => self.tag(&format!("Array{}", (ty, lanes).spell())),
+            Element::Scalar(ty) => self.word(Tagged("Scalar", ty)),
+            Element::Array(ty, lanes) => self.word(Joined("Array", (ty, lanes))),
             Element::Narrow(ty, width) => {
                 if !ty.is_unsigned() {
-                    self.tag("Signed");
+                    self.word("Signed");
                 }
                 self.formulas([width]);
             }
-            Element::Bytes => self.tag("Bytes"),
-            Element::Padding => self.tag("Padding"),
-            Element::Text(encoding) => self.tagged("Text", encoding),
+            Element::Bytes => self.word("Bytes"),
+            Element::Padding => self.word("Padding"),
+            Element::Text(encoding) => self.word(Tagged("Text", encoding)),
             Element::Record(record) => self.push(Part::Record(*record)),
-            Element::Union(_) => self.word("union"),
+            Element::Union(_) => self.word(r#""union""#),
         }
     }
 
@@ -347,7 +341,7 @@ impl<'s, 'f> Canonical<'s, 'f> {
     }
 
     fn computed(&mut self, computed: &'f Computed) {
-        self.tag("Computed");
+        self.word("Computed");
         self.formulas(computed.formulas());
         if let Computed::Table(table) = computed {
             self.word((table.keys, &table.cells));
@@ -390,7 +384,7 @@ impl<'s, 'f> Canonical<'s, 'f> {
                 self.optional([&link.align, &link.pad]);
                 self.word((link.section, link.empty_at_section_start));
                 if link.is_shared {
-                    self.tag("Shared");
+                    self.word("Shared");
                 }
             }
             if let Some(reorder) = &format[record].reorder {
@@ -401,7 +395,7 @@ impl<'s, 'f> Canonical<'s, 'f> {
     }
 
     fn expr(&mut self, expr: &'f Expr) {
-        self.text(&["("]);
+        self.text("(");
         match &expr.kind {
             ExprKind::Field(_, field) => self.push(Part::Field(*field)),
             ExprKind::Link(_, link) => self.push(Part::Link(*link)),
@@ -441,14 +435,14 @@ impl<'s, 'f> Canonical<'s, 'f> {
             ExprKind::Binary(operator, ..) => self.word(operator),
             ExprKind::Fold(fold, ..) => self.word(fold),
             ExprKind::In(_, values) => self.word(values),
-            ExprKind::Parent(_) => self.tag("Parent"),
-            ExprKind::Parameter(_, id) => self.tagged("Parameter", id.index),
-            ExprKind::Element(..) => self.word("element"),
-            ExprKind::If(..) => self.word("if"),
-            ExprKind::Literal(value) => self.tagged("Literal", value),
-            ExprKind::This => self.tag("This"),
-            ExprKind::File => self.tag("File"),
-            ExprKind::Bound(depth) => self.tagged("Bound", depth),
+            ExprKind::Parent(_) => self.word("Parent"),
+            ExprKind::Parameter(_, id) => self.word(Tagged("Parameter", id.index)),
+            ExprKind::Element(..) => self.word(r#""element""#),
+            ExprKind::If(..) => self.word(r#""if""#),
+            ExprKind::Literal(value) => self.word(Tagged("Literal", value)),
+            ExprKind::This => self.word("This"),
+            ExprKind::File => self.word("File"),
+            ExprKind::Bound(depth) => self.word(Tagged("Bound", depth)),
         }
         self.parts.extend(expr.operands().into_iter().map(Part::Expr));
         self.push(Part::Text(")".into()));

@@ -126,7 +126,11 @@ impl Assessment {
 
 /// Holds a schema against a report.
 pub fn assess(format: &Format, report: &Report) -> Assessment {
-    let checks = checks(format);
+    assess_checks(format, checks(format), report)
+}
+
+/// The same, given the format's [`checks`].
+pub(crate) fn assess_checks(format: &Format, checks: Vec<Check>, report: &Report) -> Assessment {
     let mut judgements = Vec::new();
     for check in &checks {
         let levels = check.levels(format).into_iter();

@@ -322,7 +322,10 @@ fn a_listing_gives_the_report_of_the_same_files_on_disk() {
             InMemory(files.iter().map(|(name, bytes)| (Path::new("top").join(name), bytes.to_vec())).collect());
         let corpus = Corpus::of_listing(&listing, &Overrides::default()).unwrap();
         let formats = [load(DRAWING), load(BOX)];
-        let listed = Census::new(&formats).of_listing(&corpus, &listing, |_| {});
+        let mut counter = Census::new(&formats).start();
+        corpus.entries.iter().for_each(|entry| counter.add_listed(entry, &listing));
+        let listed = counter.take_report();
+        assert_eq!(listed.to_json_with(&counter.assess(&listed)), listed.to_json(&formats));
         assert_eq!(listed.unreadable.count, 1);
         assert_eq!(listed.to_json(&formats), census(&open(&folder(files).path().join("top"))).to_json(&formats));
     }

@@ -85,7 +85,7 @@ impl Evidence {
                 let is_shown = |name: &str| formats.iter().any(|format| format.name == name);
                 let mut sought = crate::schemas::with_built_in(formats.to_vec());
                 sought.retain(|format| is_shown(format.name()) || format.signature().is_container);
-                let mut report = measure::take(&sought, corpus, self.limits);
+                let mut report = measure::count(&mut measure::census(&sought).with_limits(self.limits).start(), corpus);
                 report.formats.retain(|name, _| is_shown(name));
                 report
             }

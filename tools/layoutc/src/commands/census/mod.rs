@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use layoutc_census::{Origin, Overrides, Report, assess, counted};
+use layoutc_census::{Origin, Overrides, Report, counted};
 use layoutc_spec::{LazyFormat, did_you_mean};
 
 use crate::measure::{self, LimitArgs};
@@ -73,15 +73,14 @@ impl Census {
         if has_games {
             self.check_game(&formats)?;
         }
+        let mut counter = measure::census(&formats).with_limits(self.limits.limits()).start();
         let report = match corpus {
-            Some(corpus) => measure::take(&formats, &corpus, self.limits.limits()),
+            Some(corpus) => measure::count(&mut counter, &corpus),
             None => {
                 Report::merged(self.paths.iter().map(|path| measure::read_report(path)).collect::<Result<Vec<_>>>()?)
             }
         };
-        let met = formats.iter().filter(|format| report.formats.contains_key(format.name())).map(LazyFormat::get);
-        let met = met.filter(|format| !report.sets(format).is_empty());
-        let assessed: Vec<_> = met.map(|format| (format, assess(format, &report))).collect();
+        let assessed = counter.assess(&report);
         let refuted = assessed.iter().flat_map(|(_, assessment)| assessment.refuted()).count() as u64;
         let result = match (refuted, report.unreadable.retail) {
             (0, 0) => None,
