@@ -16,13 +16,25 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use saphyr_parser::Event;
+use saphyr_parser::{Event, ScalarStyle, Tag};
+use serde_yaml::Value;
 
 /// How deep lists and maps may nest. serde_yaml reads no deeper, but takes quadratic time to say so.
 pub const DEPTH_LIMIT: usize = 127;
 
 /// How many bytes the aliases of a file may stand for, in all. A value counts as its text and 16 more.
 pub const ALIAS_LIMIT: usize = 16 << 20;
+
+/// The null, boolean or number that a scalar spells. `None` if it is text.
+pub fn typed_scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Option<Value> {
+    match text {
+        _ if tag.map_or(style != ScalarStyle::Plain, |tag| tag.suffix == "str") => None,
+        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
+        "true" | "True" | "TRUE" => Some(true.into()),
+        "false" | "False" | "FALSE" => Some(false.into()),
+        _ => text.parse().ok().map(Value::Number),
+    }
+}
 
 /// Why a document is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -151,14 +151,9 @@ fn report_unlisted(schema: &Schema, seen: &[&str], report: &Report) {
     }
 }
 
-/// The data of one file. The positions come first, because that pass also bounds the work of the second.
+/// The data of one file. The report keeps where each entry is written.
 pub(crate) fn parse(file: &SchemaFile, report: &mut Report) -> Option<Value> {
     let tree = Node::parse(file, report)?;
     report.add_tree(&file.name, tree.clone());
-    let parsed = serde_yaml::from_str(&file.text).and_then(|mut value| tree.prepare(&mut value).map(|()| value));
-    let refuse = |error: serde_yaml::Error| {
-        let at = error.location().map_or(0, |location| location.index());
-        tree::syntax_error(file, at, &error.to_string(), report);
-    };
-    parsed.map_err(refuse).ok()
+    tree.data(file, report)
 }

@@ -1,15 +1,15 @@
-//! Where each entry of a YAML file is written, which serde_yaml does not keep.
+//! The entries of a YAML file, each with where it is written.
 
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use layoutc_yaml_guard::{Excess, Guard};
+use layoutc_yaml_guard::{Excess, Guard, typed_scalar};
 use saphyr_parser::{Event, Parser, Span};
 
-use serde_yaml::Value;
 use serde_yaml::value::{Tag, TaggedValue};
+use serde_yaml::{Mapping, Value};
 
 use crate::diagnostic::{Focus, Report};
 use crate::{Code, SchemaFile};
@@ -20,7 +20,8 @@ pub(crate) struct Node {
 }
 
 enum Content {
-    Scalar(String),
+    /// Its text, and what that means unless it is just text.
+    Scalar(String, Option<Value>),
     List(Vec<Arc<Node>>),
     /// Each key's place, and its value.
     Map(IndexMap<String, (Span, Arc<Node>)>),
@@ -52,45 +53,41 @@ impl Node {
                 event => root = Some(builder.node(event)?),
             }
         }
-        let empty = || Arc::new(Self { span: Span::default(), content: Content::List(Vec::new()) });
+        let empty =
+            || Arc::new(Self { span: Span::default(), content: Content::Scalar(String::new(), Some(Value::Null)) });
         (!builder.failed).then(|| root.unwrap_or_else(empty))
     }
 
-    /// Readies this node's data for the raw types. Merge keys are applied innermost first, so that a merged mapping may
-    /// have its own. Keys become strings, and a number is tagged with its spelling, which counts where it is text.
-    pub fn prepare(&self, data: &mut Value) -> serde_yaml::Result<()> {
-        match (&self.content, &mut *data) {
-            (Content::List(nodes), Value::Sequence(items)) => {
-                nodes.iter().zip(items).try_for_each(|(node, item)| node.prepare(item))?;
+    /// This node's data for the raw types. Merge keys are applied innermost first, so that a merged mapping may have
+    /// its own. Keys are strings, and a number is tagged with its spelling, which counts where it is text.
+    pub fn data(&self, file: &SchemaFile, report: &Report) -> Option<Value> {
+        match &self.content {
+            Content::Scalar(text, Some(number @ Value::Number(_))) => {
+                Some(Value::Tagged(TaggedValue { tag: Tag::new(text), value: number.clone() }.into()))
             }
-            (Content::Map(nodes), Value::Mapping(entries)) => {
-                if nodes.len() != entries.len() {
-                    return Err(ambiguous(self.span));
+            Content::Scalar(text, typed) => Some(typed.clone().unwrap_or_else(|| text.as_str().into())),
+            Content::List(nodes) => nodes.iter().map(|node| node.data(file, report)).collect(),
+            Content::Map(nodes) => {
+                let mut entries = Mapping::with_capacity(nodes.len());
+                for (key, (_, node)) in nodes {
+                    entries.insert(key.as_str().into(), node.data(file, report)?);
                 }
-                for ((key, (span, node)), (read, mut value)) in nodes.iter().zip(std::mem::take(entries)) {
-                    if !is_spelling_of(key, &read) {
-                        return Err(ambiguous(*span));
-                    }
-                    node.prepare(&mut value)?;
-                    entries.insert(key.as_str().into(), value);
+                let mut data = Value::Mapping(entries);
+                if let Some((span, _)) = nodes.get("<<")
+                    && let Err(error) = data.apply_merge()
+                {
+                    syntax_error(file, bytes(&file.text, *span).start, &error.to_string(), report);
+                    return None;
                 }
-                if nodes.contains_key("<<") {
-                    data.apply_merge()?;
-                }
+                Some(data)
             }
-            (Content::Scalar(text), value) if !is_spelling_of(text, value) => return Err(ambiguous(self.span)),
-            (Content::Scalar(text), Value::Number(_)) => {
-                *data = Value::Tagged(TaggedValue { tag: Tag::new(text), value: std::mem::take(data) }.into());
-            }
-            _ => {}
         }
-        Ok(())
     }
 
     /// The entry at `key`, with the place of the key, which in a list is that of the element.
     fn child(&self, key: &str) -> Option<(Span, &Self)> {
         match &self.content {
-            Content::Scalar(_) => None,
+            Content::Scalar(..) => None,
             Content::List(items) => items.get(key.parse::<usize>().ok()?).map(|item| (item.span, &**item)),
             Content::Map(entries) => entries.get(key).map(|(span, node)| (*span, &**node)).or_else(|| {
                 let (_, merged) = entries.get("<<")?;
@@ -120,29 +117,15 @@ impl Node {
     pub fn span_of(&self, path: &[String], focus: &Focus, text: &str) -> Range<usize> {
         let (key, node) = self.find(path);
         match (focus, &node.content) {
-            (Focus::Within(part), Content::Scalar(value)) if !value.is_empty() => {
+            (Focus::Within(part), Content::Scalar(value, _)) if !value.is_empty() => {
                 let whole = bytes(text, node.span);
                 within(&text[whole.clone()], value, part)
                     .map_or(whole.clone(), |part| whole.start + part.start..whole.start + part.end)
             }
-            (Focus::Value, Content::Scalar(value)) if !value.is_empty() => bytes(text, node.span),
+            (Focus::Value, Content::Scalar(value, _)) if !value.is_empty() => bytes(text, node.span),
             _ => bytes(text, key),
         }
     }
-}
-
-/// Whether a scalar of the tree can be what serde_yaml read. The two parsers differ over some odd anchors, such as `&a:`.
-fn is_spelling_of(text: &str, value: &Value) -> bool {
-    match value {
-        Value::Null => ["", "~", "null", "Null", "NULL"].contains(&text),
-        Value::Bool(_) | Value::Number(_) => !text.is_empty(),
-        Value::String(_) | Value::Tagged(_) => true,
-        Value::Sequence(_) | Value::Mapping(_) => false,
-    }
-}
-
-fn ambiguous(span: Span) -> serde_yaml::Error {
-    serde::de::Error::custom(format_args!("line {} can be read in two ways", span.start.line()))
 }
 
 /// The parser counts characters.
@@ -191,7 +174,10 @@ impl<'a> Builder<'a> {
 
     fn node(&mut self, (event, mut span): (Event<'a>, Span)) -> Option<Arc<Node>> {
         let (content, anchor, tag) = match event {
-            Event::Scalar(text, _, anchor, tag) => (Content::Scalar(text.into_owned()), anchor, tag),
+            Event::Scalar(text, style, anchor, tag) => {
+                let typed = typed_scalar(&text, style, tag.as_deref());
+                (Content::Scalar(text.into_owned(), typed), anchor, tag)
+            }
             Event::SequenceStart(anchor, tag) => (self.list(&mut span)?, anchor, tag),
             Event::MappingStart(anchor, tag) => (self.map(&mut span)?, anchor, tag),
             Event::Alias(anchor) => return self.anchors.get(&anchor).cloned(),
@@ -231,7 +217,7 @@ impl<'a> Builder<'a> {
                 }
                 event => self.node(event)?,
             };
-            let Content::Scalar(name) = &key.content else {
+            let Content::Scalar(name, _) = &key.content else {
                 self.error(Code::YamlSyntax, key.span, "a key must be a name", "put quotes around text with braces");
                 return None;
             };
@@ -245,7 +231,7 @@ impl<'a> Builder<'a> {
 }
 
 /// Reports that the text is not YAML at byte `at`, with the likely cause.
-pub(super) fn syntax_error(file: &SchemaFile, at: usize, message: &str, report: &Report) {
+fn syntax_error(file: &SchemaFile, at: usize, message: &str, report: &Report) {
     let at = file.text.floor_char_boundary(at);
     let line_start = file.text[..at].rfind('\n').map_or(0, |end| end + 1);
     let line = file.text[line_start..].lines().next().unwrap_or_default();

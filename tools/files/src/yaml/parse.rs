@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use layoutc_yaml_guard::Guard;
-use saphyr_parser::{Event, ParseOptions, Parser, ScalarStyle, StrInput};
+use layoutc_yaml_guard::{Guard, typed_scalar};
+use saphyr_parser::{Event, ParseOptions, Parser, StrInput};
 use serde_yaml::{Mapping, Value};
 
 use super::Mistake;
@@ -46,8 +46,8 @@ pub fn parse(text: &str) -> Result<Value, Mistake> {
             }
             Event::SequenceEnd | Event::MappingEnd if let Some(ended) = open.pop() => (ended.value, ended.anchor),
             Event::Scalar(text, style, anchor, tag) => {
-                let is_text = tag.map_or(style != ScalarStyle::Plain, |tag| tag.suffix == "str");
-                (if is_key || is_text { text.into() } else { plain(&text) }, anchor)
+                let typed = typed_scalar(&text, style, tag.as_deref()).filter(|_| !is_key);
+                (typed.unwrap_or_else(|| text.into()), anchor)
             }
             Event::Alias(anchor) => (anchors.get(&anchor).cloned().unwrap_or_default(), 0),
             _ => continue,
@@ -70,14 +70,4 @@ pub fn parse(text: &str) -> Result<Value, Mistake> {
 /// A parser that leaves it to a [`Guard`] to refuse deep blocks.
 pub(super) fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
     Parser::new_from_str_with_options(text, ParseOptions::default().max_block_depth(2 * TREE_DEPTH_LIMIT))
-}
-
-/// What a scalar with no quotes means.
-fn plain(text: &str) -> Value {
-    match text {
-        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
-        "true" | "True" | "TRUE" => true.into(),
-        "false" | "False" | "FALSE" => false.into(),
-        _ => text.parse().map_or_else(|_| text.into(), Value::Number),
-    }
 }
