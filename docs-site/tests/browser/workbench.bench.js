@@ -1,17 +1,18 @@
 // Measures the workbench in Chromium against its five targets, and prints a table:
-//   SITE=out LAYOUTC=layoutc node workbench.bench.js LARGE_FILE SMALL_FILE CONTAINER FOLDER
+//   SITE=out LAYOUTC=layoutc node workbench.bench.js LARGE_FILE SMALL_FILE CONTAINER FOLDER...
 // Each round is on a page that has just loaded. A time runs from the input's event to the frame after the result shows.
 import { spawnSync } from "node:child_process";
 import { loadavg } from "node:os";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { openHosted, workbenchSize } from "./harness.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const KEYSTROKES = 9;
 /** How long it takes a user to pick a folder. The census starts its worker meanwhile. */
 const PICKING_MS = 2000;
-const [large, small, container, folder] = process.argv.slice(2).map((path) => resolve(path));
+const [large, small, container, ...folders] = process.argv.slice(2).map((path) => resolve(path));
 
 /** The milliseconds from the first `event` that `act` causes until `selector` changes and is visible. */
 async function time(page, event, selector, act) {
@@ -42,14 +43,15 @@ async function keystroke(page) {
   return median(times);
 }
 
-async function census(page) {
+async function census(page, folder) {
   await page.click("#showCensus");
   await page.waitForTimeout(PICKING_MS);
   return time(page, "change", "#saveReport", () => page.setInputFiles("#pickFolder", folder));
 }
 
 /** The command runs in the folder that the site was built in, so that it has the same schemas. */
-function nativeCensus() {
+async function nativeCensus(folder, pauseMs) {
+  await pause(pauseMs);
   const start = performance.now();
   const options = { cwd: resolve(process.env.SITE, ".."), encoding: "utf8", maxBuffer: Infinity };
   const { stdout, stderr, error } = spawnSync(process.env.LAYOUTC, ["census", folder, "--json", "--threads", "1"], options);
@@ -74,9 +76,16 @@ test("the workbench's speed", async (t) => {
   row("A large file on screen", `${await rounds((page) => open(page, large))} ms`, "500 ms");
   row("A keystroke to new colours", `${await rounds(keystroke)} ms`, "100 ms");
   row("A container's tree and its menu", `${await rounds((page) => open(page, container))} ms`, "2,000 ms");
-  const ours = await rounds(census);
-  const native = Math.round(median(Array.from({ length: ROUNDS }, nativeCensus)));
-  row("A census, against the command on one thread", `${ours} ms against ${native} ms: ${(native / ours).toFixed(2)}×`, "0.33×");
+  for (const folder of folders) {
+    const ours = await rounds((page) => census(page, folder));
+    // A machine that has been idle is slower at first, so the command is also timed after the pause that the page has.
+    for (const [how, pauseMs] of [["after the same pause", PICKING_MS], ["with no pause", 0]]) {
+      const times = [];
+      while (times.length < ROUNDS) times.push(await nativeCensus(folder, pauseMs));
+      const native = Math.round(median(times));
+      row(`A census of ${basename(folder)}, against the command on one thread ${how}`, `${ours} ms against ${native} ms: ${(native / ours).toFixed(2)}×`, "0.33×");
+    }
+  }
   const [total, loaded] = Object.values(workbenchSize()).map((bytes) => `${(bytes / 1e6).toFixed(2)} MB`);
   row("The download, compressed", `${loaded}, or ${total} with the importer`, "1.5 MB");
   console.log(`The load average is ${loadavg()[0].toFixed(1)}.`);

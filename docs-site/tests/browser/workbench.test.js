@@ -281,6 +281,25 @@ test("a census follows corpus.yaml and runs the probes, as the command does", as
   assert.deepEqual(report, JSON.parse(stdout));
 });
 
+test("a census of many batches finds companions and large files, and survives several traps", async (t) => {
+  const page = await openWorkbench(t);
+  await page.getByRole("button", { name: "New" }).click();
+  await write(page, INDEX);
+  const member = readFileSync(scratch("samples", "Cloth.matbin"));
+  const index = Buffer.from("TOY1".padEnd(12, "\0"));
+  index.writeUInt32LE(member.length, 4);
+  const fillers = Array.from({ length: 200 }, (_, number) => [`m/${number}`, number % 90 ? member : CORRUPT_KRAKEN]);
+  const large = Buffer.concat([member, Buffer.alloc(5 << 20)]);
+  await takeCensus(page, "many", { "a.idx": index, "a.dat": member, "z.idx": index, large, ...Object.fromEntries(fillers) });
+  await shows(page, "#verdicts", "3 unreadable files");
+  const report = JSON.parse(await save(page, "#saveReport", "census.json"));
+  mkdirSync(scratch("index"), { recursive: true });
+  writeFileSync(scratch("index", "format.yaml"), INDEX);
+  const command = ["census", "many", "--schema", "index", "--origin", "retail", "--json"];
+  assert.deepEqual(report, JSON.parse(spawnSync(process.env.LAYOUTC, command, { cwd: scratch(), maxBuffer: Infinity }).stdout));
+  assert.equal(report.formats.matbin[0].files, 200);
+});
+
 test("a census gets past a corrupt stream, and can be cancelled", async (t) => {
   const page = await openWorkbench(t);
   await startToy(page);

@@ -1,5 +1,6 @@
 // A census of a folder. It has a worker of its own, so the rest of the page goes on and Cancel can end it at once.
 import { $, counted, element } from "../../hex-view/assets/dom.js";
+import { isManifest, takeCensus } from "./census.js";
 import { Engine } from "./engine.js";
 import { download, input, onPicked, select } from "./ui.js";
 /** @import { SchemaPanel } from "./schema-panel.js" */
@@ -8,6 +9,8 @@ import { download, input, onPicked, select } from "./ui.js";
 /** @typedef {{ judgement: Judgement, says: string, counterexamples: string[] }} Row */
 /** @typedef {{ format: string, files: number, rows: Row[] }} Assessed The worst verdicts come first. */
 /** @typedef {{ formats: Assessed[], skipped: number, unreadable: number, faults: string[] }} Summary */
+
+const PROGRESS_INTERVAL_MS = 100;
 
 /**
  * @param {string} title
@@ -73,28 +76,28 @@ export class CensusPanel {
 
   /** @param {File[]} picked */
   async take(picked) {
-    const files = picked.filter((file) => file.name !== "corpus.yaml");
-    // This is the order in which the census reads them.
-    const steps = (/** @type {File} */ file) => file.webkitRelativePath.replaceAll("/", "\0");
-    picked.sort((a, b) => steps(a) < steps(b) ? -1 : 1);
+    const files = picked.filter((file) => !isManifest(file));
     const flags = { game: select("game").value || null, origin: select("origin").value || null, complete: input("complete").checked };
     const only = input("only").checked ? this.schemas.folder : null;
     const engine = this.prepare();
-    /** @param {number} done */
-    const showProgress = (done) => {
+    let done = 0;
+    const showProgress = () => {
       Object.assign($("progress"), { max: files.length, value: done });
       $("summary").textContent = `Read ${done.toLocaleString("en")} of ${counted(files.length, "file")}.`;
     };
     $("verdicts").replaceChildren();
     $("saveReport").hidden = true;
-    showProgress(0);
+    showProgress();
+    const timer = setInterval(showProgress, PROGRESS_INTERVAL_MS);
     this.showRunning(true);
     try {
       const { drafts } = this.schemas;
       const edited = drafts.folders.filter((folder) => drafts.editedFiles(folder).length);
       await engine.call({ do: "check", schemas: edited.map((folder) => drafts.schema(folder)) });
+      const order = { do: "census", ...flags, only, bundled: [...drafts.bundled.values()] };
+      const companionEndings = [...this.schemas.checked.values()].flatMap(({ companion }) => companion ?? []);
       /** @type {{ answer: Summary, bytes: Uint8Array<ArrayBuffer> }} */
-      const { answer, bytes } = await engine.call({ do: "census", ...flags, only, bundled: [...drafts.bundled.values()] }, picked, showProgress);
+      const { answer, bytes } = await takeCensus(engine, order, picked, companionEndings, (count) => (done = count));
       $("summary").textContent = [
         `Read ${counted(files.length, "file")}, of which ${answer.skipped.toLocaleString("en")} had no known format.`,
         answer.formats.every(({ rows }) => rows.length) ? "" : "A format has verdicts only from retail files of a game that it names.",
@@ -106,6 +109,7 @@ export class CensusPanel {
     } catch (error) {
       $("summary").textContent = /** @type {Error} */ (error).message;
     } finally {
+      clearInterval(timer);
       engine.stop("The census has ended.");
       this.showRunning(false);
     }

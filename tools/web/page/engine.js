@@ -1,4 +1,13 @@
-/** @import { Reply, Request } from "./protocol.js" */
+/** @import { Failed, Reply, Request, Source } from "./protocol.js" */
+
+/** @param {File} file */
+export const pathOf = (file) => file.webkitRelativePath || file.name;
+
+/**
+ * @param {File} file
+ * @returns {Source}
+ */
+export const sourceOf = (file) => ({ name: pathOf(file), size: file.size, content: file });
 
 /** A worker with the WebAssembly in it. Its answers come in the order of the calls. */
 export class Engine {
@@ -7,7 +16,7 @@ export class Engine {
    * @param {"layoutc" | "importer"} program
    */
   constructor(folder, program = "layoutc") {
-    /** @type {Map<number, { resolve: (reply: Reply) => void, reject: (error: Error) => void, onProgress?: (files: number) => void }>} */
+    /** @type {Map<number, { resolve: (reply: Reply) => void, reject: (error: Error) => void }>} */
     this.waiting = new Map();
     this.calls = 0;
     /** @type {Error | undefined} */
@@ -16,7 +25,6 @@ export class Engine {
     this.worker.onerror = () => this.stop("The workbench's worker could not be started.");
     this.worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
       const waiting = this.waiting.get(data.id);
-      if (data.progress !== undefined) return waiting?.onProgress?.(data.progress);
       this.waiting.delete(data.id);
       if (data.error === undefined) waiting?.resolve(data);
       else waiting?.reject(new Error(data.error));
@@ -26,17 +34,18 @@ export class Engine {
   /**
    * @template Answer
    * @param {Request} request
-   * @param {File[]} files
-   * @param {(files: number) => void} [onProgress]
-   * @returns {Promise<{ answer: Answer, bytes: Uint8Array<ArrayBuffer> }>}
+   * @param {Source[]} files Content that is in memory moves to the worker.
+   * @param {Failed} failed What an earlier run of the same request gave as `failed`.
+   * @returns {Promise<{ answer: Answer, bytes: Uint8Array<ArrayBuffer>, failed?: Failed }>}
    */
-  async call(request, files = [], onProgress = undefined) {
+  async call(request, files = [], failed = {}) {
     if (this.ended) throw this.ended;
     const id = this.calls++;
-    this.worker.postMessage({ id, request, files });
+    const buffers = new Set(files.flatMap(({ content }) => content instanceof Uint8Array ? content.buffer : []));
+    this.worker.postMessage({ id, request, files, failed }, [...buffers]);
     /** @type {Reply} */
-    const { json, bytes } = await new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject, onProgress }));
-    return { answer: JSON.parse(new TextDecoder().decode(json)), bytes: bytes ?? new Uint8Array() };
+    const reply = await new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
+    return { answer: JSON.parse(new TextDecoder().decode(reply.json)), bytes: reply.bytes ?? new Uint8Array(), failed: reply.failed };
   }
 
   /** @param {string} why The error of every call that has no answer yet. */

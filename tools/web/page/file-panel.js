@@ -2,6 +2,7 @@
 import { $ } from "../../hex-view/assets/dom.js";
 import { showMenu } from "../../hex-view/assets/menu.js";
 import { showFile, watchSelection } from "../../hex-view/assets/view.js";
+import { sourceOf } from "./engine.js";
 import { download, downloadZip, input, onPicked, say } from "./ui.js";
 /** @import { Listed, Reading, TreeNode } from "../../hex-view/assets/tree.js" */
 /** @import { Engine } from "./engine.js" */
@@ -86,7 +87,7 @@ export class FilePanel {
   async list(files) {
     clearTimeout(this.relisting);
     /** @type {{ answer: { listed: Listed[], companion: string | null } }} */
-    const { answer: { listed, companion } } = await this.engine.call({ do: "open" }, files);
+    const { answer: { listed, companion } } = await this.engine.call({ do: "open" }, files.map(sourceOf));
     this.files = [listed[0].name, companion].flatMap((name) => files.find((file) => file.name === name) ?? []);
     this.listed = listed;
     if (this.index >= listed.length) this.index = 0;
@@ -157,7 +158,7 @@ export class FilePanel {
   async setValue() {
     clearTimeout(this.relisting);
     /** @type {{ answer: { parts: { name: string, size: number }[], notices: string[] }, bytes: Uint8Array<ArrayBuffer> }} */
-    const { answer: { parts, notices }, bytes } = await this.engine.call({ do: "set", target: this.target, path: this.selectedPath, value: input("value").value }, this.files);
+    const { answer: { parts, notices }, bytes } = await this.engine.call({ do: "set", target: this.target, path: this.selectedPath, value: input("value").value }, this.files.map(sourceOf));
     let end = 0;
     const written = parts.map(({ name, size }) => new File([bytes.subarray(end, (end += size))], name));
     await this.list([...written, ...this.files.slice(written.length)]);

@@ -2,9 +2,11 @@
 
 /** @typedef {{ folder: string, files: Record<string, string> }} Schema */
 /** @typedef {{ file: string, line: number, column: number, message: string, help: string }} Problem */
-/** @typedef {{ format: string | null, games: Record<string, string>, problems: Problem[] }} Checked */
+/** @typedef {{ format: string | null, games: Record<string, string>, companion: string | null, problems: Problem[] }} Checked */
 /** @typedef {{ do: string } & Record<string, unknown>} Request */
-/** @typedef {{ id: number, request: Request, files: File[], failed?: Record<number, string> }} Call `files` are those that the request reads. */
-/** @typedef {{ id: number, json?: Uint8Array<ArrayBuffer>, bytes?: Uint8Array<ArrayBuffer>, error?: string, progress?: number }} Reply */
+/** @typedef {{ name: string, size: number, content: Blob | Uint8Array<ArrayBuffer> }} Source A file. */
+/** @typedef {Record<number, string>} Failed Why each of these steps of a call trapped. */
+/** @typedef {{ id: number, request: Request, files: Source[], failed: Failed }} Call `files` are those that the request reads. */
+/** @typedef {{ id: number, json?: Uint8Array<ArrayBuffer>, bytes?: Uint8Array<ArrayBuffer>, error?: string, failed?: Failed }} Reply */
 
 export {};

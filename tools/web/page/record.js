@@ -1,11 +1,17 @@
 // On a record's page: shows the values of a file beside the rows. The page loads this only once it is given a file.
 import { counted, element } from "../../hex-view/assets/dom.js";
 import { buildTree } from "../../hex-view/assets/tree.js";
-import { Engine, loadBundled } from "./engine.js";
+import { Engine, loadBundled, sourceOf } from "./engine.js";
 /** @import { Listed, Reading, TreeNode } from "../../hex-view/assets/tree.js" */
 
 /** @type {Engine | undefined} The worker that has the file. */
 let engine;
+
+/** @type {WeakMap<MessageEventSource, { file: File, index: number }>} What each workbench that was opened is given when it is ready. */
+const handovers = new WeakMap();
+addEventListener("message", ({ source }) => {
+  if (source && handovers.has(source)) source.postMessage(handovers.get(source), { targetOrigin: location.origin });
+});
 
 /** @param {TreeNode} [record] */
 function showValues(record) {
@@ -43,7 +49,7 @@ function stepper(reading, record) {
  */
 function openWorkbench(file, index) {
   const workbench = open(new URL("index.html", import.meta.url));
-  addEventListener("message", ({ source }) => source === workbench && workbench?.postMessage({ file, index }, location.origin));
+  if (workbench) handovers.set(workbench, { file, index });
 }
 
 /**
@@ -58,7 +64,7 @@ export async function showRecords(file, format, record, status) {
   const own = engine = new Engine(import.meta.url);
   await own.call({ do: "check", schemas: await loadBundled(import.meta.url) });
   /** @type {{ answer: { listed: Listed[] } }} */
-  const { answer: { listed } } = await own.call({ do: "open" }, [file]);
+  const { answer: { listed } } = await own.call({ do: "open" }, [sourceOf(file)]);
   const indices = [...listed.keys()].filter((index) => listed[index].format === format);
   const menu = /** @type {HTMLSelectElement} */ (element("select", "", "", { ariaLabel: "Which file" }));
   for (const index of indices) menu.append(new Option(listed[index].name, String(index)));

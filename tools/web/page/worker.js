@@ -1,12 +1,12 @@
 // Runs the WebAssembly. A panic there is a trap that spoils the instance, so this script then starts a new one and
 // brings it to the state that the old one had.
 import { XzReadableStream } from "xz-decompress";
-import { readInto } from "./reader.js";
-/** @import { Call, Reply, Schema } from "./protocol.js" */
+/** @import { Call, Reply, Schema, Source } from "./protocol.js" */
 
 /** How often one request starts again after a trap. */
 const MOST_RESTARTS = 100;
-const PROGRESS_INTERVAL_MS = 100;
+/** Larger files are read in pieces, so that none is in memory twice. */
+const PIECE = 32 << 20;
 
 /** The worker is named for its program. */
 const PROGRAM = `${self.name}.wasm.xz`;
@@ -24,12 +24,34 @@ const schemas = new Map();
 let opening;
 /** @type {{ call: Call, input: Uint8Array, reply: Reply, step?: number, panic?: string }} The call that is running. */
 let running;
-let lastProgress = 0;
+/** @type {Map<string, Source>} The files that the census reads out of turn, by their names. */
+let shared = new Map();
 
 /** @type {(address: number, length: number) => Uint8Array<ArrayBuffer>} */
 const memoryAt = (address, length) => new Uint8Array(/** @type {Exports} */ (instance).memory.buffer, address >>> 0, length >>> 0);
 /** @type {(address: number, length: number) => string} */
 const textAt = (address, length) => new TextDecoder().decode(memoryAt(address, length));
+
+/**
+ * Fills `target` from the start of a file, and says whether it could.
+ * @param {string} name
+ * @param {Uint8Array} target
+ */
+function readInto(name, target) {
+  const content = (running.call.files.findLast((file) => file.name === name) ?? shared.get(name))?.content;
+  try {
+    if (content instanceof Blob) {
+      for (let at = 0; at < target.length; at += PIECE) {
+        target.set(new Uint8Array(new FileReaderSync().readAsArrayBuffer(content.slice(at, Math.min(at + PIECE, target.length)))), at);
+      }
+    } else if (content) {
+      target.set(content.subarray(0, target.length));
+    }
+    return !!content;
+  } catch {
+    return false;
+  }
+}
 
 /** @type {Record<string, (...numbers: number[]) => unknown>} What src/wasm.rs imports. */
 const host = {
@@ -39,20 +61,8 @@ const host = {
   refuse: (address, length) => (running.reply.error = textAt(address, length)),
   attach: (address, length) => (running.reply.bytes = memoryAt(address, length).slice()),
   panicked: (address, length) => (running.panic = textAt(address, length)),
-  read_file(file, address, length) {
-    try {
-      readInto(running.call.files, file, memoryAt(address, length));
-      return true;
-    } catch {
-      return false;
-    }
-  },
+  read_file: (name, nameLength, address, length) => readInto(textAt(name, nameLength), memoryAt(address, length)),
   step: (step) => (running.step = step),
-  progress(progress) {
-    if (performance.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
-    lastProgress = performance.now();
-    postMessage({ id: running.call.id, progress });
-  },
 };
 
 /**
@@ -60,16 +70,16 @@ const host = {
  * @param {Call} call
  */
 function run(exports, call) {
-  const { request: { do: name, ...job }, failed = {} } = call;
-  const files = call.files.map((file) => ({ name: file.webkitRelativePath || file.name, size: file.size }));
-  running = { call, input: new TextEncoder().encode(JSON.stringify({ job: { [name]: job }, files, failed })), reply: { id: call.id } };
+  const { request: { do: name, ...job }, failed } = call;
+  const files = call.files.map(({ name, size }) => ({ name, size }));
+  running = { call, input: new TextEncoder().encode(JSON.stringify({ job: { [name]: job }, files, failed })), reply: { id: call.id, failed } };
   exports.call(running.input.length);
   return running.reply;
 }
 
 async function start() {
   instance = /** @type {Exports} */ ((await WebAssembly.instantiate(await compiled, { host })).exports);
-  if (schemas.size) run(instance, { id: -1, request: { do: "check", schemas: [...schemas.values()] }, files: [] });
+  if (schemas.size) run(instance, { id: -1, request: { do: "check", schemas: [...schemas.values()] }, files: [], failed: {} });
   // If opening the file traps, it is forgotten, or no later start would get past it.
   const call = opening;
   opening = undefined;
@@ -83,6 +93,7 @@ function remember(call) {
   const { request } = call;
   if (request.do === "check") for (const schema of /** @type {Schema[]} */ (request.schemas)) schemas.set(schema.folder, schema);
   if (request.do === "open") opening = call;
+  if (request.do === "census") shared = new Map(call.files.map((file) => [file.name, file]));
 }
 
 /**
@@ -91,8 +102,7 @@ function remember(call) {
  * @returns {Promise<Reply>}
  */
 async function serve(call) {
-  /** @type {Record<number, string>} */
-  const failed = {};
+  const failed = { ...call.failed };
   for (let restarts = 0; ; restarts++) {
     const attempt = { ...call, failed };
     try {

@@ -1,7 +1,7 @@
 //! What a session asks of the program around it.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use layoutc_census::Listing;
@@ -14,16 +14,13 @@ const FILE_LIMIT: u64 = 512 << 20;
 
 /// The program around a session, which has the files of each request.
 pub trait Host: Sync {
-    /// Fills `buffer` from the start of the request's file at this position, and says whether it could.
-    fn read(&self, file: usize, buffer: &mut [u8]) -> bool;
+    /// Fills `buffer` from the start of the file of this name, and says whether it could.
+    fn read(&self, name: &str, buffer: &mut [u8]) -> bool;
 
     /// Hears that a step of the request starts, which is the reading of one file or member.
     ///
     /// WebAssembly cannot catch a panic. After one, the host sends the request again with that step as `failed`.
     fn step(&self, step: usize);
-
-    /// Hears how many files of a census are done.
-    fn progress(&self, files: usize);
 }
 
 /// A file that the host has.
@@ -35,20 +32,21 @@ pub struct HostFile {
     pub size: u64,
 }
 
-/// The files of one request.
+/// The size of each file, by its name.
+pub(crate) type Sizes = HashMap<PathBuf, u64>;
+
+/// The files that one request may read.
 pub(crate) struct Files<'r> {
-    pub host: &'r dyn Host,
-    /// Each file's position in the request and its size, by its name.
-    by_name: HashMap<&'r Path, (usize, u64)>,
+    host: &'r dyn Host,
+    sizes: &'r Sizes,
     /// Why each of these steps failed in an earlier run.
     failed: &'r BTreeMap<usize, String>,
     steps: AtomicUsize,
 }
 
 impl<'r> Files<'r> {
-    pub fn new(host: &'r dyn Host, files: &'r [HostFile], failed: &'r BTreeMap<usize, String>) -> Self {
-        let by_name = files.iter().enumerate().map(|(position, file)| (Path::new(&file.name), (position, file.size)));
-        Self { host, by_name: by_name.collect(), failed, steps: AtomicUsize::new(0) }
+    pub fn new(host: &'r dyn Host, sizes: &'r Sizes, failed: &'r BTreeMap<usize, String>) -> Self {
+        Self { host, sizes, failed, steps: AtomicUsize::new(0) }
     }
 
     /// The file of this name, if the request has one.
@@ -60,17 +58,17 @@ impl<'r> Files<'r> {
 
 impl Listing for Files<'_> {
     fn paths(&self) -> Vec<&Path> {
-        self.by_name.keys().copied().collect()
+        self.sizes.keys().map(PathBuf::as_path).collect()
     }
 
     fn read(&self, path: &Path, most: u64) -> Option<Result<Vec<u8>, String>> {
-        let (position, size) = *self.by_name.get(path)?;
+        let (name, &size) = self.sizes.get_key_value(path)?;
         if size.min(most) > FILE_LIMIT {
             let limit = FILE_LIMIT >> 20;
             return Some(Err(format!("it has {} bytes, and the workbench reads up to {limit} MiB", thousands(size))));
         }
         let mut bytes = vec![0; size.min(most) as usize];
-        let is_read = self.host.read(position, &mut bytes);
+        let is_read = self.host.read(name.to_str()?, &mut bytes);
         Some(if is_read { Ok(bytes) } else { Err("it is a folder, or has changed or moved".into()) })
     }
 

@@ -32,8 +32,8 @@ pub struct Schemas {
 }
 
 impl Schemas {
-    /// Takes in some schemas, and checks them and those that may import them. The answer has each one's format, games
-    /// and errors, by its folder.
+    /// Takes in some schemas, and checks them and those that may import them. The answer has each one's format, games,
+    /// ending of companion files and errors, by its folder.
     pub fn check(&mut self, drafts: Vec<Draft>) -> BTreeMap<String, Value> {
         let mut changed = BTreeSet::new();
         for draft in drafts {
@@ -66,7 +66,8 @@ impl Schemas {
         }
         let format = self.interpreters.get(folder).map(Interpreter::format);
         let games = BTreeMap::from_iter(format.iter().flat_map(|format| &format.games));
-        json!({ "format": format.map(|format| &format.name), "games": games, "problems": problems })
+        let companion = format.and_then(|format| format.companion.as_ref()).map(|(_, ending)| ending);
+        json!({ "format": format.map(|it| &it.name), "games": games, "companion": companion, "problems": problems })
     }
 
     /// A walker that knows all of them.

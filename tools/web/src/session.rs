@@ -12,8 +12,8 @@ use layoutc_runtime::{Error, ErrorKind};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::census::Order;
-use crate::host::Files;
+use crate::census::{Order, Underway};
+use crate::host::{Files, Sizes};
 use crate::import::import;
 use crate::schemas::{Draft, Schemas};
 use crate::{Host, HostFile, Result, edit};
@@ -43,8 +43,12 @@ enum Job {
     Get { target: Target, path: String },
     /// The outermost file with that value changed, followed by its companion if the value is in that.
     Set { target: Target, path: String, value: String },
-    /// The verdicts of a census, with its report.
+    /// Starts a census. The request's files are those that it reads out of turn: manifests and companions.
     Census(Order),
+    /// Counts the request's files. The answer is false if there is no census, because a trap has ended it.
+    Count {},
+    /// Ends the census, and gives its verdicts with its report.
+    Report {},
 }
 
 /// One of the files that `Open` listed, and the folder of the schema in the editor.
@@ -81,12 +85,13 @@ struct Shown<'a> {
     reading: Reading<'a>,
 }
 
-/// The schemas and the open file of one page.
+/// The schemas, the open file and the census of one page.
 #[derive(Default)]
 pub struct Session {
     schemas: Schemas,
     /// The open file, and then those inside it.
     files: Vec<Found>,
+    census: Option<Underway>,
 }
 
 impl Session {
@@ -95,7 +100,8 @@ impl Session {
     /// # Errors
     /// A message for the user. The session is then as it was.
     pub fn answer(&mut self, Request { job, files: described, failed }: Request, host: &dyn Host) -> Result<Reply<'_>> {
-        let files = Files::new(host, &described, &failed);
+        let sizes = Sizes::from_iter(described.iter().map(|file| (file.name.as_str().into(), file.size)));
+        let files = Files::new(host, &sizes, &failed);
         match job {
             // The linker drops the code of the jobs that this program does not do.
             Job::Import { texts } if cfg!(feature = "importer") => Reply::new(import(&texts)?, &[]),
@@ -110,7 +116,18 @@ impl Session {
             }
             Job::Set { target, path, value } => self.set(&target, &path, &value, &files),
             Job::Census(order) => {
-                let (summary, report) = order.take(&self.schemas, &files)?;
+                self.census = Some(order.start(&self.schemas, &files, sizes.clone())?);
+                Reply::new((), &[])
+            }
+            Job::Count {} => {
+                let Some(census) = &mut self.census else { return Reply::new(false, &[]) };
+                census.sizes.extend(sizes.clone());
+                let files = Files::new(host, &census.sizes, &failed);
+                described.iter().try_for_each(|file| census.count(file.name.as_ref(), &files))?;
+                Reply::new(true, &[])
+            }
+            Job::Report {} => {
+                let (summary, report) = self.census.take().ok_or("no census is under way")?.finish();
                 Reply::new(summary, report.into_bytes())
             }
         }

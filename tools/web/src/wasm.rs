@@ -15,24 +15,19 @@ unsafe extern "C" {
     safe fn refuse(address: *const u8, len: usize);
     safe fn attach(address: *const u8, len: usize);
     safe fn panicked(address: *const u8, len: usize);
-    safe fn read_file(file: usize, address: *mut u8, len: usize) -> bool;
+    safe fn read_file(name: *const u8, name_len: usize, address: *mut u8, len: usize) -> bool;
     safe fn step(step: usize);
-    safe fn progress(files: usize);
 }
 
 struct Worker;
 
 impl Host for Worker {
-    fn read(&self, file: usize, buffer: &mut [u8]) -> bool {
-        read_file(file, buffer.as_mut_ptr(), buffer.len())
+    fn read(&self, name: &str, buffer: &mut [u8]) -> bool {
+        read_file(name.as_ptr(), name.len(), buffer.as_mut_ptr(), buffer.len())
     }
 
     fn step(&self, number: usize) {
         step(number);
-    }
-
-    fn progress(&self, files: usize) {
-        progress(files);
     }
 }
 
