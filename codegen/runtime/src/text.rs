@@ -208,6 +208,11 @@ impl Text {
         self.raw.as_deref().filter(|raw| raw.invalid).map(|raw| (raw.encoding, &raw.bytes[..]))
     }
 
+    /// Its encoding and its stored bytes, if encoding its characters would give others. UTF-16 is little-endian here.
+    pub fn kept_bytes(&self) -> Option<(Encoding, &[u8])> {
+        self.raw.as_deref().map(|raw| (raw.encoding, &raw.bytes[..]))
+    }
+
     /// The text that some bytes store, valid or not. UTF-16 is little-endian here.
     pub fn from_bytes(encoding: Encoding, bytes: &[u8]) -> Self {
         TextView { bytes, encoding, big_endian: false }.to_text()

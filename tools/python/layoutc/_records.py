@@ -35,6 +35,12 @@ class Case(NamedTuple):
     value: Any
 
 
+class StoredText(str):
+    """Text that is invalid in its file, or has two spellings there. Assigning it to another record copies its bytes."""
+
+    _stored: tuple[int, bytes]
+
+
 class Finding(NamedTuple):
     """A rule that a file breaks and can still be read."""
 
@@ -97,7 +103,8 @@ class Record(_native.Record):
             self._check_editable()
             # After `+=` a list stays the same object, and equal text keeps bytes that a `str` cannot hold.
             is_same_list = isinstance(value, List) and value is vars(self).get(name)
-            is_text = isinstance(value.value if isinstance(value, Case) else value, str)
+            held = value.value if isinstance(value, Case) else value
+            is_text = isinstance(held, str) and not isinstance(held, StoredText)
             if not (is_same_list or (is_text and value == getattr(self, name))):
                 self._assign(field._index, value)
         except DataError as error:

@@ -54,7 +54,7 @@ pub fn field(schema: &Schema, id: FieldId, value: &Bound<PyAny>) -> PyResult<Val
 /// The value for a model of content that holds no record and is no union.
 fn plain(content: &Content, value: &Bound<PyAny>) -> PyResult<Value> {
     match content {
-        Content::Text(..) => Ok(Value::Text(value.extract::<String>()?.into())),
+        Content::Text(..) => crate::text::from_python(value).map(Value::Text),
         Content::One(Item::Number(ty) | Item::Narrow(ty, _)) => values::number(*ty, value),
         Content::One(Item::Array(ty, _)) | Content::List(Item::Number(ty) | Item::Narrow(ty, _), _) => {
             values::numbers(*ty, value)

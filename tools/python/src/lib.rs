@@ -16,6 +16,7 @@ mod query;
 mod read;
 mod record;
 mod schema;
+mod text;
 mod values;
 
 #[pyo3::pymodule(gil_used = true)]

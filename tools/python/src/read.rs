@@ -117,7 +117,7 @@ impl<'a, 'py> Converter<'_, 'a, 'py> {
             return if self.is_eager { self.dictionaries(kind, &view) } else { self.records(id, case, kind, view) };
         }
         match (content, view) {
-            (_, text @ (View::Text(_) | View::BuiltText(_))) => text.as_text().into_bound_py_any(self.py),
+            (_, text @ (View::Text(_) | View::BuiltText(_))) => crate::text::of_view(self.py, &text),
             (_, View::Bytes(bytes)) => self.bytes(bytes),
             (Content::One(Item::Array(ty, _)), View::List(lanes)) => self.array(*ty, &lanes),
             (Content::One(Item::Number(ty) | Item::Narrow(ty, _)), number) => self.number(*ty, &number),

@@ -10,7 +10,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
 
-use crate::error::raise;
+use crate::error::{raise, warn};
 use crate::place::{Access, Place};
 use crate::read::Converter;
 use crate::schema::{Member, Schema, Shown, may_be_none};
@@ -130,7 +130,9 @@ impl Record {
             Some(place) => place.file.model(py)?.departures.clone(),
             None => Default::default(),
         };
-        let model = Model { root: edit::record(schema, kind, this, into)?, departures };
+        let mut model = Model { root: edit::record(schema, kind, this, into)?, departures };
+        let notices = py.detach(|| schema.interpreter.repack(&mut model)).map_err(raise)?;
+        notices.iter().try_for_each(|notice| warn(py, notice))?;
         Ok(PyBytes::new(py, &py.detach(move || schema.interpreter.write(&model)).map_err(raise)?))
     }
 }

@@ -57,7 +57,7 @@ pub fn to_python<'py>(py: Python<'py>, value: &Value, is_array: bool) -> PyResul
         Value::F16(value) => f64::from(*value).into_bound_py_any(py),
         Value::F32(value) => value.into_bound_py_any(py),
         Value::F64(value) => value.into_bound_py_any(py),
-        Value::Text(text) => text.as_str().into_bound_py_any(py),
+        Value::Text(text) => crate::text::to_python(py, text),
         Value::Bytes(bytes) if is_array => Ok(PyBytes::new(py, bytes).into_any()),
         Value::Bytes(bytes) => buffer(py, bytes),
         Value::Packed(packed) if packed.stored().is_empty() => buffer(py, &[]),

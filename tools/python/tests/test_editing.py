@@ -95,6 +95,21 @@ def test_optional_links(package):
     assert (list(first.metadata.words), second.metadata, second.width) == ([4], None, None)
 
 
+def test_a_member_is_compressed_as_its_flags_and_the_header_say():
+    bnd4 = layoutc.load("bnd4")
+    compressed = 0xC0
+    members = [
+        bnd4.Member(name="a", data=b"moss" * 50),
+        bnd4.Member(name="b", data=b"fern" * 50, stored_flags=compressed),
+    ]
+    binder = bnd4.parse(bnd4.Header(members=members).to_bytes())
+    assert [member.stored_size < 200 for member in binder.members] == [False, True]
+    binder.members[0].stored_flags, binder.members[1].stored_flags = compressed, 0x40
+    binder = bnd4.parse(binder.to_bytes())
+    assert [member.stored_size < 200 for member in binder.members] == [True, False]
+    assert [bytes(member.data) for member in binder.members] == [b"moss" * 50, b"fern" * 50]
+
+
 def test_compressed_links():
     dcx = layoutc.load("dcx")
     envelope = dcx.parse(dcx.Header(payload=b"moss" * 50).to_bytes())
@@ -148,6 +163,11 @@ def test_equal_text_keeps_its_bytes(package):
     assert "\ufffd" in root.textures[0].name
     root.textures[0].name = root.textures[0].name.replace("leaf", "moss")
     assert root.to_bytes() == bad
+
+    root.textures[1].name = copy.deepcopy(root.textures[0].name)
+    written = tpf.parse(root.to_bytes())
+    first, second = (layoutc.locate(texture, "name") for texture in written.textures[:2])
+    assert root.to_bytes()[second.offset :][: second.size] == bad[first.offset :][: first.size]
 
 
 def test_a_shallow_copy_shares_its_records_whatever_was_read(package):

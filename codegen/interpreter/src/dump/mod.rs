@@ -60,6 +60,18 @@ impl Draft<'_> {
     }
 }
 
+impl Interpreter {
+    /// Stores each payload of a model as the values around it now say. A notice comes back for each that had to be
+    /// compressed with another codec.
+    ///
+    /// # Errors
+    /// If such a payload cannot be decoded, or this build has no encoder for its codec.
+    pub fn repack(&self, model: &mut Model) -> layoutc_runtime::Result<Vec<Recoded>> {
+        let mut notices = Vec::new();
+        draft::complete(self, &mut model.root, &mut notices).map(|()| notices)
+    }
+}
+
 /// A file after an edit.
 #[derive(Clone, Debug, Default)]
 pub struct Applied {
