@@ -102,3 +102,30 @@ fn shared_and_overlapping_targets_cannot_make_the_work_quadratic() {
             < 4 * bytes.len() as u64
     );
 }
+
+#[test]
+fn a_pooled_list_counts_against_the_limit_for_each_record_that_shares_it() {
+    /// With an observer, the interpreter visits a list again for each record.
+    struct Watching;
+    impl layoutc_interpreter::Observer<'_> for Watching {
+        const WATCHES: bool = true;
+    }
+    let schema = "{ layoutc: 1, name: pooled, root: header, layout: { sections: { steps: {} } }, records: {
+        header: { fields: [{ offset: 0, size: 4, type: u32, field: count, confidence: observed }],
+                  links: { users: { count: count, of: user },
+                           steps: { pool: true, of: step, until: it.length == 0, section: steps } } },
+        user: { fields: [{ offset: 0, size: 4, type: u32, field: start, confidence: observed }],
+                links: { steps: { at: start, in_pool: steps } } },
+        step: { fields: [{ offset: 0, size: 4, type: u32, field: length, confidence: observed },
+                         { offset: next, size: length, type: bytes, field: body, confidence: observed }] } } }";
+    let interpreter = layoutc_interpreter::Interpreter::new(layoutc_spec::load_str(schema).unwrap());
+    let outcomes = Vec::from_iter((1..40).map(|count: u32| {
+        let words = [vec![count], vec![4 + 4 * count; count as usize], vec![1 << 20], vec![0; (1 << 18) + 1]].concat();
+        let bytes = Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes));
+        let open = || layoutc_interpreter::Reader::open(&interpreter, &bytes).unwrap();
+        let outcome = open().validate(&mut ());
+        assert_eq!(outcome, open().validate(&mut Watching));
+        outcome.map_err(|error| error.kind())
+    }));
+    assert_eq!((outcomes[0], outcomes[38]), (Ok(()), Err(ErrorKind::Limit)));
+}

@@ -47,8 +47,18 @@ type RunView = dyn for<'a> Fn(&Scope<'_, 'a>) -> Result<View<'a>> + Send + Sync;
 pub enum Code {
     /// A number that is written out.
     Constant(i64),
-    /// Any other expression. One whose value is the same in a whole file also has the slot where a reader caches it.
-    Call(Box<RunNumber>, Option<usize>),
+    /// Any other expression.
+    Call(Box<RunNumber>, Shortcut),
+}
+
+/// How a reader gets the value of an expression without the call.
+#[derive(Clone, Copy)]
+pub enum Shortcut {
+    None,
+    /// The value is the same in a whole file, and is cached in this slot.
+    Kept(usize),
+    /// It is the `u32` at this offset of the record, as most offsets and counts are.
+    U32(usize),
 }
 
 impl Code {
@@ -58,7 +68,7 @@ impl Code {
             Some(Ok(value)) => Ok(*value),
             _ => self.keep(slot, scope),
         };
-        Self::Call(Box::new(run), Some(slot))
+        Self::Call(Box::new(run), Shortcut::Kept(slot))
     }
 
     #[cold]
@@ -67,7 +77,7 @@ impl Code {
     }
 
     pub(crate) fn new(run: impl Fn(&Scope) -> Result<i64> + Send + Sync + 'static) -> Self {
-        Self::Call(Box::new(run), None)
+        Self::Call(Box::new(run), Shortcut::None)
     }
 
     /// Its value.

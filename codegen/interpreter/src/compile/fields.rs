@@ -2,9 +2,9 @@
 
 use layoutc_runtime::{Int, Plain, math};
 use layoutc_spec::plan::{Landmark, Storage};
-use layoutc_spec::{Expr, ExprKind, FieldId, Literal, Type};
+use layoutc_spec::{Expr, ExprKind, FieldId, Literal, Scalar, Type};
 
-use super::{Code, Compiler, Scope, bits, on_record};
+use super::{Code, Compiler, Scope, Shortcut, bits, on_record};
 use crate::read::{RecordView, Slot};
 use crate::scalar::with_int;
 use crate::{Numbers, with_scalar};
@@ -21,6 +21,9 @@ impl Compiler {
         let is_plain = plan.present.is_none() && plan.big_endian.is_none();
         let bytes = plan.offset.bytes;
         match (&plan.storage, plan.offset.from) {
+            (Storage::Number(Scalar::U32), Landmark::Start) if is_plain && record.kind == ExprKind::This => {
+                Code::Call(Box::new(move |scope| Ok(scope.this.window.get::<u32>(bytes).into())), Shortcut::U32(bytes))
+            }
             (&Storage::Number(ty), Landmark::Start) if is_plain && !ty.is_float() => {
                 with_int!(ty, |T| on_record!(Code, self, record, depth, |scope, it| Ok(it
                     .window

@@ -17,7 +17,7 @@ use layoutc_spec::plan::{ClaimPlan, Compile, Plan, Storage};
 use layoutc_spec::{Expr, ExprKind, LetId, LinkId, Literal, Type};
 
 pub use arms::Arms;
-pub use code::{Code, Scope, ViewCode};
+pub use code::{Code, Scope, Shortcut, ViewCode};
 
 use crate::ClaimCode;
 use crate::read::CacheSlot;

@@ -96,7 +96,13 @@ impl<'a> Reader<'a> {
         self.extent(link, record, record.window.jump(base, offset)).map_err(blamed)
     }
 
-    /// The same for a link that has no offset.
+    /// Where the offset of a link leads, if it has one that is not at fault.
+    pub(super) fn pointed_to(&self, link: &LinkCode, record: &RecordView<'a>) -> Option<u64> {
+        let StartCode::At(base, offset) = &link.start else { return None };
+        u64::try_from(self.eval(base, record).ok()?.checked_add(self.eval(offset, record).ok()?)?).ok()
+    }
+
+    /// [`find`](Self::find) for a link that has no offset.
     #[inline(never)]
     fn find_in_turn(&self, link: &LinkCode, record: &RecordView<'a>) -> Result<Window<'a>> {
         let turn = self.turn(link.id, record)?;

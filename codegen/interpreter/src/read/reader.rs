@@ -10,6 +10,7 @@ use super::cache::Cache;
 use super::locate::Target;
 use super::view::Context;
 use super::{ListView, RecordView, Slot, View};
+use crate::compile::Shortcut;
 use crate::{Code, Interpreter, Scope};
 
 /// Claims may take this many steps over lists for each byte of a file…
@@ -132,7 +133,8 @@ impl<'a> Reader<'a> {
         // Only a call needs a scope.
         match code {
             Code::Constant(value) => Ok(*value),
-            Code::Call(_, Some(slot)) if let Some(Ok(value)) = self.kept_numbers[*slot].get() => Ok(*value),
+            Code::Call(_, Shortcut::U32(offset)) => Ok(record.window.get::<u32>(*offset).into()),
+            Code::Call(_, Shortcut::Kept(slot)) if let Some(Ok(value)) = self.kept_numbers[*slot].get() => Ok(*value),
             Code::Call(run, _) => run(&Scope::new(self, record)),
         }
     }

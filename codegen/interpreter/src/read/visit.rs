@@ -1,5 +1,6 @@
 //! The visit of everything in a file: each record, its checks and its links.
 
+use foldhash::HashMap;
 use layoutc_runtime::{Context as _, Ints, PieceRule, Result, Start, Walk, Window};
 use layoutc_spec::plan::{Content, Held, Item, LinkPlan, Mobility, Piece, Table, Walks};
 use layoutc_spec::{FieldId, LinkId, RecordId};
@@ -22,12 +23,18 @@ pub(super) enum Checks {
 
 /// One visit of a file.
 pub(super) struct Visit<'v, 'a, O> {
-    pub reader: &'v Reader<'a>,
-    pub observer: &'v mut O,
-    pub checks: Checks,
+    reader: &'v Reader<'a>,
+    observer: &'v mut O,
+    checks: Checks,
+    /// For a link and the offset of a pooled list that has been validated, how much of the walk's budget that took.
+    valid_lists: HashMap<(LinkId, u64), u64>,
 }
 
-impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
+impl<'v, 'a, O: Observer<'a>> Visit<'v, 'a, O> {
+    pub fn new(reader: &'v Reader<'a>, observer: &'v mut O, checks: Checks) -> Self {
+        Self { reader, observer, checks, valid_lists: HashMap::default() }
+    }
+
     pub fn file<const SURVEY: bool>(&mut self, walk: &mut Walk<'a, SURVEY>) -> Result<()> {
         let reader = self.reader;
         let (id, root) = (reader.format.root, &reader.root);
@@ -144,16 +151,56 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
         owner: &RecordView<'a>,
         walk: &mut Walk<'a, SURVEY>,
     ) -> Result<()> {
-        let (reader, id) = (self.reader, code.id);
+        let reader = self.reader;
         if !self.wants(code.located_by, walk)
             || !reader.applies(&code.present, owner)
             || !SURVEY && matches!(code.content, Content::Pool(_))
         {
             return Ok(());
         }
-        if !SURVEY && !O::WATCHES && code.is_only_bounded && !walk.confirms() {
-            return walk.piece(0, reader.find(code, owner)?, PieceRule::NEXT).within(&code.name);
+        if !SURVEY && !O::WATCHES && !walk.confirms() {
+            if code.is_only_bounded {
+                return walk.piece(0, reader.find(code, owner)?, PieceRule::NEXT).within(&code.name);
+            }
+            if matches!(code.content, Content::Pooled(_)) {
+                return self.pooled_once(plan, code, owner, walk);
+            }
         }
+        self.follow(plan, code, owner, walk)
+    }
+
+    /// Validates a list of a pool, unless that has been done. Many records share each list.
+    #[inline(never)]
+    fn pooled_once<const SURVEY: bool>(
+        &mut self,
+        plan: &LinkPlan,
+        code: &LinkCode,
+        owner: &RecordView<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let is_alike_for_all = self.reader.interpreter[code.id.record].is_cacheable;
+        let key = self.reader.pointed_to(code, owner).filter(|_| is_alike_for_all).map(|offset| (code.id, offset));
+        let budget = walk.budget();
+        match key.and_then(|key| self.valid_lists.get(&key)) {
+            Some(&cost) if cost <= budget => walk.charge(cost as usize),
+            _ => {
+                self.follow(plan, code, owner, walk)?;
+                self.valid_lists.extend(key.map(|key| (key, budget - walk.budget())));
+                Ok(())
+            }
+        }
+    }
+
+    /// Visits a link that is present.
+    #[inline(always)]
+    fn follow<const SURVEY: bool>(
+        &mut self,
+        plan: &LinkPlan,
+        code: &LinkCode,
+        owner: &RecordView<'a>,
+        walk: &mut Walk<'a, SURVEY>,
+    ) -> Result<()> {
+        let (reader, id) = (self.reader, code.id);
         let (name, window) = (&code.name, self.place(plan, code, owner, walk)?);
         let level = || reader.format[id].rating.level;
         match &code.content {
@@ -331,8 +378,7 @@ impl<'a, O: Observer<'a>> Visit<'_, 'a, O> {
             Content::Pooled(pool) => walk.pooled(pool.section.0, window, is_wanted, read, visit),
             Content::Pool(pool) => {
                 let is_valid = |window| {
-                    let mut alone = Visit { reader, observer: &mut (), checks: Checks::Errors };
-                    alone
+                    Visit::new(reader, &mut (), Checks::Errors)
                         .record(
                             kind,
                             id,

@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
     /// The same. A file that has just been `written` must also read back as the writer meant it.
     pub(crate) fn validate_as(&self, written: Option<&'a Written>, observer: &mut impl Observer<'a>) -> Result<()> {
         let mut walk = Walk::validate(self.root.window, written);
-        Visit { reader: self, observer, checks: Checks::Errors }.file(&mut walk)?;
+        Visit::new(self, observer, Checks::Errors).file(&mut walk)?;
         self.layout().map(drop)
     }
 
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
             .quiet(checks != Checks::Rules)
             .seeking(sought)
             .confirming(written);
-        Visit { reader: self, observer, checks }.file(&mut walk)?;
+        Visit::new(self, observer, checks).file(&mut walk)?;
         Ok(walk.finish(pad_to, self.plan.layout.optional_tail))
     }
 

@@ -320,9 +320,15 @@ impl<'a, const SURVEY: bool> Walk<'a, SURVEY> {
         }
     }
 
+    /// How many more bytes can be [charged](Self::charge).
+    #[inline]
+    pub fn budget(&self) -> u64 {
+        self.budget
+    }
+
     /// Counts bytes against the limit that keeps shared targets from making time or memory quadratic.
     #[inline]
-    pub(super) fn charge(&mut self, len: usize) -> Result<()> {
+    pub fn charge(&mut self, len: usize) -> Result<()> {
         self.budget = self.budget.checked_sub(len as u64).ok_or_else(over_budget)?;
         Ok(())
     }
