@@ -236,10 +236,10 @@ records:
 }
 
 #[test]
-fn yaml_that_parsers_read_in_two_ways_is_refused() {
-    for odd in ["&none: -1", "a: 1, &b: 2"] {
-        let yaml = format!("layoutc: 1\nname: case\nrecords: {{ {odd} }}");
+fn an_anchor_whose_name_ends_in_a_colon_is_read_as_yaml_says() {
+    for (odd, message) in [("&none: -1", "there is no record `a`"), ("a: 1, &b: 2", "expected a map")] {
+        let yaml = format!("layoutc: 1\nname: case\nroot: a\nrecords: {{ {odd} }}");
         let errors = layoutc_spec::load_str(&yaml).unwrap_err().to_string();
-        assert!(errors.contains("this is not YAML"), "{errors}");
+        assert!(errors.contains(message), "{errors}");
     }
 }
