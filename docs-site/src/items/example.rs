@@ -13,8 +13,8 @@ const MAX_BYTES: usize = 24;
 
 pub fn of_record(book: &Book, id: RecordId) -> Option<Value> {
     let format = book.format;
-    let (sample, record) = book.examples.iter().find_map(|example| {
-        Some((example.sample, example.root.descendants().find(|node| node.item == Item::Record(id))?))
+    let (sample, (record, path)) = book.examples.iter().find_map(|example| {
+        Some((example.sample, example.root.with_paths(format).find(|(node, _)| node.item == Item::Record(id))?))
     })?;
     let line = |node: &Node| {
         let (name, is_link) = match node.item {
@@ -31,9 +31,7 @@ pub fn of_record(book: &Book, id: RecordId) -> Option<Value> {
             offset: format!("{:#06X}", node.offset), hex: hex.join(" "), value: value(format, node),
         })
     };
-    Some(
-        object! { sample: printable(&sample.name), path: &record.path, lines: list(record.children.iter().filter_map(line)) },
-    )
+    Some(object! { sample: printable(&sample.name), path, lines: list(record.children.iter().filter_map(line)) })
 }
 
 /// A node's value. An offset is also given in hexadecimal, to match the first column.

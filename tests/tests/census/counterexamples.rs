@@ -36,7 +36,11 @@ struct Patch<'a> {
 impl Patch<'_> {
     fn find(&self, path: &str) -> std::ops::Range<usize> {
         let tree = layoutc_interpreter::Interpreter::new(format(self.format).clone()).inspect(self.bytes).root;
-        tree.descendants().find(|node| node.path == path).unwrap_or_else(|| panic!("no {path}")).range()
+        tree.with_paths(format(self.format))
+            .find(|(_, own)| own == path)
+            .unwrap_or_else(|| panic!("no {path}"))
+            .0
+            .range()
     }
 
     /// The first 32 bits at a path.

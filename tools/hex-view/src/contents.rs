@@ -97,11 +97,12 @@ impl Found {
         let mut inspection = interpreter.inspect(self.bytes.as_deref().unwrap_or_default());
         if let (None, Some((error, member))) = (&inspection.error, &self.loss) {
             let holder = member.and_then(|(link, offset)| {
-                inspection.root.descendants().find(|node| node.item == Item::Link(link) && node.offset as u64 == offset)
+                let mut nodes = inspection.root.with_paths(interpreter.format());
+                nodes.find(|(node, _)| node.item == Item::Link(link) && node.offset as u64 == offset)
             });
             let fault = Result::<()>::Err(error.clone());
             inspection.error = match holder {
-                Some(node) => fault.within(&node.path).at(node.offset as u64).err(),
+                Some((node, path)) => fault.within(&path).at(node.offset as u64).err(),
                 None => fault.err(),
             };
         }

@@ -5,6 +5,8 @@
 mod contents;
 mod page;
 
+use std::borrow::Cow;
+
 use layoutc_interpreter::{Inspection, Item, Node};
 use layoutc_spec::Format;
 use serde::Serialize;
@@ -64,7 +66,7 @@ pub struct Reading<'a> {
 }
 
 /// A node's depth, name, offset, size, level and value, whether its bytes are its own, and which record it is.
-type Row<'a> = (usize, &'a str, usize, usize, &'static str, &'a str, u8, &'a str);
+type Row<'a> = (usize, Cow<'a, str>, usize, usize, &'static str, &'a str, u8, &'a str);
 
 impl<'a> Reading<'a> {
     /// The view's data for an inspection by this format.
@@ -81,6 +83,15 @@ fn add_rows<'a>(format: &'a Format, node: &'a Node, depth: usize, rows: &mut Vec
         Item::Record(id) => ("", format[id].name.as_str()),
         Item::Field(_) | Item::Link(_) => (node.level.name(), ""),
     };
-    rows.push((depth, &node.name, node.offset, node.size, level, &node.value, node.has_bytes(format).into(), record));
+    rows.push((
+        depth,
+        node.name(format),
+        node.offset,
+        node.size,
+        level,
+        &node.value,
+        node.has_bytes(format).into(),
+        record,
+    ));
     node.children.iter().for_each(|child| add_rows(format, child, depth + 1, rows));
 }

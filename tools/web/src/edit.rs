@@ -29,7 +29,7 @@ pub fn check_written(interpreter: &Interpreter, old: &[u8], new: &[u8], path: &s
     interpreter.read(new).map_err(|error| format!("{path}: the file would be unreadable: {error}"))?;
     let stored = |bytes: &[u8]| {
         let root = interpreter.inspect(bytes).root;
-        root.descendants().find(|node| node.path == path).map(|node| bytes[node.range()].to_vec())
+        root.with_paths(interpreter.format()).find(|(_, own)| own == path).map(|(node, _)| bytes[node.range()].to_vec())
     };
     if old != new && stored(old) == stored(new) {
         return Err(format!("{path}: it cannot be changed here").into());

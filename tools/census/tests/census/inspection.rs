@@ -2,9 +2,10 @@ use layoutc_interpreter::{Inspection, Interpreter};
 
 use crate::{BOX, DRAWING, boxed, load, widths};
 
-fn rows(inspection: &Inspection) -> Vec<String> {
-    let nodes = inspection.root.descendants().skip(1);
-    nodes.map(|it| format!("{} {}+{} {} {}", it.path, it.offset, it.size, it.value, it.level.name())).collect()
+fn rows(schema: &str, inspection: &Inspection) -> Vec<String> {
+    let format = load(schema);
+    let nodes = inspection.root.with_paths(&format).skip(1);
+    nodes.map(|(it, path)| format!("{path} {}+{} {} {}", it.offset, it.size, it.value, it.level.name())).collect()
 }
 
 #[test]
@@ -21,7 +22,7 @@ fn every_byte_is_a_field_or_uncovered() {
         "shapes[0].reserved 10+2 0 sourced",
         "shapes[0].mystery 12+4 0 unknown",
     ];
-    assert_eq!(rows(&inspection), expected);
+    assert_eq!(rows(DRAWING, &inspection), expected);
     assert_eq!((inspection.uncovered.len(), inspection.uncovered[0].clone(), inspection.error), (1, 16..17, None));
     assert_eq!(inspection.findings[0].path, "shapes[0].width");
 }
@@ -35,7 +36,7 @@ fn a_bad_file_is_shown_up_to_its_fault() {
         inspection.error.as_ref().map(|error| (error.path(), error.offset())),
         Some(("members[1].offset", Some(20)))
     );
-    assert_eq!(rows(&inspection).last().unwrap(), "members[1].decoded 28+4 5 proven");
+    assert_eq!(rows(BOX, &inspection).last().unwrap(), "members[1].decoded 28+4 5 proven");
     assert_eq!(inspection.uncovered.first(), Some(&(32..44)));
 }
 
@@ -46,7 +47,7 @@ fn every_truncation_shows_what_there_is() {
         let inspection = Interpreter::new(format.clone()).inspect(&bytes[..len]);
         assert!(inspection.error.is_some() && inspection.root.descendants().all(|node| node.range().end <= len));
     }
-    assert_eq!(rows(&Interpreter::new(format.clone()).inspect(&bytes[..7])).len(), 3);
+    assert_eq!(rows(DRAWING, &Interpreter::new(format.clone()).inspect(&bytes[..7])).len(), 3);
 }
 
 #[test]

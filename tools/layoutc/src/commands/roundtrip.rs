@@ -102,17 +102,17 @@ fn difference(interpreter: &Interpreter, read: &[u8], written: &[u8]) -> String 
     let format = interpreter.format();
     let offset = written.iter().zip(read).take_while(|(new, old)| new == old).count();
     let inspection = interpreter.inspect(read);
-    let nodes = || inspection.root.descendants().filter(|node| node.has_bytes(format));
-    let place = match nodes().filter(|node| node.range().contains(&offset)).last() {
-        Some(node) => {
+    let nodes = || inspection.root.with_paths(format).filter(|(node, _)| node.has_bytes(format));
+    let place = match nodes().filter(|(node, _)| node.range().contains(&offset)).last() {
+        Some((node, path)) => {
             let located = format.links().find(
                 |(_, link)| matches!(link.position, Position::At { field, .. } if node.item == Item::Field(field)),
             );
             let role = located.map(|(_, link)| format!(", the offset of `{}`", link.name));
-            format!("in `{}`{}", node.path, role.unwrap_or_default())
+            format!("in `{path}`{}", role.unwrap_or_default())
         }
-        None => match nodes().filter(|node| node.offset < offset).max_by_key(|node| node.offset) {
-            Some(node) => format!("in undescribed bytes after `{}`", node.path),
+        None => match nodes().filter(|(node, _)| node.offset < offset).max_by_key(|(node, _)| node.offset) {
+            Some((_, path)) => format!("in undescribed bytes after `{path}`"),
             None => "in undescribed bytes".into(),
         },
     };

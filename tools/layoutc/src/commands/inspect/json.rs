@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use layoutc_census::Location;
 use layoutc_hex_view::Note;
 use layoutc_interpreter::{Inspection, Item, Node};
+use layoutc_spec::Format;
 use serde::Serialize;
 
 use super::Shown;
@@ -33,15 +34,16 @@ struct Gap {
 }
 
 /// Writes a node by hand, since a binder has millions and serde takes twice as long over each.
-fn write_node(out: &mut Vec<u8>, node: &Node) {
-    out.extend_from_slice(br#"{"name":"#);
-    write_text(out, &node.name);
-    out.extend_from_slice(br#","path":"#);
-    write_text(out, &node.path);
+fn write_node(out: &mut Vec<u8>, format: &Format, node: &Node, path: &mut String) {
+    // The checker admits only identifiers as names, so these need no escapes.
+    out.extend_from_slice(br#"{"name":""#);
+    out.extend_from_slice(node.name(format).as_bytes());
+    out.extend_from_slice(br#"","path":""#);
+    out.extend_from_slice(path.as_bytes());
     out.extend_from_slice(match node.item {
-        Item::Record(_) => br#","kind":"record","offset":"#,
-        Item::Field(_) => br#","kind":"field","offset":"#,
-        Item::Link(_) => br#","kind":"link","offset":"#,
+        Item::Record(_) => br#"","kind":"record","offset":"#,
+        Item::Field(_) => br#"","kind":"field","offset":"#,
+        Item::Link(_) => br#"","kind":"link","offset":"#,
     });
     write_value(out, &node.offset);
     out.extend_from_slice(br#","size":"#);
@@ -49,12 +51,16 @@ fn write_node(out: &mut Vec<u8>, node: &Node) {
     out.extend_from_slice(br#","value":"#);
     write_text(out, &node.value);
     if !matches!(node.item, Item::Record(_)) {
-        out.extend_from_slice(br#","level":"#);
-        write_text(out, node.level.name());
+        out.extend_from_slice(br#","level":""#);
+        out.extend_from_slice(node.level.name().as_bytes());
+        out.push(b'"');
     }
+    let own = path.len();
     for (index, child) in node.children.iter().enumerate() {
         out.extend_from_slice(if index == 0 { br#","children":["# } else { b"," });
-        write_node(out, child);
+        node.extend_path(format, child, path);
+        write_node(out, format, child, path);
+        path.truncate(own);
     }
     out.extend_from_slice(if node.children.is_empty() { b"}" } else { b"]}" });
 }
@@ -91,7 +97,7 @@ pub fn render(file: &Shown, inspection: &Inspection) -> Vec<u8> {
     write_value(&mut out, &entry);
     out.pop();
     out.extend_from_slice(br#","root":"#);
-    write_node(&mut out, &inspection.root);
+    write_node(&mut out, file.format, &inspection.root, &mut String::new());
     out.push(b'}');
     out
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
 use layoutc_interpreter::{Inspection, Item, Node, counted, printable};
-use layoutc_spec::Level;
+use layoutc_spec::{Format, Level};
 
 use super::Shown;
 
@@ -46,7 +46,7 @@ impl Tree {
         let size = counted(file.bytes.len() as u64, "byte");
         self.heading(&format!("{}: {}, {size}", file.location, file.format.name))?;
         self.heading("    offset      size  level     field")?;
-        inspection.root.children.iter().try_for_each(|node| self.node(node, 0))?;
+        inspection.root.children.iter().try_for_each(|node| self.node(file.format, node, 0))?;
 
         let is_content = |gap: &&std::ops::Range<usize>| file.bytes[(*gap).clone()].iter().any(|byte| *byte != 0);
         let padding: usize = inspection.uncovered.iter().filter(|gap| !is_content(gap)).map(|gap| gap.len()).sum();
@@ -69,8 +69,8 @@ impl Tree {
         inspection.findings.iter().try_for_each(|finding| writeln!(self.text, "{}", printable(&finding.to_string())))
     }
 
-    fn node(&mut self, node: &Node, depth: usize) -> io::Result<()> {
-        let Node { name, offset, size, value, .. } = node;
+    fn node(&mut self, format: &Format, node: &Node, depth: usize) -> io::Result<()> {
+        let (name, Node { offset, size, value, .. }) = (node.name(format), node);
         let (quiet, colour) = (self.style(QUIET), self.style(colour(node.level)));
         let (level, bold, sign) = match node.item {
             Item::Record(_) => ("", self.style(BOLD), " "),
@@ -81,10 +81,10 @@ impl Tree {
         writeln!(self.text, "{:indent$}{bold}{name}{bold:#}{sign}{value}", "", indent = depth * 2)?;
         // A link to one record has already named it.
         let children = match &node.children[..] {
-            [only] if matches!(node.item, Item::Link(_)) && !only.name.starts_with('[') => &only.children,
+            [only] if matches!(node.item, Item::Link(_)) && only.nth.is_none() => &only.children,
             _ => &node.children,
         };
-        children.iter().try_for_each(|child| self.node(child, depth + 1))
+        children.iter().try_for_each(|child| self.node(format, child, depth + 1))
     }
 }
 
