@@ -78,22 +78,14 @@ impl Schema {
             !hidden && (!foreign || is_import)
         };
         let (mut files, mut faults) = (Vec::new(), Vec::new());
-        let mut unreadable = |path: &Path, why: String| {
-            faults.push(Diagnostic::of_file(
-                Code::Unreadable,
-                path,
-                why,
-                "a schema's files must be readable, and saved as UTF-8",
-            ));
-        };
         for entry in WalkDir::new(dir).min_depth(1).sort_by_file_name().into_iter().filter_entry(belongs) {
             match entry {
                 Ok(entry) if is_schema_file(entry.path()) && entry.path().is_file() => match read_text(entry.path()) {
                     Ok(text) => files.push((relative_name(&entry), text)),
-                    Err(why) => unreadable(entry.path(), why),
+                    Err(fault) => faults.push(*fault),
                 },
                 Ok(_) => {}
-                Err(error) => unreadable(error.path().unwrap_or(dir), error.to_string()),
+                Err(error) => faults.push(unreadable(error.path().unwrap_or(dir), error.to_string())),
             }
         }
         Diagnostics::check(faults).map(|()| Self::from_files(dir, files))
@@ -106,7 +98,8 @@ impl Schema {
     ) -> Self {
         let files = files.into_iter().map(|(name, text)| {
             let text = text.as_ref();
-            SchemaFile { name: name.into(), text: text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n") }
+            let text = text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
+            SchemaFile { name: name.into(), text }
         });
         let mut files: Vec<_> = files.filter(|file| is_schema_file(Path::new(&file.name))).collect();
         files.sort_by(|a, b| a.name.cmp(&b.name));
@@ -195,12 +188,17 @@ fn relative_name(entry: &DirEntry) -> String {
     parts[parts.len() - entry.depth()..].join("/")
 }
 
-fn read_text(path: &Path) -> Result<String, String> {
+fn read_text(path: &Path) -> Result<String, Box<Diagnostic>> {
     if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
-        return Err(format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20));
+        return Err(unreadable(path, format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20)).into());
     }
-    String::from_utf8(fs::read(path).map_err(|error| error.to_string())?).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        format!("line {} is not UTF-8", valid.split(|&byte| byte == b'\n').count())
+    String::from_utf8(fs::read(path).map_err(|error| unreadable(path, error.to_string()))?).map_err(|error| {
+        let (text, at) = (String::from_utf8_lossy(error.as_bytes()), error.utf8_error().valid_up_to());
+        let span = at..at + char::REPLACEMENT_CHARACTER.len_utf8();
+        Diagnostic::new(Code::Unreadable, path, &text, span, "this is not UTF-8", "save the file as UTF-8").into()
     })
+}
+
+fn unreadable(path: &Path, why: String) -> Diagnostic {
+    Diagnostic::of_file(Code::Unreadable, path, why, "a schema's files must be readable")
 }

@@ -243,3 +243,20 @@ fn an_anchor_whose_name_ends_in_a_colon_is_read_as_yaml_says() {
         assert!(errors.contains(message), "{errors}");
     }
 }
+
+#[test]
+fn a_slip_in_the_yaml_is_reported_at_its_line() {
+    let slips = [
+        ("\n", "title: a\n\tdoc: b", 4, "does not allow a tab"),
+        ("\r", "title: a\rdoc: [", 4, "not YAML"),
+        ("\n", "title: !!false a", 3, "as a tag"),
+        ("\n", "title: !!bool 7", 3, "as a tag"),
+        ("\n", "title: ! (a)", 3, "a leading `!`"),
+        ("\n", "title: *a", 3, "before its alias"),
+    ];
+    for (end, slip, line, message) in slips {
+        let errors = layoutc_spec::load_str(&["layoutc: 1", "name: case", slip].join(end)).unwrap_err();
+        assert!(errors.to_string().contains(message), "{errors}");
+        assert_eq!(errors.iter().next().unwrap().line, line, "{errors}");
+    }
+}

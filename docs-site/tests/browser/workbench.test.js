@@ -1,7 +1,7 @@
 // The workbench. SITE has it, and the folder `samples` beside SITE has synthetic files.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
@@ -279,6 +279,27 @@ test("a census follows corpus.yaml and runs the probes, as the command does", as
   assert(report.formats.flver2.every(({ checks }) => checks.header_bounds.of === 1));
   const { stdout } = spawnSync(process.env.LAYOUTC, ["census", "sets", "--json"], { cwd: scratch(), maxBuffer: Infinity });
   assert.deepEqual(report, JSON.parse(stdout));
+});
+
+test("a census of all the files of a game compares their records with the published counts", async (t) => {
+  const page = await openWorkbench(t);
+  await takeCensus(page, "whole", {
+    "corpus.yaml": "sets: [{ path: ., game: elden-ring, origin: retail, complete: true }]",
+    "banner.flver": readFileSync(scratch("samples", "banner.flver")),
+  });
+  await shows(page, "#verdicts", /header:population.*1 in a complete set, published/s);
+});
+
+test("a file that is removed after the folder is picked is unreadable, and an empty one is not", async (t) => {
+  const page = await openWorkbench(t);
+  await startToy(page);
+  let release;
+  const removal = new Promise((resolve) => (release = resolve));
+  await page.context().route("**/layoutc.wasm.xz", (route) => removal.then(() => route.fallback()));
+  await takeCensus(page, "changing", { a: toyFile(1), empty: "", gone: toyFile(2) });
+  rmSync(scratch("changing", "gone"));
+  release();
+  await shows(page, "#verdicts", /1 unreadable file.*changing\/gone: .*has changed or moved/s);
 });
 
 test("a census of many batches finds companions and large files, and survives several traps", async (t) => {

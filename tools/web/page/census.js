@@ -32,14 +32,18 @@ function* batchesOf(files) {
 
 /**
  * The files of a batch, in memory. A file that is larger than a batch is left to the worker, which reads only its first
- * bytes if it is of no known format. So is a batch that cannot be read, since the worker reports the file at fault.
+ * bytes if it is of no known format. So is a batch that cannot be read, since the worker reports the file at fault, and
+ * a file that seems empty, which may be gone.
  * @param {{ files: File[], size: number }} batch
  */
 async function read({ files, size }) {
   const buffer = size <= BATCH_BYTES && await new Blob(files).arrayBuffer().catch(() => undefined);
   if (!buffer || buffer.byteLength !== size) return files.map(sourceOf);
   let end = 0;
-  return files.map((file) => ({ ...sourceOf(file), content: new Uint8Array(buffer, (end += file.size) - file.size, file.size) }));
+  return files.map((file) => {
+    const content = file.size ? new Uint8Array(buffer, (end += file.size) - file.size, file.size) : file;
+    return { ...sourceOf(file), content };
+  });
 }
 
 /**

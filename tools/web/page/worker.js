@@ -41,6 +41,8 @@ function readInto(name, target) {
   const content = (running.call.files.findLast((file) => file.name === name) ?? shared.get(name))?.content;
   try {
     if (content instanceof Blob) {
+      // Chromium gives a file that is gone the size 0, and only reading it tells.
+      if (!content.size) new FileReaderSync().readAsArrayBuffer(content);
       for (let at = 0; at < target.length; at += PIECE) {
         target.set(new Uint8Array(new FileReaderSync().readAsArrayBuffer(content.slice(at, Math.min(at + PIECE, target.length)))), at);
       }

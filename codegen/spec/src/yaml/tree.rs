@@ -27,6 +27,21 @@ enum Content {
     Map(IndexMap<String, (Span, Arc<Node>)>),
 }
 
+impl Content {
+    /// Whether it has the type that YAML's tag `!!name` stands for.
+    fn is_a(&self, name: &str) -> bool {
+        matches!(
+            (name, self),
+            ("str" | "merge", Self::Scalar(..))
+                | ("null", Self::Scalar(_, Some(Value::Null)))
+                | ("bool", Self::Scalar(_, Some(Value::Bool(_))))
+                | ("int" | "float", Self::Scalar(_, Some(Value::Number(_))))
+                | ("seq", Self::List(_))
+                | ("map", Self::Map(_))
+        )
+    }
+}
+
 struct Builder<'a> {
     file: &'a SchemaFile,
     report: &'a Report<'a>,
@@ -183,8 +198,8 @@ impl<'a> Builder<'a> {
             Event::Alias(anchor) => return self.anchors.get(&anchor).cloned(),
             _ => return None,
         };
-        if let Some(tag) = tag.filter(|tag| !tag.is_yaml_core_schema()) {
-            let message = format!("YAML reads `{tag}` as a tag");
+        if tag.is_some_and(|tag| !tag.is_yaml_core_schema() || !content.is_a(&tag.suffix)) {
+            let message = "YAML reads a leading `!` as a tag, and this one does not name the value's type";
             self.error(Code::YamlSyntax, span, message, "put quotes around an expression that starts with `!`");
         }
         let node = Arc::new(Node { span, content });
@@ -233,6 +248,8 @@ impl<'a> Builder<'a> {
 /// Reports that the text is not YAML at byte `at`, with the likely cause.
 fn syntax_error(file: &SchemaFile, at: usize, message: &str, report: &Report) {
     let at = file.text.floor_char_boundary(at);
+    // The parser blames a tab in the indentation on the plain value before it.
+    let at = at + file.text[at..].find('\t').filter(|_| message.contains("found a tab")).unwrap_or(0);
     let line_start = file.text[..at].rfind('\n').map_or(0, |end| end + 1);
     let line = file.text[line_start..].lines().next().unwrap_or_default();
     let indentation = &line[..line.len() - line.trim_start_matches([' ', '\t', '-']).len()];
@@ -244,7 +261,14 @@ fn syntax_error(file: &SchemaFile, at: usize, message: &str, report: &Report) {
         let message = format!("this is not YAML, in which U+{:04X} is not a space: {message}", u32::from(wide));
         report.error_in_text(Code::YamlSyntax, &file.name, span, message, "type a plain space");
     } else {
-        let help = "check the indentation, and put quotes around a value that holds `: `, a bracket or a leading sign";
+        let help = match file.text[at..].starts_with('*') {
+            true => {
+                "put the anchor, such as `&name`, before its alias in the same file, or put quotes around the value"
+            }
+            false => {
+                "check the indentation, and put quotes around a value that holds `: `, a bracket or a leading sign"
+            }
+        };
         report.error_in_text(Code::YamlSyntax, &file.name, at..at + 1, format!("this is not YAML: {message}"), help);
     }
 }
