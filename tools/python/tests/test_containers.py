@@ -93,6 +93,18 @@ def test_a_companion_on_disk(tmp_path, index):
         top.to_bytes()
 
 
+def test_an_edited_index_still_reads_its_members(tmp_path, opened, index):
+    for name, data in SPLIT.items():
+        (tmp_path / name).write_bytes(data)
+    for top in layoutc.open(tmp_path / "a.idx", formats=[index]), opened(binder(**SPLIT), formats=[index]):
+        entries = top.files(index)[0].parse().entries
+        entries.reverse()
+        assert b"INDX\x02\x03\x03\x00\x03" in top.to_bytes()
+        entries[0].offset = 2
+        with pytest.raises(ValueError, match="no longer says how"):
+            top.to_bytes()
+
+
 def test_a_companion_in_the_same_binder(opened, index):
     top = opened(envelope(binder(**SPLIT)), formats=[index])
     (inner,) = top.files(index)
