@@ -45,7 +45,6 @@ def open(path: str | os.PathLike[str], *, formats: Iterable[Format] = ()) -> Fil
     for name, data in companions.items():
         if data is None:
             warnings.warn(f"{name} is not beside {files[()]!r}, so the files in it are left out", stacklevel=2)
-    files[()]._path = Path(path).absolute()
     files[()]._companions = {name: data for name, data in companions.items() if data is not None}
     return files[()]
 
@@ -58,7 +57,7 @@ def _walker(*formats: Format) -> _native.Walker:
 class File:
     """A file from ``open``, or a member of a container."""
 
-    __slots__ = ("_companions", "_data", "_found", "_members", "_path", "_root", "_walker", "error", "format")
+    __slots__ = ("_companions", "_data", "_found", "_members", "_root", "_walker", "error", "format")
 
     format: Format | None
     """Its format, if that is known."""
@@ -68,7 +67,6 @@ class File:
     def __init__(self, walker: _native.Walker, found: _native.Found, format: Format | None) -> None:
         self.format, self.error = format, None
         self._walker, self._found = walker, found
-        self._path: Path | None = None
         self._companions: dict[str, bytes] = {}
         self._data = found["data"]
         self._root: Root | None = None
@@ -132,19 +130,21 @@ class File:
         if self._found["route"] and any(route for route, _ in edits):
             raise ValueError(f"an edit inside {self!r} is in a companion file, so write the outermost file")
         files = self._with(edits)
-        self._check_indexes(files[self.name])
+        # Only the outermost file has every companion at hand.
+        if not self._found["route"]:
+            self._check_indexes(files)
         return files
 
-    def _check_indexes(self, written: bytes) -> None:
-        """Refuses an edit of an index's records after which they read other members from the same companion file."""
+    def _check_indexes(self, written: dict[str, bytes]) -> None:
+        """Refuses an edited index that no longer reads its old members from its companion file."""
         members = {
             tuple(file._found["route"]): {member._found["data"] for member in file._members.values()}
             for file in self._all()
             if file._found["is_index"] and file._root is not None and file._root.to_bytes() != file._found["data"]
         }
-        if self._path is None or not any(members.values()):
+        if not any(members.values()):
             return
-        for found in self._walker.walk(self._path, written)[0]:
+        for found in self._walker.walk_in_memory(self._companions | written, self.name):
             old = members.get(tuple(found["route"][:-1]))
             if found["route"] and old and found["data"] not in old:
                 raise ValueError(

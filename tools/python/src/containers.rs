@@ -51,24 +51,6 @@ impl Walker {
     }
 
     fn walk(&self, py: Python, path: PathBuf, data: &[u8]) -> (Vec<Found>, Companions) {
-        let mut found = Vec::new();
-        let visit = |container::File { trail, content, .. }: container::File| {
-            let (format, data, error) = match content {
-                Content::Valid(by, data) => (Some(by.format()), Some(data.into()), None),
-                Content::Refused(by, data, error) => (Some(by.format()), Some(data.into()), Some(raise(error))),
-                Content::Unknown(data) => (None, Some(data.into()), None),
-                Content::Failed(error) | Content::Unopened(error) => (None, None, Some(raise(error))),
-            };
-            found.push(Found {
-                route: trail.route(),
-                names: trail.names(),
-                name: trail.file_name(),
-                format: format.map(|format| format.name.clone()),
-                is_index: format.is_some_and(|format| format.companion.is_some()),
-                data,
-                error,
-            });
-        };
         let companions = Mutex::new(Companions::new());
         let beside = |name: &str| {
             let bytes = read_beside(&path, name)?;
@@ -76,8 +58,14 @@ impl Walker {
             Ok(bytes)
         };
         let name = path.to_string_lossy();
-        py.detach(|| self.0.walk_from(&Trail::outermost(&name).with_beside(&beside), data, &Mutex::new(visit)));
+        let found = py.detach(|| self.files_in(&Trail::outermost(&name).with_beside(&beside), data));
         (found, companions.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Walks the file `name` of `files`. A companion file is looked for in `files`, and not on disk.
+    fn walk_in_memory(&self, py: Python, files: HashMap<String, PyBackedBytes>, name: &str) -> Vec<Found> {
+        let beside = |name: &str| Ok(files.get(name).map(|bytes| bytes.to_vec()));
+        py.detach(|| self.files_in(&Trail::outermost(name).with_beside(&beside), &files[name]))
     }
 
     /// The file `name` of `files` with new content for the members at some routes, and its companion if that changes too.
@@ -99,5 +87,31 @@ impl Walker {
         let (file, companion) = written.map_err(raise)?;
         let companion = companion.map(|companion| (companion.name, companion.bytes.into_owned()));
         Ok([(name.into(), file)].into_iter().chain(companion).collect())
+    }
+}
+
+impl Walker {
+    /// A file and all the files inside it.
+    fn files_in(&self, trail: &Trail, data: &[u8]) -> Vec<Found> {
+        let mut found = Vec::new();
+        let visit = |container::File { trail, content, .. }: container::File| {
+            let (format, data, error) = match content {
+                Content::Valid(by, data) => (Some(by.format()), Some(data.into()), None),
+                Content::Refused(by, data, error) => (Some(by.format()), Some(data.into()), Some(raise(error))),
+                Content::Unknown(data) => (None, Some(data.into()), None),
+                Content::Failed(error) | Content::Unopened(error) => (None, None, Some(raise(error))),
+            };
+            found.push(Found {
+                route: trail.route(),
+                names: trail.names(),
+                name: trail.file_name(),
+                format: format.map(|format| format.name.clone()),
+                is_index: format.is_some_and(|format| format.companion.is_some()),
+                data,
+                error,
+            });
+        };
+        self.0.walk_from(trail, data, &Mutex::new(visit));
+        found
     }
 }
