@@ -166,13 +166,19 @@ const INDEX = `${TOY.replace("root:", "companion: { replace: .idx, with: .dat }\
       data: { in: companion, at: start, size: width, holds: file }
 `;
 
-test("a value in a companion file is changed, and both files are downloaded", async (t) => {
-  const page = await openWorkbench(t);
+/** Puts the schema `INDEX` in the editor, and gives an index with the one member that is its companion file. */
+async function startIndex(page) {
   await page.getByRole("button", { name: "New" }).click();
   await write(page, INDEX);
   const member = readFileSync(scratch("samples", "Cloth.matbin"));
   const index = Buffer.from("TOY1".padEnd(12, "\0"));
   index.writeUInt32LE(member.length, 4);
+  return { index, member };
+}
+
+test("a value in a companion file is changed, and both files are downloaded", async (t) => {
+  const page = await openWorkbench(t);
+  const { index, member } = await startIndex(page);
   const files = [["a.dat", member], ["a.idx", index]].map(([name, buffer]) => ({ name, mimeType: "", buffer }));
   await page.setInputFiles("#pickFile", files[1]);
   await shows(page, "#message", "are in a.dat");
@@ -241,6 +247,10 @@ test("a corrupt stream and a huge file give messages, and the edits stay", async
   await shows(page, "#tree", "width9observed");
 });
 
+/** The report of `layoutc census`, whatever its exit code. */
+const reportOfCommand = (...args) =>
+  JSON.parse(spawnSync(process.env.LAYOUTC, ["census", ...args, "--json"], { cwd: scratch(), maxBuffer: Infinity }).stdout);
+
 async function takeCensus(page, folder, files) {
   for (const [name, bytes] of Object.entries(files)) {
     mkdirSync(path.dirname(scratch(folder, name)), { recursive: true });
@@ -277,8 +287,7 @@ test("a census follows corpus.yaml and runs the probes, as the command does", as
   await shows(page, "#verdicts", /header_bounds\s.*elden-ring/s);
   const report = JSON.parse(await save(page, "#saveReport", "census.json"));
   assert(report.formats.flver2.every(({ checks }) => checks.header_bounds.of === 1));
-  const { stdout } = spawnSync(process.env.LAYOUTC, ["census", "sets", "--json"], { cwd: scratch(), maxBuffer: Infinity });
-  assert.deepEqual(report, JSON.parse(stdout));
+  assert.deepEqual(report, reportOfCommand("sets"));
 });
 
 test("a census of all the files of a game compares their records with the published counts", async (t) => {
@@ -304,11 +313,7 @@ test("a file that is removed after the folder is picked is unreadable, and an em
 
 test("a census of many batches finds companions and large files, and survives several traps", async (t) => {
   const page = await openWorkbench(t);
-  await page.getByRole("button", { name: "New" }).click();
-  await write(page, INDEX);
-  const member = readFileSync(scratch("samples", "Cloth.matbin"));
-  const index = Buffer.from("TOY1".padEnd(12, "\0"));
-  index.writeUInt32LE(member.length, 4);
+  const { index, member } = await startIndex(page);
   const fillers = Array.from({ length: 200 }, (_, number) => [`m/${number}`, number % 90 ? member : CORRUPT_KRAKEN]);
   const large = Buffer.concat([member, Buffer.alloc(5 << 20)]);
   await takeCensus(page, "many", { "a.idx": index, "a.dat": member, "z.idx": index, large, ...Object.fromEntries(fillers) });
@@ -316,8 +321,7 @@ test("a census of many batches finds companions and large files, and survives se
   const report = JSON.parse(await save(page, "#saveReport", "census.json"));
   mkdirSync(scratch("index"), { recursive: true });
   writeFileSync(scratch("index", "format.yaml"), INDEX);
-  const command = ["census", "many", "--schema", "index", "--origin", "retail", "--json"];
-  assert.deepEqual(report, JSON.parse(spawnSync(process.env.LAYOUTC, command, { cwd: scratch(), maxBuffer: Infinity }).stdout));
+  assert.deepEqual(report, reportOfCommand("many", "--schema", "index", "--origin", "retail"));
   assert.equal(report.formats.matbin[0].files, 200);
 });
 
