@@ -86,7 +86,7 @@ impl Counter {
         formats.map(|format| (format, assess_checks(format, self.agenda(format).all_checks.clone(), report))).collect()
     }
 
-    /// The format that files of this name are read by.
+    /// The format of this name, as the walker has it.
     fn format(&self, name: &str) -> &Format {
         self.traversal.walker.interpreter(name).expect("the walker has each format of the census").format()
     }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyType};
 
-/// The encodings in which text can be invalid or have two spellings. Python has a position in this list.
+/// The encodings in which text can be invalid or have two spellings. A `StoredText` names one by its index here.
 const LOSSY: [Encoding; 3] = [Encoding::Utf8, Encoding::Utf16, Encoding::ShiftJis];
 
 fn stored_text(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {

@@ -31,26 +31,28 @@ function* batchesOf(files) {
 }
 
 /**
- * The files of a batch, in memory. A file that is larger than a batch is left to the worker, which reads only its first
- * bytes if it is of no known format. So is a batch that cannot be read, since the worker reports the file at fault, and
- * a file that seems empty, which may be gone.
+ * Reads the files of a batch into memory. Three kinds are left for the worker to read:
+ * - a file larger than a batch, because the first bytes are enough if its format is unknown;
+ * - the files of a batch that fails, because the worker can tell which one is at fault;
+ * - a file of size 0, because it may have been removed.
  * @param {{ files: File[], size: number }} batch
  */
 async function read({ files, size }) {
   const buffer = size <= BATCH_BYTES && await new Blob(files).arrayBuffer().catch(() => undefined);
   if (!buffer || buffer.byteLength !== size) return files.map(sourceOf);
-  let end = 0;
+  let start = 0;
   return files.map((file) => {
-    const content = file.size ? new Uint8Array(buffer, (end += file.size) - file.size, file.size) : file;
+    const content = file.size ? new Uint8Array(buffer, start, file.size) : file;
+    start += file.size;
     return { ...sourceOf(file), content };
   });
 }
 
 /**
- * Counts some files, and says whether it could. A trap ends the census.
+ * Counts the files. The result is false if a trap ended the census, which then has to start again.
  * @param {Engine} engine
  * @param {File[]} files
- * @param {Map<File, Failed | undefined>} trapped For the first file of a batch, the steps that have trapped. It adds to them.
+ * @param {Map<File, Failed | undefined>} trapped The steps that have trapped, by the first file of their batch. New traps are added.
  * @param {(done: number) => void} onProgress
  */
 async function countAll(engine, files, trapped, onProgress) {
@@ -79,7 +81,7 @@ async function countAll(engine, files, trapped, onProgress) {
  * @returns {Promise<{ answer: Summary, bytes: Uint8Array<ArrayBuffer> }>}
  */
 export async function takeCensus(engine, order, picked, companionEndings, onProgress) {
-  // Sending a file's handle is slow, so only those go along that may be read out of turn.
+  // Sending a file's handle is slow, so the worker starts with only the manifests and the companion files.
   const isShared = (/** @type {File} */ file) => isManifest(file) || companionEndings.some((ending) => file.name.toLowerCase().endsWith(ending));
   const files = picked.filter((file) => !isManifest(file));
   const trapped = new Map();

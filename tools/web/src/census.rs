@@ -32,7 +32,7 @@ pub struct Order {
 pub struct Underway {
     counter: Counter,
     entries: HashMap<PathBuf, Entry>,
-    /// Those of the files that it has been given so far.
+    /// The sizes of the files that the page has sent so far.
     pub sizes: Sizes,
 }
 
@@ -107,10 +107,10 @@ fn summary(assessed: &[(&Format, Assessment)], report: &Report) -> Value {
         let mut judgements = Vec::from_iter(judgements);
         judgements.retain(|it| report.sets(format).iter().any(|counted| is_evidence(&counted.set, &it.game)));
         judgements.sort_by_key(|judgement| judgement.verdict);
-        // The judgement of a record's population is the only one that has no check.
         let says = BTreeMap::from_iter(checks.iter().map(|check| (&check.name, &check.says)));
         let shown = |judgement: &Judgement| {
             let counterexamples = Vec::from_iter(judgement.measured.counterexamples.iter().map(ToString::to_string));
+            // The judgement of a record's population is the only one that has no check.
             let says = says.get(&judgement.check).map_or("the count is the published one", |says| says);
             json!({ "judgement": judgement, "says": says, "counterexamples": counterexamples })
         };

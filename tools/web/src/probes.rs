@@ -10,7 +10,7 @@ use layoutc_spec::LazyFormat;
 use crate::digest::digest;
 use crate::schemas::Draft;
 
-/// The probes of FLVER2, if that is `sought` and the schema that they were generated from is one of the site's.
+/// The probes of FLVER2, if FLVER2 is among the `sought` formats and the site has the schema that they were built from.
 pub fn probes(bundled: &[Draft], sought: &[LazyFormat]) -> Option<Probes> {
     let name = flver2::View::FORMAT;
     let format = sought.iter().find(|format| format.name() == name)?;

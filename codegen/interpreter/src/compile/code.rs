@@ -57,7 +57,7 @@ pub enum Shortcut {
     None,
     /// The value is the same in a whole file, and is cached in this slot.
     Kept(usize),
-    /// It is the `u32` at this offset of the record, as most offsets and counts are.
+    /// The value is the `u32` at this offset of the record, as most offsets and counts are.
     U32(usize),
 }
 

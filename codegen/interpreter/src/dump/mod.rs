@@ -61,8 +61,8 @@ impl Draft<'_> {
 }
 
 impl Interpreter {
-    /// Stores each payload of a model as the values around it now say. A notice comes back for each that had to be
-    /// compressed with another codec.
+    /// Compresses each payload again whose record now selects another codec. Gives a notice for each payload that had
+    /// to use a substitute for that codec.
     ///
     /// # Errors
     /// If such a payload cannot be decoded, or this build has no encoder for its codec.

@@ -10,9 +10,9 @@ use layoutc_spec::{FieldId, Format, Level, LinkId, Position, RecordId, Role, Sha
 pub struct Node {
     /// What it is in the schema.
     pub item: Item,
-    /// Its position, if it is a record of a list.
+    /// For a record of a list, its index in that list.
     pub nth: Option<usize>,
-    /// The position of the case that applies, if it is a union.
+    /// For a union, the index of the case that applies.
     pub case: Option<usize>,
     /// Its offset in the file.
     pub offset: usize,
@@ -48,7 +48,7 @@ impl Node {
         }
     }
 
-    /// Makes this node's `path`, such as `shapes[3]`, that of its `child`, such as `shapes[3].width`.
+    /// Appends the step from this node to its `child`, so that the path `shapes[3]` becomes `shapes[3].width`.
     pub fn extend_path(&self, format: &Format, child: &Self, path: &mut String) {
         if let (Item::Link(id), Some(case)) = (self.item, self.case) {
             path.extend([".", &format[id].element.cases()[case].name]);

@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
         self.extent(link, record, record.window.jump(base, offset)).map_err(blamed)
     }
 
-    /// Where the offset of a link leads, if it has one that is not at fault.
+    /// The position in the file that a link points to. `None` if the link has no offset, or an invalid one.
     pub(super) fn pointed_to(&self, link: &LinkCode, record: &RecordView<'a>) -> Option<u64> {
         let StartCode::At(base, offset) = &link.start else { return None };
         u64::try_from(self.eval(base, record).ok()?.checked_add(self.eval(offset, record).ok()?)?).ok()

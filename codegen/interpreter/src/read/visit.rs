@@ -26,7 +26,7 @@ pub(super) struct Visit<'v, 'a, O> {
     reader: &'v Reader<'a>,
     observer: &'v mut O,
     checks: Checks,
-    /// For a link and the offset of a pooled list that has been validated, how much of the walk's budget that took.
+    /// How much of the walk's budget each validated pooled list took, by its link and its offset.
     valid_lists: HashMap<(LinkId, u64), u64>,
 }
 
@@ -178,8 +178,9 @@ impl<'v, 'a, O: Observer<'a>> Visit<'v, 'a, O> {
         owner: &RecordView<'a>,
         walk: &mut Walk<'a, SURVEY>,
     ) -> Result<()> {
-        let is_alike_for_all = self.reader.interpreter[code.id.record].is_cacheable;
-        let key = self.reader.pointed_to(code, owner).filter(|_| is_alike_for_all).map(|offset| (code.id, offset));
+        // A list can depend on its owner's parameters or parent, and is then validated for each owner.
+        let is_cacheable = self.reader.interpreter[code.id.record].is_cacheable;
+        let key = self.reader.pointed_to(code, owner).filter(|_| is_cacheable).map(|offset| (code.id, offset));
         let budget = walk.budget();
         match key.and_then(|key| self.valid_lists.get(&key)) {
             Some(&cost) if cost <= budget => walk.charge(cost as usize),

@@ -20,7 +20,7 @@ pub(crate) struct Node {
 }
 
 enum Content {
-    /// Its text, and what that means unless it is just text.
+    /// The text as written, and the null, boolean or number that it spells, if any.
     Scalar(String, Option<Value>),
     List(Vec<Arc<Node>>),
     /// Each key's place, and its value.
@@ -261,13 +261,11 @@ fn syntax_error(file: &SchemaFile, at: usize, message: &str, report: &Report) {
         let message = format!("this is not YAML, in which U+{:04X} is not a space: {message}", u32::from(wide));
         report.error_in_text(Code::YamlSyntax, &file.name, span, message, "type a plain space");
     } else {
-        let help = match file.text[at..].starts_with('*') {
-            true => {
-                "put the anchor, such as `&name`, before its alias in the same file, or put quotes around the value"
-            }
-            false => {
-                "check the indentation, and put quotes around a value that holds `: `, a bracket or a leading sign"
-            }
+        let is_alias = file.text[at..].starts_with('*');
+        let help = if is_alias {
+            "put the anchor, such as `&name`, before its alias in the same file, or put quotes around the value"
+        } else {
+            "check the indentation, and put quotes around a value that holds `: `, a bracket or a leading sign"
         };
         report.error_in_text(Code::YamlSyntax, &file.name, at..at + 1, format!("this is not YAML: {message}"), help);
     }

@@ -25,7 +25,7 @@ use values::Values;
 pub struct Agenda {
     /// The format's [`checks`](crate::checks).
     pub all_checks: Vec<Check>,
-    /// Those that files are tested against.
+    /// The checks that can be run on files.
     checks: Vec<Check>,
     groups: Vec<Vec<Group>>,
     /// For each check that can have vacuous cases, a claim that holds for a record with a case that is not one.

@@ -325,6 +325,7 @@ impl<'s, 'f> Canonical<'s, 'f> {
             Element::Padding => self.word("Padding"),
             Element::Text(encoding) => self.word(Tagged("Text", encoding)),
             Element::Record(record) => self.push(Part::Record(*record)),
+            // Stored fingerprints have this word in quotes, as they have "element" and "if".
             Element::Union(_) => self.word(r#""union""#),
         }
     }
